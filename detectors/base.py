@@ -1,0 +1,45 @@
+"""The interface that every agent's detector implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from detectors.reading import Reading
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What the watcher knows about an agent's command line."""
+
+    resume_by_id: tuple[str, ...] = ()
+    """Arguments that reopen a conversation; its id follows them."""
+    resume_latest: tuple[str, ...] = ()
+    """Arguments that reopen the folder's latest conversation."""
+    skips_permissions: tuple[str, ...] = ()
+    """Flags that `doctor` warns of."""
+
+
+class Detector(ABC):
+    """Screen in, reading out: no clock, no I/O. A capture is the output of `tmux capture-pane -p -e`."""
+
+    name: str
+    launch: Launch = Launch()
+    dialog_pattern: str = ""
+    """A POSIX extended regex for a row that only a live dialog draws. tmux tests it in the same step as each write."""
+
+    @abstractmethod
+    def runs_as(self, argv: Sequence[str], executable: str) -> bool:
+        """Whether a process is this agent's interactive program."""
+
+    @abstractmethod
+    def read(self, capture: str, now: datetime) -> Reading:
+        """Read a screen, which may have history above it. `now` is in the machine's zone."""
+
+    @abstractmethod
+    def holds_only(self, capture: str, text: str) -> bool:
+        """Whether Enter would submit `text` and do nothing else.
+
+        That is: the agent's own box holds just `text` (or its one paste chip), nothing is open but the completion
+        list of a slash command that `text` names exactly, and neither the agent nor a background agent is working.
+        """

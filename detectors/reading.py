@@ -1,0 +1,101 @@
+"""What a detector makes of one screen."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+
+class State(StrEnum):
+    WORKING = "working"
+    IDLE = "idle"
+    LIMITED = "limited"
+    FAILED = "failed"
+    NEEDS_INPUT = "needs_input"
+    GONE = "gone"
+    UNKNOWN = "unknown"
+
+
+class Blocker(StrEnum):
+    """Why nothing may be typed. Each value completes "held because ..."."""
+
+    DIALOG = "a dialog is open"
+    LIMIT_MENU = "the limit menu is open"
+    PANEL = "a panel or view is open"
+    DRAFT = "there is a draft in the input box"
+    MAYBE_DRAFT = "the text in the input box may be a draft"
+    OTHER_BOX = "the input box would not send a prompt to the agent"
+    BUSY = "the agent is working"
+    BACKGROUND_AGENT = "a background agent is running and may open a dialog"
+    UNREADABLE = "the screen cannot be read"
+
+
+class Escape(StrEnum):
+    """What one Escape would do."""
+
+    UNSAFE = "unsafe"  # unknown or harmful, as when it cancels a wait or hides a dialog
+    CLOSES = "closes"  # closes a limit menu or a read-only panel, and nothing else
+    DECLINES = "declines"  # declines a permission or a question
+    INTERRUPTS = "interrupts"  # interrupts the running turn
+
+
+class OwnWait(StrEnum):
+    """The agent's own auto-continue."""
+
+    NONE = "none"  # never armed, given up, or lost when the agent exited
+    ARMED = "armed"
+    CANCELLED = "cancelled"  # by the user
+
+
+class LimitKind(StrEnum):
+    FIVE_HOUR = "five_hour"
+    WEEKLY = "weekly"  # per-model limits too
+    OTHER = "other"
+
+
+class Newest(StrEnum):
+    """The newest thing in the conversation, leaving out notices and the output of local commands."""
+
+    NOTHING = "nothing"  # a fresh or cleared conversation
+    PROMPT = "prompt"  # with no output yet
+    OUTPUT = "output"  # an answer or a tool call
+    STOP = "stop"  # a limit or an error
+    INTERRUPTION = "interruption"  # the user stopped the turn, or declined a dialog
+    HIDDEN = "hidden"  # scrolled away or covered
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The defaults are the safe ones: a reading forbids typing unless its detector says otherwise."""
+
+    state: State
+    rule: str
+    """The name of the rule that decided the state."""
+    evidence: str = ""
+    """The limit or error as printed, or what a dialog asks. Unwrapped; the same while its cause lasts."""
+    blocker: Blocker | None = Blocker.UNREADABLE
+    escape: Escape = Escape.UNSAFE
+    permission: bool = False
+    """The open dialog asks for a permission."""
+
+    reset_at: datetime | None = None
+    limit_kind: LimitKind = LimitKind.OTHER
+    own_wait: OwnWait = OwnWait.NONE
+
+    newest: Newest = Newest.HIDDEN
+    answer: str = ""
+    """The last lines of the model's output in the newest turn (above its stop, if it has one); empty if none."""
+    progress: str = ""
+    """Changes when a working agent gets on, and not when a spinner or a timer ticks."""
+    retrying: bool = False
+    """Working, but only counting down to a retry of its own."""
+    note: str = ""
+    """Worth a line in an alert, such as a subagent that hit a limit."""
+
+    box_row: str = ""
+    """The first row of the agent's own input box, as plain text, exactly as drawn."""
+    problems: tuple[str, ...] = ()
+    """Faults in the user's rules, such as a pattern that timed out."""
+
+    @property
+    def can_type(self) -> bool:
+        return self.blocker is None
