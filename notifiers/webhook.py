@@ -1,0 +1,104 @@
+"""Post a message to a webhook, and read the answer."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from notifiers import failures, services
+from notifiers.background import in_background
+from notifiers.base import DeliveryError, Message, Notifier
+from notifiers.privacy import quiet_http_logs, redact
+from notifiers.services import Json, Service
+from notifiers.text import clean, fit, tidy
+
+if TYPE_CHECKING:
+    import httpx
+
+_LONGEST_WAIT = 3600.0
+_DETAIL_FIELDS = ("errmsg", "msg", "StatusMessage", "error", "message")
+
+
+@dataclass(frozen=True, repr=False)
+class WebhookNotifier(Notifier):
+    service: Service
+    url: str
+    signing_secret: str = ""
+    headers: dict[str, str] = field(default_factory=dict)
+    extra: Json = field(default_factory=dict)
+    """Added to every payload."""
+
+    async def send(self, message: Message) -> None:
+        service = self.service
+        message = fit(tidy(message), service.limit, lambda shown: service.size(service.render(shown)))
+        payload = service.payload(service.render(message), message) | self.extra
+        try:
+            response = await asyncio.wait_for(in_background(lambda: self._post(payload)), failures.SEND_TIMEOUT)
+        except TimeoutError:
+            raise failures.timed_out(service.name) from None
+        except Exception as error:
+            # Only the kind of error: its text can quote the URL.
+            raise DeliveryError(
+                f"{service.name} cannot be reached ({type(error).__name__}); check the URL, the network and any proxy"
+            ) from None
+        if failure := self._failure(response):
+            raise failure
+
+    def _post(self, payload: Json) -> httpx.Response:
+        import httpx
+
+        quiet_http_logs()
+        url = httpx.URL(self.url)
+        if self.signing_secret and self.service is services.DINGTALK:
+            url = url.copy_merge_params(services.dingtalk_signature(self.signing_secret, time.time()))
+        elif self.signing_secret:
+            payload = payload | services.feishu_signature(self.signing_secret, time.time())
+        return httpx.post(url, json=payload, headers=self.headers, timeout=failures.SEND_TIMEOUT)
+
+    def _failure(self, response: httpx.Response) -> DeliveryError | None:
+        service = self.service
+        answer = _json_object(response.text)
+        said = next((str(answer[name]) for name in _DETAIL_FIELDS if answer.get(name)), "")
+        detail = self._presentable(said if answer else response.text)
+        code = next((answer[name] for name in service.code_fields if answer.get(name) not in (None, 0, "0")), None)
+        if code in service.busy_codes:
+            return failures.throttled(service.name)
+        if code in service.bad_message_codes:
+            return DeliveryError(f"{service.name} refused this message (error {code}: {detail})", permanent=True)
+        if code is None and not response.is_success:
+            wait = _seconds(answer.get("retry_after") or response.headers.get("retry-after"))
+            return failures.http_failure(service.name, response.status_code, detail, wait)
+        if code is not None or answer.get("ok") is False or answer.get("success") is False:
+            detail = self._presentable(f"{code}: {said}") if code is not None else detail or "no reason given"
+            return failures.destination_fault(
+                f"{service.name} answered with an error ({detail}); check the URL and the bot's security settings"
+            )
+        if not answer and service.success_body is not None and response.text.strip() not in ("", service.success_body):
+            return DeliveryError(f"{service.name} did not confirm the message ({detail or 'a web page came back'})")
+        return None
+
+    def _presentable(self, text: str) -> str:
+        """A server's words, which may echo the request, as one short line. An error page says nothing of use."""
+        if text.lstrip().startswith("<"):
+            return ""
+        for secret in filter(None, (self.signing_secret, *self.headers.values())):
+            text = text.replace(secret, "***")
+        return " ".join(clean(redact(text, self.url)).split())[:160]
+
+
+def _json_object(text: str) -> Json:
+    with suppress(ValueError):
+        if isinstance(answer := json.loads(text), dict):
+            return answer
+    return {}
+
+
+def _seconds(value: object) -> float | None:
+    with suppress(ValueError):
+        if (seconds := float(str(value))) > 0:
+            return min(seconds, _LONGEST_WAIT)
+    return None
