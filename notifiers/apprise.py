@@ -18,21 +18,15 @@ _TEXT_LIMIT = 2400
 # These read Markdown even in what Apprise sends as text, so the whole message goes in a code block.
 _ALWAYS_MARKDOWN = {"Discord", "Guilded", "Slack", "Mattermost", "Rocket.Chat", "Zulip", "Google Chat", "Revolt"}
 
+_this_attempt = threading.local()
 
-class _StatusReader(logging.Handler):
+
+def _note_status_and_drop(record: logging.LogRecord) -> bool:
     """Apprise returns only true or false. The HTTP status is in a warning, which may quote the URL as well."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.this_thread = threading.local()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        # ntfy adds two digits of its own to the status.
-        if found := re.search(r"error=([3-5]\d\d)(\d\d)?\b", record.getMessage()):
-            self.this_thread.status = int(found[1])
-
-
-_status_reader = _StatusReader()
+    # ntfy adds two digits of its own to the status.
+    if found := re.search(r"error=([3-5]\d\d)(\d\d)?\b", record.getMessage()):
+        _this_attempt.status = int(found[1])
+    return False
 
 
 class AppriseNotifier(Notifier):
@@ -40,9 +34,8 @@ class AppriseNotifier(Notifier):
         """Raises ValueError if Apprise cannot use the URL."""
         quiet_http_logs()
         log = logging.getLogger("apprise")
-        log.propagate = False
         log.setLevel(logging.WARNING)
-        log.addHandler(_status_reader)
+        log.addFilter(_note_status_and_drop)
         self._url = url
         self._name = str(self._plugin().service_name)
 
@@ -70,6 +63,8 @@ class AppriseNotifier(Notifier):
                 "Apprise cannot use this URL: its scheme is unknown, a part is missing, or the service needs another"
                 " package; compare it with the service's page in Apprise's documentation"
             )
+        if plugin.service_name == "ntfy" and not getattr(plugin, "topics", None):
+            raise ValueError("this ntfy URL names no topic; add one, as in ntfy://TOPIC")
         return plugin
 
     def _notify(self, message: Message) -> None:
@@ -77,7 +72,7 @@ class AppriseNotifier(Notifier):
         if message.silent and self._name == "ntfy":
             plugin.priority = "low"
         message = tidy(message)
-        as_block = self._name in _ALWAYS_MARKDOWN
+        as_block = self._name in _ALWAYS_MARKDOWN and plugin.resolve_format("text") == "text"
         title = ""
         if not as_block and len(defuse(message.title)) <= plugin.title_maxlen and plain(replace(message, title="")):
             title, message = " ".join(defuse(message.title).split()), replace(message, title="")
@@ -88,8 +83,9 @@ class AppriseNotifier(Notifier):
         limit = min(plugin.body_maxlen, _TEXT_LIMIT)
         body = render(fit(message, limit, lambda shown: utf8_bytes(render(shown))))
         # Told that the body is text, Apprise escapes it for the services that take only HTML or Markdown.
-        if plugin.notify(body=body, title=title, body_format=None if as_block else "text"):
+        # Left to guess, it turns any "!word" into a mention on Slack.
+        if plugin.notify(body=body, title=title, body_format="text"):
             return
-        if status := getattr(_status_reader.this_thread, "status", None):
+        if status := getattr(_this_attempt, "status", None):
             raise failures.http_failure(self._name, status)
         raise DeliveryError(f"{self._name} did not take the message; check the URL, the network and any proxy")

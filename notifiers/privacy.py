@@ -7,7 +7,7 @@ from urllib.parse import unquote
 _URL = re.compile(r"(?P<scheme>[^:]*)://(?:(?P<login>[^/?]*)@)?(?P<host>[^/?]*)(?P<path>[^?]*)\??(?P<query>.*)", re.S)
 # Redacting "webhooks" or a topic named "panesitter" would garble every line that uses the word.
 _ORDINARY = re.compile(r".{0,7}|[a-z]{1,15}|open-apis")
-_SECRET_OPTION = re.compile(r"token|key|secret|pass|auth|sig", re.IGNORECASE)
+_SECRET_OPTION = re.compile(r"token|key|secret|pass|sig", re.IGNORECASE)
 
 
 def secrets_in(url: str) -> list[str]:

@@ -108,7 +108,7 @@ def make_bot(token: str, api_url: str | None = None) -> Bot:
     origin = (api_url or "https://api.telegram.org").strip().rstrip("/")
     # Giving up on a slow answer means sending the message twice, so wait longer than the library's five seconds.
     request = HTTPXRequest(connect_timeout=10, read_timeout=20, write_timeout=20)
-    return Bot(token.strip(), base_url=f"{origin}/bot", base_file_url=f"{origin}/file/bot", request=request)
+    return Bot(token.strip(), f"{origin}/bot", f"{origin}/file/bot", request=request, get_updates_request=request)
 
 
 def render(message: Message) -> str:

@@ -75,7 +75,7 @@ def fit(message: Message, limit: int, size: Callable[[Message], int]) -> Message
         return message
     if size(Message("", command=message.command)) > limit // 2:
         # Part of a command is worse than none.
-        message = replace(message, command="")
+        message = tidy(replace(message, command=""))
     # The first round leaves some of every field, so that one huge field cannot crowd out the others.
     for least in (limit // 8, 0):
         for field in ("quote", "body", "title"):

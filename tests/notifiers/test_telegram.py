@@ -92,6 +92,7 @@ async def test_edit_of_an_unchanged_or_deleted_message_is_no_failure(mock, notif
     assert not mock.edits
 
 
+@pytest.mark.filterwarnings("ignore::telegram.warnings.PTBDeprecationWarning")
 async def test_flood_control_says_how_long_to_wait(mock, notifier):
     mock.fail("sendMessage", 429, "Too Many Requests: retry after 17", retry_after=17)
     error = await failure_of(notifier)
