@@ -1,0 +1,88 @@
+"""Claude Code."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from detectors.agent import LayoutDetector, with_reset
+from detectors.base import Launch
+from detectors.claude import layout as claude_layout
+from detectors.claude.rules import RULES
+from detectors.layout import Layout
+from detectors.process import CommandLine
+from detectors.reading import Newest, Reading, State
+from detectors.rules import Region, first_match
+from detectors.screen import Screen, plain_text
+from detectors.text import unwrap
+
+__all__ = ["ClaudeDetector", "read_stop"]
+
+_COMMAND_LINE = CommandLine(
+    path=r"claude(?:\.exe|\.js|\.py|\.sh)?|claude/versions/[^/]+|claude-code/cli(?:-wrapper)?\.[cm]?js",
+    headless_flags=r"-c?pc?|--print|-v|--version|-h|--help|--chrome-native-host|--claude-in-chrome-mcp|--ripgrep",
+    headless_commands=r"mcp|agents|auth|config|daemon|doctor|install|plugins?|setup-token|update|upgrade",
+    options_with_value=r"-n|--(?:name|model|agent|effort|settings|session-id|permission-mode|add-dir|mcp-config"
+    r"|(?:append-)?system-prompt)",
+)
+_CHIP = re.compile(r"\[Pasted text #\d+(?: \+(\d{1,9}) lines?)?\]")
+_CHIP_LENGTH = 800  # UTF-16 units; a shorter paste of one line is shown in full
+_COMPLETION = re.compile(r"  (❯ |  )?(/[\w:-]+)(?: \([\w, -]+\))?  +\S")
+
+
+class ClaudeDetector(LayoutDetector):
+    name = "claude"
+    rules = RULES
+    launch = Launch(
+        resume_by_id=("--resume",),
+        resume_latest=("--continue",),
+        skips_permissions=(
+            "--dangerously-skip-permissions",
+            "--permission-mode=bypassPermissions",
+            "bypassPermissions",
+        ),
+    )
+    dialog_pattern = (
+        r"^ Do you want to|^ ❯ |^  Send or clear your|^▔▔▔|^╌╌╌|^ ? ?↑/↓ to navigate"
+        r"|^ ? ? ?[Ee]nter to (confirm|select) ·|^  ❯ [0-9]\. Allow"
+    )
+
+    def runs_as(self, argv: Sequence[str], executable: str) -> bool:
+        return _COMMAND_LINE.is_interactive(argv, executable)
+
+    def lay_out(self, screen: Screen) -> Layout:
+        return claude_layout.lay_out(screen)
+
+    def is_chip_for(self, typed: str, text: str) -> bool:
+        chip, newlines = _CHIP.fullmatch(typed), text.count("\n")
+        is_long = len(text.encode("utf-16-le", "replace")) // 2 >= _CHIP_LENGTH
+        return chip is not None and int(chip[1] or 0) == newlines and (is_long or newlines > 0)
+
+    def shows_only(self, layout: Layout, text: str) -> bool:
+        return super().shows_only(layout, text) and _completion(layout, text) in ("", text.strip())
+
+
+def _completion(layout: Layout, text: str) -> str:
+    """The command that Enter would pick from an open completion list: the marked one, else the first."""
+    if not text.startswith("/") or layout.box is None:
+        return ""
+    rows = layout.screen.rows
+    box = len(rows) - 1 - rows[::-1].index(layout.box.row)
+    start = box
+    while start > 0 and rows[start - 1]:
+        start -= 1
+    entries = [entry for row in rows[start:] if (entry := _COMPLETION.match(row))]
+    marked = [entry for entry in entries if entry[1] == "❯ "]
+    return (marked or entries)[0][2] if entries else ""
+
+
+def read_stop(text: str, now: datetime) -> Reading | None:
+    """Classify the output of a failed `claude -p`. None if it is no limit or error that we know.
+
+    The wordings are loose, so pass only text that is known to be an error, and never an answer.
+    """
+    message = unwrap(plain_text(text).splitlines(), width=len(text) + 1)
+    rule = first_match(RULES, Region.MESSAGE, message)
+    if rule is None:
+        return None
+    reading = Reading(rule.state, rule.name, message, newest=Newest.STOP)
+    return with_reset(reading, now, message) if rule.state is State.LIMITED else reading

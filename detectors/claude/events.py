@@ -1,0 +1,125 @@
+"""Claude Code's transcript, split into events by the marks in its margin."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from detectors.screen import Screen, indent
+
+
+class Kind(Enum):
+    PROMPT = auto()
+    COMMAND = auto()  # a slash command
+    SHELL = auto()  # a `!` command
+    BULLET = auto()  # an answer or a tool call; on some releases, a notice or an error too
+    TOOLS = auto()  # tool calls folded into one line
+    RESULT = auto()  # hangs under the event before it
+    NOTICE = auto()
+    STAR = auto()  # a spinner, or the line that closes a turn
+    OTHER = auto()  # banners, task lists and other widgets
+
+
+_MARKS = {
+    **dict.fromkeys("❯>", Kind.PROMPT),
+    "!": Kind.SHELL,
+    **dict.fromkeys("●⏺", Kind.BULLET),
+    "∴": Kind.TOOLS,
+    **dict.fromkeys("∷⚠", Kind.NOTICE),
+    **dict.fromkeys("·✢✳✶✻✽∗*", Kind.STAR),
+}
+_COMMAND = re.compile(r"[❯>] +/[\w:-]+(?:\s|$)")
+_FOLDED_TOOLS = re.compile(
+    r"  (?:Ran|Running|Read|Reading|Did not run|Search(?:ed|ing) for|List(?:ed|ing)|Called|Edited|Wrote|Fetched)"
+    r" \d+ [^.:]*$"
+)
+_TASK_LIST = re.compile(r"  (?:\d+(?:/\d+)? tasks?(?: done| \()|[◼◻] )")
+_RESULT_INDENT = 5
+
+
+@dataclass(slots=True)
+class Event:
+    kind: Kind
+    row: int
+    rows: list[str] = field(default_factory=list)
+    parent: "Event | None" = None
+    """For a result, the event just above it, which may be another result."""
+
+    @property
+    def column(self) -> int:
+        return _RESULT_INDENT if self.kind is Kind.RESULT else 2
+
+    @property
+    def head(self) -> str:
+        return self.rows[0][self.column :].strip()
+
+
+def mark(row: str) -> Kind | None:
+    """The kind of event that starts on this row, if it has a mark in the first column."""
+    return _MARKS.get(row[:1]) if row[1:2] in ("", " ", "\xa0") else None
+
+
+def events_backwards(screen: Screen, end: int) -> Iterator[Event]:
+    """The events above row `end`, newest first. Older turns are split only if they are asked for."""
+    while end > 0:
+        start = end - 1
+        while start > 0 and mark(screen.rows[start]) not in (Kind.PROMPT, Kind.SHELL):
+            start -= 1
+        yield from reversed(_split(screen, start, end))
+        end = start
+
+
+def _split(screen: Screen, start: int, end: int) -> list[Event]:
+    events: list[Event] = []
+    after_gap = False
+    for index in range(start, end):
+        row = screen.rows[index]
+        if not row:
+            after_gap = True
+            continue
+        last = events[-1] if events else None
+        kind = _starts(screen, index, last, after_gap)
+        if kind is not None:
+            events.append(Event(kind, index, [row], last if kind is Kind.RESULT else None))
+        elif last is not None:
+            last.rows += ["", row] if after_gap else [row]
+        after_gap = False
+    return events
+
+
+def _starts(screen: Screen, index: int, last: Event | None, after_gap: bool) -> Kind | None:
+    """The kind of event that a row starts; None if it carries on the last one."""
+    row = screen.rows[index]
+    depth = indent(row)
+    if depth == 0:
+        return Kind.COMMAND if _COMMAND.match(row) else mark(row) or Kind.OTHER
+    is_result = row.startswith("  ⎿")
+    if last is None:  # its mark has scrolled off the top
+        if is_result or depth == _RESULT_INDENT:
+            return Kind.RESULT
+        return Kind.BULLET if depth > 1 and not _TASK_LIST.match(row) and not _in_banner(screen, index) else Kind.OTHER
+    if last.kind is Kind.PROMPT and (after_gap or is_result) and _is_shaded(screen, index):
+        return None
+    if is_result:
+        may_be_quoted = after_gap and last.kind is Kind.BULLET and "\xa0" not in row
+        return None if may_be_quoted and not is_alarming(screen, index, _RESULT_INDENT) else Kind.RESULT
+    if not after_gap or (last.kind is Kind.RESULT and depth >= _RESULT_INDENT):
+        return None
+    if _FOLDED_TOOLS.match(row):
+        return Kind.TOOLS
+    return None if last.kind is Kind.BULLET and not _TASK_LIST.match(row) else Kind.OTHER
+
+
+def _in_banner(screen: Screen, index: int) -> bool:
+    return any(glyph in screen.rows[index] for glyph in "▝▘█")
+
+
+def _is_shaded(screen: Screen, index: int) -> bool:
+    """The user's own text has a background, however much it looks like the agent's."""
+    return any(style.shaded for style in screen.styles(index)[:1])
+
+
+def is_alarming(screen: Screen, index: int, column: int) -> bool:
+    """Whether a row's text is drawn as an error. An answer may open with a red word, so all of its row must be."""
+    styles = screen.styles(index, column)
+    return bool(styles) and styles[0].alarming and (column == _RESULT_INDENT or styles[-1].alarming)

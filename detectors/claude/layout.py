@@ -1,0 +1,202 @@
+"""Where things are on Claude Code's screen: the box, the footer under it, and dialogs.
+
+Only the agent draws in the first column. Answers, tool output and status lines are all indented, so a box or a
+dialog that they quote is never taken for the live one.
+"""
+
+import re
+from dataclasses import replace
+
+from detectors.claude.events import Kind, mark
+from detectors.claude.transcript import Transcript
+from detectors.layout import BOTTOM_ROWS, Box, Layout, Turn, is_ghost
+from detectors.reading import Blocker, Newest, OwnWait
+from detectors.screen import Screen, indent
+from detectors.text import fingerprint, gist, lines
+
+_TALLEST_DIALOG = 200
+_SHORT_PANE = 12  # rows; the footer's hints no longer fit
+
+_BOX_MARK = re.compile(r"[❯>!#](?:[ \xa0]|$)")
+_SCROLLED_BOX = re.compile(r"↑ \d+ more")
+_EMPTY_BOX_HINT = "? for shortcuts"
+_ERROR_PLACEHOLDER = re.compile(r"(?:Send a|Resend your) message to try again|Once fixed, send a message")
+_ARGUMENT_HINT = re.compile(r"(/[\w:-]+)  [<\[].*", re.DOTALL)
+_OTHER_PLACEHOLDER = re.compile(r"Message @|describe a task")
+_OTHER_BOX_FOOTER = re.compile(r"^(?:❯ )?[◯○] main\b|space to reply|! for (?:shell|bash) mode$", re.MULTILINE)
+_PANEL_FOOTER = re.compile(
+    r"/ for commands|\benter to (?:view|select|confirm|open)|^search prompts:|^❯ [●⏺◯○] ", re.IGNORECASE | re.MULTILINE
+)
+_AGENT_ROW = re.compile(r"  (?:❯ )?[●⏺◯○] (?!main\b)\S+  ")
+_AGENT_ENDED = re.compile(r"  (?:failed|done|completed|finished|stopped|killed|cancelled)(?: ·.{0,40})?$")
+_AGENT_COUNT = re.compile(r"(?:^|· )\d+ (?:local|background) agents?\b", re.MULTILINE)
+_WAIT_FOOTER = re.compile(r"^(?:⚠ Usage limit reached ·\s)?continuing\s(?:automatically|shortly)", re.I | re.MULTILINE)
+_SCROLLED_UP = re.compile(r"(?:Jump to bottom|\d new messages?)(?: \(\S+\))? ↓|Jump to bottom \(")
+
+_DIALOG_OVER_BOX = re.compile(r" Do you want to| ❯ \d\. |  Send or clear your|▔▔▔")
+_OPTION = re.compile(r" {0,5}(?:[❯>] )?\d\. \S")
+_CURSOR = re.compile(r" {1,5}❯ \S|[❯>] \d\. \S")
+_KEY_HINT = re.compile(r"\b(?:esc|enter) to \w|ctrl\+o to toggle|\(y/n\)|\[y/n\]", re.IGNORECASE)
+
+
+def lay_out(screen: Screen) -> Layout:
+    rows = screen.rows
+    rules = [index for index in range(max(len(rows) - _TALLEST_DIALOG, 0), len(rows)) if _is_rule(rows[index])]
+    if len(rules) >= 2 and _is_box(rows, *rules[-2:]):
+        if any(row[:1] not in ("", " ") for row in rows[rules[-1] + 1 :]):
+            return Layout(screen)  # a shell has written below it, so it is only a picture of a box
+        return _around_box(screen, *rules[-2:])
+    return _with_dialog(screen, len(rows))
+
+
+def _is_rule(row: str) -> bool:
+    return row.startswith(("──", "▔▔"))
+
+
+def _is_box(rows: list[str], top: int, bottom: int) -> bool:
+    if bottom == top + 1 or rows[top][0] != "─" or rows[bottom][0] != "─":
+        return False
+    is_marked = _BOX_MARK.match(rows[top + 1]) and not _CURSOR.match(rows[top + 1])
+    inside_is_indented = all(row[:2] in ("", "  ") for row in rows[top + 2 : bottom])
+    return bool(is_marked or _SCROLLED_BOX.search(rows[top])) and inside_is_indented
+
+
+def _around_box(screen: Screen, top: int, bottom: int) -> Layout:
+    rows, width = screen.rows, len(screen.rows[bottom])
+    coloured = screen.has_colour(top)
+    footer_rows = rows[bottom + 1 :]
+    footer = lines(footer_rows)
+    box = _read_box(screen, top, bottom, footer, coloured=coloured)
+    end = _above_toasts(screen, top, width)
+    if _dialog_is_above(rows, end):
+        return replace(_with_dialog(screen, end, certain=True), box=box)
+
+    reports_error = bool(_ERROR_PLACEHOLDER.fullmatch(box.placeholder))
+    transcript = Transcript(screen, end, width, coloured=coloured, box_reports_error=reports_error)
+    agents = [row for row in footer_rows if _AGENT_ROW.match(row)]
+    running = [row for row in agents if not _AGENT_ENDED.search(row)]
+    background = bool(running if agents else transcript.waits_for_agent or _AGENT_COUNT.search(footer))
+    scrolled = any(_SCROLLED_UP.search(row) for row in rows[max(top - 3, 0) : top])
+    obstacle = _obstacle(box, footer)
+    shows_other_conversation = obstacle is Blocker.OTHER_BOX and mark(box.row) is not Kind.SHELL
+    turn = Turn() if scrolled or (shows_other_conversation and not transcript.turn.stop) else transcript.turn
+    if not any(rows[:end]) and screen.height > _SHORT_PANE:
+        turn = Turn(Newest.NOTHING)
+    if running:
+        turn = replace(turn, progress=turn.progress + fingerprint(running))
+    spinner = "" if scrolled else transcript.spinner
+
+    busy = "spinner" if spinner else ""
+    if not (busy or _EMPTY_BOX_HINT in footer or (background and transcript.waits_for_agent)):
+        # A draft or a short pane hides the hint to interrupt, and streaming text hides the spinner.
+        if coloured and screen.styles(top + 1)[:1] and screen.styles(top + 1)[0].muted and mark(box.row):
+            busy = "grey-prompt"
+        elif not coloured and screen.height <= _SHORT_PANE and turn.newest is Newest.OUTPUT and not transcript.closed:
+            busy = "open-turn"
+
+    return Layout(
+        screen,
+        turn,
+        box,
+        status=lines([spinner, box.placeholder, *footer.split("\n")]),
+        busy=busy,
+        background_agent=background,
+        obstacle=obstacle,
+        own_wait=_own_wait(OwnWait.NONE if scrolled else transcript.own_wait, footer),
+        note=transcript.note,
+    )
+
+
+def _read_box(screen: Screen, top: int, bottom: int, footer: str, *, coloured: bool) -> Box:
+    row = screen.rows[top + 1]
+    text = "\n".join(inside[2:] for inside in screen.rows[top + 1 : bottom]).strip()
+    if _SCROLLED_BOX.search(screen.rows[top]):
+        return Box(row, typed=f"…{text}")
+    if not text:
+        return Box(row)
+    if not coloured:
+        if _EMPTY_BOX_HINT in footer or _ERROR_PLACEHOLDER.fullmatch(text):
+            return Box(row, placeholder=text)
+        command = _ARGUMENT_HINT.fullmatch(text)
+        return Box(row, typed=command[1] if command else text, doubtful=True)
+    cells = [cell for index in range(top + 1, min(bottom, top + 1 + BOTTOM_ROWS)) for cell in screen.cells(index)[2:]]
+    if is_ghost(cells):
+        return Box(row, placeholder=" ".join(text.split()))
+    if text.startswith("/") and not cells[0].style.muted:
+        text = "".join(cell.char for cell in cells if not cell.style.muted)  # without the hint of its arguments
+    return Box(row, typed=text.strip() or "/")
+
+
+def _obstacle(box: Box, footer: str) -> Blocker | None:
+    if _PANEL_FOOTER.search(footer):
+        return Blocker.PANEL
+    is_other = box.row[:1] in ("!", "#") or _OTHER_PLACEHOLDER.match(box.placeholder or box.typed)
+    return Blocker.OTHER_BOX if is_other or _OTHER_BOX_FOOTER.search(footer) else None
+
+
+def _own_wait(by_notice: OwnWait, footer: str) -> OwnWait:
+    """A live wait shows in the footer. A notice alone may have been replayed from a run that was killed."""
+    if _WAIT_FOOTER.search(footer):
+        return OwnWait.ARMED
+    is_replayed = by_notice is OwnWait.ARMED and bool(footer) and "⚠ Usage limit" not in footer
+    return OwnWait.NONE if is_replayed else by_notice
+
+
+def _above_toasts(screen: Screen, top: int, width: int) -> int:
+    """Where the transcript ends. Passing hints are set flush right, just above the box."""
+    while top > 0:
+        row = screen.rows[top - 1]
+        depth = indent(row)
+        if depth < 2 or row.startswith("  ⎿") or (len(row) < width - 4 and depth <= 12):
+            break
+        if depth in (2, 5) and not (row.endswith("…") or screen.is_muted(top - 1)):
+            break
+        top -= 1
+    return top
+
+
+def _open_part(rows: list[str], end: int) -> int:
+    """The first row below the last event of the transcript that could belong to a dialog."""
+    start = end
+    while start > max(end - _TALLEST_DIALOG, 0) and not (mark(rows[start - 1]) and not _CURSOR.match(rows[start - 1])):
+        start -= 1
+    return start
+
+
+def _dialog_is_above(rows: list[str], end: int) -> bool:
+    part = rows[_open_part(rows, end) : end]
+    if any(_DIALOG_OVER_BOX.match(row) for row in part):
+        return True
+    rule = next((index for index, row in enumerate(part) if _is_rule(row)), len(part))
+    return any(_OPTION.match(row) for row in part[rule:])
+
+
+def _with_dialog(screen: Screen, end: int, *, certain: bool = False) -> Layout:
+    rows = screen.rows
+    start = _open_part(rows, end)
+    frames = [index for index in range(start, end) if _is_rule(rows[index]) or rows[index].startswith("╭")]
+    if frames:
+        start = frames[0]
+    else:  # its top is cut off, or it has none: leave out what hangs under the last event
+        while 0 < start < end and (rows[start].startswith("  ⎿") or indent(rows[start]) >= 5):
+            start += 1
+    part = [row.strip("│") for row in rows[start:end]]
+    is_panel = bool(frames) and rows[frames[-1]].startswith("▔")
+    has_cursor = any(_CURSOR.match(row) for row in part)
+    if not (certain or is_panel or has_cursor or any(_KEY_HINT.search(row) for row in part[-4:])):
+        return Layout(screen)
+
+    width = len(rows[frames[0]]) if frames else max(map(len, part), default=0) + 20
+    transcript = Transcript(screen, start, width, coloured=screen.has_colour(start), box_reports_error=False)
+    # A menu can open under a dialog. The dialog is what a person must answer.
+    asked_end = next((index for index, row in enumerate(part) if index and row.startswith("▔")), len(part))
+    asked = [row for row in part[:asked_end] if not row.startswith((" Tip: ", " ↑ "))]
+    return Layout(
+        screen,
+        transcript.turn,
+        dialog=lines(part),
+        question=gist(asked, width),
+        background_agent=transcript.mentions_running_agent(),
+        own_wait=transcript.own_wait,
+        note=transcript.note,
+    )

@@ -1,0 +1,255 @@
+"""What the end of Claude Code's transcript says: the newest event, and the notices that follow it."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from detectors.claude.events import Event, Kind, events_backwards, is_alarming
+from detectors.claude.rules import RETRY_COUNTDOWN
+from detectors.layout import Turn
+from detectors.reading import Newest, OwnWait
+from detectors.screen import Screen
+from detectors.text import fingerprint, last_lines, unwrap
+
+_EVENTS_READ = 120
+
+# How the agent's own errors open. Only needed where colour and position cannot tell them from other text.
+_OPENS_LIKE_A_STOP = re.compile(
+    r"(?:Error(?: during compaction)?: ){0,2}(?:API Error\b|You.ve (?:hit|reached) your |You.re out of "
+    r"|(?:[\w.-]+ ){0,3}[Ll]imit reached|Please run /login|Not logged in|Login expired|OAuth token|Invalid API key"
+    r"|Credit balance|Prompt is too long|Request timed out|Unable to connect to API|Connection dropped)"
+)
+_NOT_A_STOP = re.compile(
+    r"(?:Read|Listed|Loaded|Selected|Referenced|Queued|Tip|Unknown|Usage:|\[Image|\$|Not enough messages)(?!\w)"
+    r"|(?:\S+ ){1,2}(?:hook|says)\b|Error: (?:No messages|Not enough|Compaction cancel)"
+)
+_INTERRUPTION = re.compile(r"Interrupted\b|(?:User )?(?:[Rr]ejected|[Dd]eclined) (?:\w+ to|to answer|Claude)")
+_TOOL_CALL = re.compile(r"[\w:. -]{1,60}(?:\(MCP\))?\(")
+_LOCAL_COMMAND = re.compile(
+    r"/(?:context|model|status|usage[\w-]*|cost|rename|help|config|theme|effort|mcp|permissions|rate-limit-options"
+    r"|extra-usage|upgrade|add-dir|export|copy|resume|plugins?|doctor|memory|tasks|color|btw)(?:\s|$)"
+)
+_BULLET_NOTICE = re.compile(
+    r"Usage limit (?:reached(?: again)?|reset) ·|Automatic continue |Your usage limit has reset"
+    r"|Streaming response ended.{0,80}Retrying"
+    r"|How is Claude doing|Background command \"|Agent \".*\" (?:failed|finished|completed|was stopped)"
+)
+_WAITING = re.compile(r"Usage limit reached|Automatic continue (?:cancelled|stopped)|Your usage limit has reset")
+_WAIT_ARMED = re.compile(r"Usage limit reached.{0,30}continu\w+ (?:automatically|shortly)")
+_WAIT_CANCELLED_BY_USER = re.compile(r"Automatic continue cancelled(?: · /rate-limit|$)")
+_CHANGING_HINT = re.compile(r" (?:Continuing (?:automatically|shortly).*|Opening your options…|/[\w-]+ to [^·/]*\.)$")
+_TURN_CLOSED = re.compile(r"\S+ for \d+[hms]\b")
+_BACKGROUND_WAIT = re.compile(r"Waiting for \d+ (?:background|local) (?:\w+ )?agent|Waiting for \d+ background$")
+_SUBAGENT_FAILED = re.compile(r"(Agent \".{0,200}?\" failed): (?:Agent terminated early due to an API error: )?(.*)")
+_TOKENS = re.compile(r"[\d.]{1,8}k? tokens")
+_RETRY = re.compile(RETRY_COUNTDOWN, re.IGNORECASE)
+
+
+class Transcript:
+    """Reads upwards from row `end` until it knows how the conversation ends."""
+
+    def __init__(self, screen: Screen, end: int, width: int, *, coloured: bool, box_reports_error: bool) -> None:
+        self._screen, self._end, self._width = screen, end, width
+        self._coloured, self._box_reports_error = coloured, box_reports_error
+        self._notices: list[str] = []  # newest first
+        self._stamped_done = False
+        self._spinner_row = end
+        self.closed = False
+        """The line that closes a turn follows the newest event."""
+        self.spinner = ""
+        self.waits_for_agent = False
+        self.note = ""
+        self.turn = self._read(islice(events_backwards(screen, end), _EVENTS_READ))
+
+    @property
+    def own_wait(self) -> OwnWait:
+        """What the last notice about the agent's own wait says."""
+        notice = next((text for text in self._notices if _WAITING.match(text)), "")
+        if _WAIT_ARMED.match(notice):
+            return OwnWait.ARMED
+        return OwnWait.CANCELLED if _WAIT_CANCELLED_BY_USER.match(notice) else OwnWait.NONE
+
+    def mentions_running_agent(self) -> bool:
+        """Whether a background agent was started and not seen to end. For when the footer's list is covered."""
+        ended = 0
+        for event in islice(events_backwards(self._screen, self._end), _EVENTS_READ):
+            if event.kind is Kind.BULLET and event.head.startswith('Agent "'):
+                ended += 1
+            elif event.kind is Kind.STAR and _BACKGROUND_WAIT.match(event.head) and not ended:
+                return True
+            elif event.kind is Kind.RESULT and event.head.startswith("Backgrounded agent"):
+                if not ended:
+                    return True
+                ended -= 1
+        return False
+
+    def _read(self, events: Iterator[Event]) -> Turn:
+        for event in events:
+            if (newest := self._classify(event)) is not None:
+                return self._turn(newest, event, events)
+        if waiting := next((text for text in reversed(self._notices) if _WAITING.match(text)), ""):
+            return Turn(Newest.STOP, waiting)  # the limit itself is off the screen
+        return Turn(Newest.NOTHING if self._shows_the_start() else Newest.HIDDEN, notice=self._notice())
+
+    def _shows_the_start(self) -> bool:
+        return any("Claude Code" in row for row in self._screen.rows[: self._end])
+
+    def _notice(self) -> str:
+        return self._notices[0] if self._notices else ""
+
+    def _text(self, event: Event) -> str:
+        rows = event.rows if event.kind is Kind.RESULT or "" not in event.rows else event.rows[: event.rows.index("")]
+        return unwrap([" " * event.column + rows[0][event.column :], *rows[1:]], self._width)
+
+    def _classify(self, event: Event) -> Newest | None:
+        """What an event is, or None for one that leaves the conversation as it was."""
+        match event.kind:
+            case Kind.STAR:
+                self._read_star(event)
+            case Kind.RESULT:
+                return self._classify_result(event)
+            case Kind.BULLET | Kind.NOTICE:
+                return self._classify_message(event)
+            case Kind.TOOLS:
+                return Newest.OUTPUT
+            case Kind.PROMPT:
+                return Newest.PROMPT
+            case Kind.COMMAND if event.head.split()[0] in ("/clear", "/new", "/reset"):
+                return Newest.NOTHING
+            case Kind.COMMAND if self.spinner:
+                return Newest.PROMPT
+            case Kind.COMMAND | Kind.SHELL:
+                self.closed = self._stamped_done = False  # that line closed the command, not the turn above it
+        return None
+
+    def _read_star(self, event: Event) -> None:
+        text = self._text(event)
+        if _TURN_CLOSED.match(text):
+            self.closed, self._stamped_done = True, "· done" in text
+        elif _BACKGROUND_WAIT.match(text):
+            self.waits_for_agent = not self.closed
+        elif not self.closed and ("…" in text or _RETRY.search(text)):
+            self.spinner, self._spinner_row = self.spinner or text, event.row
+
+    def _classify_message(self, event: Event) -> Newest | None:
+        text = self._text(event)
+        if _INTERRUPTION.match(text) and (event.kind is Kind.NOTICE or not self.closed):
+            return Newest.INTERRUPTION
+        if self._is_notice(event, text):
+            if text.startswith("Usage limit reset"):
+                return Newest.PROMPT  # the agent's own `continue`
+            self._note_subagent(text)
+            self._notices.append(text)
+            return None
+        if self._is_error_message(event, text):
+            return Newest.STOP
+        if event.kind is Kind.NOTICE and not text.startswith("API Error"):
+            self._notices.append(text)
+            return None
+        return Newest.OUTPUT
+
+    def _is_notice(self, event: Event, text: str) -> bool:
+        if not _BULLET_NOTICE.match(text):
+            return False
+        if event.kind is Kind.NOTICE or not _WAITING.match(text):
+            return True
+        # An answer can open with the same words, but is not coloured.
+        if self._coloured:
+            return any(style.muted or style.alarming for style in self._screen.styles(event.row, event.column)[:1])
+        return not self._stamped_done
+
+    def _is_error_message(self, event: Event, text: str) -> bool:
+        # An answer that opens with "API Error" is drawn like a real one, but only an answer is stamped "done".
+        if self._stamped_done and not self._box_reports_error:
+            return False
+        if self._coloured:
+            return is_alarming(self._screen, event.row, event.column)
+        if event.kind is Kind.NOTICE and self._box_reports_error:
+            return True
+        return bool(_OPENS_LIKE_A_STOP.match(text)) and (not self.closed or "API Error" in text)
+
+    def _classify_result(self, event: Event) -> Newest | None:
+        owner = event.parent
+        while owner is not None and owner.kind is Kind.RESULT:
+            owner = owner.parent
+        kind, text = owner.kind if owner else None, self._text(event)
+        is_first = event.parent is owner
+        if owner and owner.kind is Kind.COMMAND and _LOCAL_COMMAND.match(owner.head):
+            return None
+        if kind is Kind.STAR and not _OPENS_LIKE_A_STOP.match(text):
+            return None  # a tip or a task list
+        if kind is Kind.SHELL and (is_first or not _OPENS_LIKE_A_STOP.match(text)):
+            return None
+        if _RETRY.search(text) and not self.closed and (kind is Kind.PROMPT or text.startswith("API Error")):
+            self.spinner, self._spinner_row = text, event.row
+            return None
+        if _INTERRUPTION.match(text) or (owner and owner.kind is Kind.BULLET and _INTERRUPTION.match(owner.head)):
+            return Newest.INTERRUPTION
+        if not _NOT_A_STOP.match(text) and self._is_error_result(event, owner, text):
+            return Newest.STOP
+        if kind is Kind.COMMAND:
+            return Newest.OUTPUT if text.startswith("Compacted") else None
+        return None if kind in (Kind.PROMPT, Kind.NOTICE, Kind.SHELL) else Newest.OUTPUT
+
+    def _is_error_result(self, event: Event, owner: Event | None, text: str) -> bool:
+        if owner and owner.kind in (Kind.PROMPT, Kind.NOTICE) and not self.spinner:
+            return True  # nothing else answers a prompt in this place
+        is_command = bool(owner and owner.kind is Kind.COMMAND)
+        is_tool_output = bool(owner and event.parent is owner and _TOOL_CALL.match(owner.head))
+        if not self._coloured:
+            opens_like_one = _OPENS_LIKE_A_STOP.match(text) or text.startswith("Error during compaction")
+            return bool(opens_like_one) and not (is_tool_output or self._stamped_done)
+        if not is_alarming(self._screen, event.row, event.column):
+            return False
+        if text.startswith("Error") and not is_command:
+            return False  # a tool's own failure is red too
+        return bool(_OPENS_LIKE_A_STOP.match(text)) or not (is_tool_output or self._stamped_done or self.spinner)
+
+    def _note_subagent(self, text: str) -> None:
+        if not self.note and (failed := _SUBAGENT_FAILED.match(text)):
+            self.note = f"{failed[1]}: {failed[2].partition(' (error type')[0]}"
+
+    def _turn(self, newest: Newest, event: Event, older: Iterator[Event]) -> Turn:
+        if newest in (Newest.PROMPT, Newest.NOTHING):
+            unexplained = [text for text in self._notices if not _BULLET_NOTICE.match(text)]
+            if newest is Newest.PROMPT and unexplained and not (self.spinner or self.closed or self.waits_for_agent):
+                return Turn(Newest.STOP, unexplained[0])  # it took the place of an answer
+            return Turn(newest, notice=self._notice(), progress=self._progress())
+        output = self._rest_of_turn(older if newest is Newest.STOP else chain([event], older))
+        text = _CHANGING_HINT.sub("", self._text(event)) if newest is Newest.STOP else last_lines(_body(event))
+        if newest is Newest.OUTPUT and event.kind is Kind.NOTICE:
+            output.append(event)
+        return Turn(newest, text, self._notice(), _answer(output), self._progress())
+
+    def _rest_of_turn(self, events: Iterator[Event]) -> list[Event]:
+        """The model's output back to the prompt, oldest first."""
+        output: list[Event] = []
+        for event in events:
+            if event.kind in (Kind.PROMPT, Kind.COMMAND, Kind.SHELL) or event.head.startswith("Usage limit reset"):
+                break
+            if event.kind is Kind.STAR and _TURN_CLOSED.match(event.head):
+                break
+            if event.kind is Kind.BULLET and _BULLET_NOTICE.match(text := self._text(event)):
+                self._note_subagent(text)
+            elif event.kind in (Kind.BULLET, Kind.TOOLS, Kind.RESULT):
+                output.append(event)
+        return output[::-1]
+
+    def _progress(self) -> str:
+        return fingerprint([*self._screen.rows[: self._spinner_row][-40:], *_TOKENS.findall(self.spinner)])
+
+
+def _body(event: Event) -> list[str]:
+    return [event.head, *(row[event.column :] for row in event.rows[1:])]
+
+
+def _answer(output: list[Event]) -> str:
+    """The last prose; failing that, the last tool call."""
+    with_results = {event.parent.row for event in output if event.parent}
+    spoken = [event for event in output if event.kind is not Kind.RESULT]
+    prose = [
+        event
+        for event in spoken
+        if event.kind is Kind.BULLET and event.row not in with_results and not re.match(r"\w+\(", event.head)
+    ]
+    return last_lines(_body((prose or spoken)[-1])) if spoken else ""

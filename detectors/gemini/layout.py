@@ -1,0 +1,151 @@
+"""Where things are on Gemini CLI's screen. Dialogs and tool calls are framed; the box is the last prompt row."""
+
+import re
+from dataclasses import dataclass, replace
+
+from detectors.layout import Box, Layout, Turn
+from detectors.reading import Blocker, Newest
+from detectors.screen import Screen, indent
+from detectors.text import fingerprint, gist, is_border, last_lines, lines, squeeze, unwrap
+
+_ROWS_READ = 200
+_ROWS_ABOVE_BOX = 5
+
+_PROMPT = re.compile(r"[ │]? ?([>*!])(?: |$)")
+_MARK = re.compile(r"([✦✕ℹ⚠])\ufe0f? | ?(╭)| ?(>) ")
+_PLACEHOLDER = squeeze("Type your message or @path/to/file")
+_CURSOR = re.compile(r" {0,3}● ")
+_KEY_HINT = re.compile(r"\b(?:esc|enter) to (?:close|select|submit|confirm)", re.IGNORECASE)
+_STATUS_ROW = re.compile(r" ?[^ ✦✕ℹ⚠>│╭╰]| {8}")
+_TOOL_CALL = re.compile(r"[✓✔x?⊷o-] +\w")
+_SHORTCUTS_PANEL = re.compile(r" ! shell mode| Shortcuts\b")
+_ADVICE = re.compile(r" Please wait and try again later\. To increase.*")
+
+
+@dataclass(slots=True)
+class _Event:
+    mark: str
+    rows: list[str]
+
+    def body(self) -> list[str]:
+        if self.mark == "╭":
+            return [_unframed(row) for row in self.rows]
+        return [row[2:] for row in self.rows]
+
+    def text(self, width: int) -> str:
+        return unwrap(["  " + self.rows[0][2:], *self.rows[1:]], width)
+
+    @property
+    def is_output(self) -> bool:
+        return self.mark == "✦" or (self.mark == "╭" and bool(_TOOL_CALL.match(lines(self.body()[:3]))))
+
+
+def lay_out(screen: Screen) -> Layout:
+    rows = screen.rows
+    first = max(len(rows) - _ROWS_READ, 0)
+    width = max(map(len, rows[first:]), default=0)
+    found = _find_box(rows, first)
+    top = found[0] if found else len(rows)
+    end = top
+    while found and end > max(top - _ROWS_ABOVE_BOX, first) and _STATUS_ROW.match(rows[end - 1] or " ."):
+        end -= 1
+    events = _events(rows[first:end])
+    box = _read_box(rows, found[1]) if found else None
+
+    frame = events[-1].body() if events[-1].mark == "╭" or not (found or events[-1].mark) else []
+    if any(_CURSOR.match(row) for row in frame) or (not found and _KEY_HINT.search(lines(frame[-4:]))):
+        turn = _turn(events[:-1] or [_Event("", [])], width)
+        return Layout(screen, turn, box, dialog=lines(frame), question=gist(frame, width - 4))
+    if not found:
+        return Layout(screen)
+
+    at = found[1]
+    obstacle = None
+    if "!" in rows[at][:3]:
+        obstacle = Blocker.OTHER_BOX
+    elif any(_SHORTCUTS_PANEL.match(row) for row in rows[max(top - 16, 0) : top]):
+        obstacle = Blocker.PANEL
+    return Layout(screen, _turn(events, width), box, status=lines(rows[end:at]), obstacle=obstacle)
+
+
+def _find_box(rows: list[str], first: int) -> tuple[int, int] | None:
+    """The row of the border above the box, and the box's first row. Past prompts look the same but have no border."""
+    at = next((index for index in reversed(range(first, len(rows))) if _is_prompt(rows[index])), None)
+    if at is None or any(row[:1] not in ("", " ", "│") and not is_border(row) for row in rows[at + 1 :]):
+        return None
+    if any(row.lstrip().startswith("╭") for row in rows[at + 1 :]):
+        return None
+    above = range(at - 1, max(at - _ROWS_ABOVE_BOX, first) - 1, -1)
+    if rows[at].startswith("│"):  # older releases frame the box
+        return (at - 1, at) if at > first and rows[at - 1].startswith("╭") else None
+    for index in above:
+        if rows[index].startswith("──"):
+            return index, at
+        if _MARK.match(rows[index]):
+            break
+    is_shaded = at > first and rows[at - 1].startswith(("▀▀", "▄▄")) and not is_border(rows[-1])
+    return (at - 1, at) if is_shaded else None
+
+
+def _is_prompt(row: str) -> bool:
+    return bool(_PROMPT.match(row)) and indent(row) < 2
+
+
+def _read_box(rows: list[str], at: int) -> Box:
+    marker = _PROMPT.match(rows[at])
+    first_text = rows[at][marker.end() if marker else 0 :].rstrip("│ ")
+    inside = [first_text]
+    for row in rows[at + 1 :]:
+        if row.strip("│ ") and not row.lstrip("│").startswith("   "):
+            break
+        inside.append(row.strip("│ "))
+    text = "\n".join(inside).strip()
+    # The cursor and a space come before the placeholder, in every theme.
+    if first_text.startswith("  ") and squeeze(text) == _PLACEHOLDER:
+        return Box(rows[at], placeholder=text)
+    return Box(rows[at], typed=text or " ")
+
+
+def _unframed(row: str) -> str:
+    return "" if is_border(row) else re.sub(r"^ ?│(?: │)?", "", row).rstrip("│ ")
+
+
+def _events(rows: list[str]) -> list[_Event]:
+    events = [_Event("", [])]  # the banner, or an event whose mark has scrolled off
+    for row in rows:
+        if found := _MARK.match(row):
+            events.append(_Event(found[found.lastindex or 0], [row]))
+        elif not row.startswith(("▀▀", "▄▄")):
+            events[-1].rows.append(row)
+    return events
+
+
+def _turn(events: list[_Event], width: int) -> Turn:
+    turn: list[_Event] = []
+    shows_start = any("Tips for getting started" in row or "▝▀" in row for row in events[0].rows)
+    opening = Newest.NOTHING if shows_start else Newest.HIDDEN
+    for event in events:
+        prompt = event.rows[0].lstrip(" >") if event.mark == ">" else None
+        if prompt is None:
+            turn.append(event)
+        elif not prompt.startswith("/") or prompt == "/clear":  # other commands leave the turn as it was
+            turn, opening = [], Newest.NOTHING if prompt == "/clear" else Newest.PROMPT
+    output = [event for event in turn if event.is_output]
+    prose = [event for event in output if event.mark == "✦"]
+    if turn and not turn[0].mark and not shows_start and any(row.startswith("  ") for row in turn[0].rows):
+        output, prose = [turn[0], *output], [turn[0], *prose]
+    so_far = Turn(
+        Newest.OUTPUT if output else opening,
+        text=last_lines(output[-1].body()) if output else "",
+        notice=turn[-1].text(width) if turn and turn[-1].mark in ("ℹ", "⚠") else "",
+        answer=last_lines((prose or output)[-1].body()) if output else "",
+        progress=fingerprint(row for event in turn for row in event.rows),
+    )
+    for event in reversed(turn):
+        if event.mark == "✕":
+            return replace(so_far, newest=Newest.STOP, text=_ADVICE.sub("", event.text(width)))
+        if event.mark == "ℹ" and event.text(width).startswith("Request cancelled"):
+            return replace(so_far, newest=Newest.INTERRUPTION)
+        if event.is_output:
+            break
+    return so_far

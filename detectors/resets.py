@@ -1,0 +1,147 @@
+"""When a limit resets, from the message that announces it."""
+
+import re
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
+
+from detectors.reading import LimitKind
+from detectors.zones import read_zone
+
+_FIVE_HOUR_REACH = timedelta(hours=6)
+_JUST_PASSED = timedelta(minutes=30)
+_PLAUSIBLE = timedelta(days=400)
+_LONGEST_MESSAGE = 2000
+
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_UNIT_SECONDS = {"w": 604800, "d": 86400, "h": 3600, "m": 60, "s": 1, "ms": 0.001}
+
+_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DATE = rf"\d{{4}}-\d\d-\d\d|(?:{_MONTH} {_DAY}\b(?!:)|{_DAY} {_MONTH})(?:,? \d{{4}}\b)?"
+_CLOCK = r"\d\d?(?::\d\d){0,2} ?[ap]\.?m\b\.?|\d\d?(?::\d\d){1,2}(?:\.\d{1,9})?(?!\d)|noon\b|midnight\b"
+_DAY_NAME = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|day|sday|nesday|rsday|urday)?\b|today|tomorrow"
+_THEN = r"(?:,? (?:at )?|T)"
+_SPAN = r"(\d{1,7}(?:\.\d{1,9})?) ?(ms|w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
+
+_WHEN = re.compile(
+    rf"(?:\||resets?_?at\W{{1,4}}|resets? at )(?P<epoch>\d{{10}})(?:\d{{3}})?\b"
+    rf"|\b(?:in|after) (?:about |~)?(?P<spans>(?:{_SPAN}(?![a-z]),? ?(?:and )?){{1,5}})"
+    rf"|(?<![\w:.])(?:(?P<day>{_DAY_NAME}),? (?:at )?)?"
+    rf"(?:(?P<date>{_DATE})(?:{_THEN}(?P<date_clock>{_CLOCK}))?"
+    rf"|(?P<clock>{_CLOCK})(?: on (?P<clock_date>{_DATE})| (?P<clock_day>today|tomorrow))?)",
+    re.IGNORECASE,
+)
+_CUE = re.compile(r"\breset|again\b|\bregain|\buntil\b|\bautomatically\b|\brenew|\bretry", re.IGNORECASE)
+_KIND = re.compile(
+    r"(?P<five_hour>\b(?:5|five)[- ]?h(?:our)?\b|\bsession limit)"
+    r"|\bweekly\b|\b(?:7|seven)-day\b|\b(?:opus|sonnet|haiku|fable)(?: [\d.]+)? limit"
+    r"|\byour (?-i:(?!Usage|Session|Monthly|Daily)[A-Z][a-z]+)(?: [\d.]+)? limit",
+    re.IGNORECASE,
+)
+
+
+def read_limit_kind(text: str) -> LimitKind:
+    """The kind of limit whose reset is given: the last one named before the time, else the first one named."""
+    text = _tidy(text)
+    when = _find_when(text)
+    named = list(_KIND.finditer(text))
+    if not named:
+        return LimitKind.OTHER
+    before = [kind for kind in named if when and kind.start() < when.start()]
+    return LimitKind.FIVE_HOUR if (before[-1] if before else named[0])["five_hour"] else LimitKind.WEEKLY
+
+
+def read_reset(text: str, now: datetime, kind: LimitKind) -> datetime | None:
+    """The reset that `text` states, in UTC and with no margin. It may be past. `now` is in the machine's zone."""
+    text = _tidy(text)
+    if not (when := _find_when(text)):
+        return None
+    moment = now.astimezone(UTC)
+    reset: datetime | None
+    if when["epoch"]:
+        reset = datetime.fromtimestamp(int(when["epoch"]), UTC)
+    elif when["spans"]:
+        seconds = sum(float(count) * _seconds_in(unit) for count, unit in re.findall(_SPAN, when["spans"].lower()))
+        reset = moment + timedelta(seconds=seconds) if seconds <= _PLAUSIBLE.total_seconds() else None
+    else:
+        zone = read_zone(text[when.end() :], now) or now.tzinfo or UTC
+        reset = _on_the_calendar(when, zone, moment, kind)
+    return reset if reset and abs(reset - moment) <= _PLAUSIBLE else None
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text[:_LONGEST_MESSAGE].split())
+
+
+def _find_when(text: str) -> re.Match[str] | None:
+    """The first time after a word such as "resets", else the first time of all."""
+    cue = _CUE.search(text)
+    return (cue and _WHEN.search(text, cue.start())) or _WHEN.search(text)
+
+
+def _seconds_in(unit: str) -> float:
+    return _UNIT_SECONDS.get(unit) or _UNIT_SECONDS[unit[0]]
+
+
+def _on_the_calendar(when: re.Match[str], zone: tzinfo, now: datetime, kind: LimitKind) -> datetime | None:
+    written_date = when["date"] or when["clock_date"] or ""
+    fields = _read_fields(written_date, when["clock"] or when["date_clock"] or "00:00")
+    if fields is None:
+        return None
+    today, clock = now.astimezone(zone).date(), fields.time()
+    day_name = (when["day"] or when["clock_day"] or "").lower()
+
+    if written_date:
+        years = [fields.year] if re.search(r"\d{4}", written_date) else [today.year + step for step in (-1, 0, 1)]
+        days = [day for year in years if abs(year - today.year) <= 2 and (day := _in_year(fields, year))]
+        nearest_day = sorted(days, key=lambda day: abs(day - today))[:1]
+        return _next_or_last(_instants(nearest_day, clock, zone), now)
+    if day_name in ("today", "tomorrow"):
+        return _next_or_last(_instants([today + timedelta(days=day_name == "tomorrow")], clock, zone), now)
+
+    days = [today + timedelta(days=step) for step in range(-2, 9)]
+    if day_name:
+        days = [day for day in days if _WEEKDAYS[day.weekday()] == day_name[:3]]
+    instants = _instants(days, clock, zone)
+    if day_name or kind is LimitKind.WEEKLY:
+        return _next_or_last(instants, now - _JUST_PASSED)
+    if kind is LimitKind.FIVE_HOUR:
+        return _next_or_last([instant for instant in instants if instant <= now + _FIVE_HOUR_REACH], now)
+    return min(instants, key=lambda instant: (abs(instant - now), instant < now))
+
+
+@lru_cache(maxsize=256)
+def _read_fields(written_date: str, written_clock: str) -> datetime | None:
+    """dateparser reads the fields only: left to choose the day, it can be months out."""
+    import dateparser
+
+    clock = re.sub(r"\.\d*", "", written_clock)
+    return dateparser.parse(
+        f"{written_date or 'Jan 1'} at {clock}",
+        languages=["en"],
+        settings={
+            "RELATIVE_BASE": datetime(2000, 1, 1),  # noqa: DTZ001  (a leap year, so that 29 February reads)
+            "TIMEZONE": "UTC",
+            "RETURN_AS_TIMEZONE_AWARE": False,
+            "PARSERS": ["absolute-time"],
+        },
+    )
+
+
+def _in_year(fields: datetime, year: int) -> date | None:
+    try:
+        return fields.date().replace(year=year)
+    except ValueError:
+        return None
+
+
+def _instants(days: Iterable[date], clock: time, zone: tzinfo) -> list[datetime]:
+    """When the zone's clocks show this time on these days: twice as they go back, and never as they go forward."""
+    written = [datetime.combine(day, clock.replace(fold=fold), zone) for day in days for fold in (0, 1)]
+    shown = [local for local in written if local.astimezone(UTC).astimezone(zone).time() == clock]
+    return sorted({local.astimezone(UTC) for local in shown or written[:1]})
+
+
+def _next_or_last(instants: list[datetime], start: datetime) -> datetime | None:
+    return next((instant for instant in instants if instant >= start), instants[-1] if instants else None)

@@ -1,0 +1,86 @@
+"""Rows of a screen back into the text that was wrapped to make them."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterable, Sequence
+
+_LONGEST_MESSAGE = 2000
+_ANSWER_LINES = 12
+_GIST_HEAD, _GIST_TAIL = 600, 200
+
+# A terminal wraps in mid-word. These are the words that a limit and its reset are read from.
+_KEY_WORD = re.compile(
+    r"usage|limit|again|reached|resets?|session|weekly|days?|hours?|minutes?|[ap]m"
+    r"|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+    r"|[012]?\d(?::\d\d)?(?:[ap]m)?|20\d\d|[123]?\d(?:st|nd|rd|th)",
+    re.IGNORECASE,
+)
+_BORDER = re.compile(r"[─━═╌▔▀▄╭╮╰╯│ ]*")
+_TICKING = re.compile(r"^[●⏺•◦]|(?<![\w.])\d{1,4}(?:\.\d{1,3})?(?:ms|[smh])\b|[⠀-⣿]", re.MULTILINE)
+_FIRST_OPTION = re.compile(r" *(?:[❯›●>] +)?1\. ")
+_CURSOR = re.compile(r" *[❯›●] ")
+
+
+def unwrap(rows: Sequence[str], width: int) -> str:
+    """One message as one line."""
+    text, previous = "", ""
+    for row in rows:
+        if not (words := row.split()):
+            continue
+        is_split = text.endswith("://") or (len(previous) >= width and _splits_word(text.rpartition(" ")[2], words[0]))
+        if text and not is_split:
+            text += " "
+        text, previous = text + " ".join(words), row
+        if len(text) > _LONGEST_MESSAGE:
+            break
+    return text[:_LONGEST_MESSAGE]
+
+
+def _splits_word(tail: str, head: str) -> bool:
+    return bool(_KEY_WORD.fullmatch((tail + head).strip(".,()")))
+
+
+def squeeze(text: str) -> str:
+    """Text without what an input box may add, drop or hide: white space, joiners and variation selectors."""
+    composed = unicodedata.normalize("NFC", text)
+    return "".join(char for char in composed if not (char.isspace() or char in "\u200b\u200c\u200d\ufe0e\ufe0f"))
+
+
+def lines(rows: Iterable[str]) -> str:
+    """The rows that hold text, without their margins."""
+    return "\n".join(text for row in rows if (text := " ".join(row.split())))
+
+
+def last_lines(rows: Iterable[str]) -> str:
+    return "\n".join([row for row in rows if row.strip()][-_ANSWER_LINES:])
+
+
+def fingerprint(rows: Iterable[str]) -> str:
+    """Differs when the last rows do, timers and blinking bullets aside."""
+    steady = "".join(_TICKING.sub("", last_lines(rows)).split())
+    return f"{zlib.crc32(steady.encode(errors='replace')):08x}"
+
+
+def is_border(row: str) -> bool:
+    return bool(row) and bool(_BORDER.fullmatch(row))
+
+
+def gist(rows: Sequence[str], width: int) -> str:
+    """What a dialog asks: its text above the options, which change as the cursor moves."""
+    starts = [index for index, row in enumerate(rows) if _FIRST_OPTION.match(row)]
+    starts = starts or [index for index, row in enumerate(rows) if _CURSOR.match(row)]
+    asked = _paragraphs(rows[: starts[-1]] if starts else rows, width)
+    asked = asked or _paragraphs([_CURSOR.sub("", row, count=1) for row in rows], width)
+    return asked if len(asked) <= _GIST_HEAD + _GIST_TAIL else f"{asked[:_GIST_HEAD]} … {asked[-_GIST_TAIL:]}"
+
+
+def _paragraphs(rows: Sequence[str], width: int) -> str:
+    parts, previous = [], ""
+    for row in rows:
+        words = [] if is_border(row) else row.split()
+        if words:
+            was_wrapped = previous and len(previous) + len(words[0]) >= width - 4
+            parts += [" " if was_wrapped else "\n", " ".join(words)]
+        previous = row if words else ""
+    return "".join(parts[1:])

@@ -1,0 +1,39 @@
+"""The time zone that a message names."""
+
+import re
+from datetime import datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
+
+_NAMED = re.compile(r" ?\(([A-Za-z][\w/+\- ]{1,60})\)| ([A-Z][A-Za-z]+/[\w/+-]+)")
+_OFFSET = re.compile(r"(?: ?\(?(?:UTC|GMT) ?| ?(?=[+-]\d\d:?\d\d))([+−-])(\d\d?)(?::?(\d\d))?\b")
+_ABBREVIATION = re.compile(r" ?\(?([A-Z]{1,5})\b(?!/)")
+
+# Hours east of UTC. CST is the American one, unless the machine's own zone goes by that name; IST is only ever that.
+_ABBREVIATIONS = {
+    **{"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
+    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+    **{"AKST": -9, "AKDT": -8, "HST": -10, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+}
+_US_ZONES = {"PT": "America/Los_Angeles", "MT": "America/Denver", "CT": "America/Chicago", "ET": "America/New_York"}
+
+
+def read_zone(text: str, now: datetime) -> tzinfo | None:
+    """The zone named at the start of `text`, which follows a time. None if there is none that we know."""
+    if offset := _OFFSET.match(text):
+        sign, hours, minutes = offset.groups()
+        east = timedelta(hours=int(hours), minutes=int(minutes or 0))
+        return timezone(east if sign == "+" else -east) if east < timedelta(days=1) else None
+    if short := _ABBREVIATION.match(text):
+        name = short[1]
+        if name == now.tzname():
+            return timezone(now.utcoffset() or timedelta())
+        if name in _ABBREVIATIONS:
+            return timezone(timedelta(hours=_ABBREVIATIONS[name]))
+        if name in _US_ZONES:
+            return ZoneInfo(_US_ZONES[name])
+    if named := _NAMED.match(text):
+        try:
+            return ZoneInfo((named[1] or named[2]).replace(" ", ""))  # a narrow pane splits a long name
+        except (KeyError, ValueError, OSError):
+            return None
+    return None
