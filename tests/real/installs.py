@@ -1,7 +1,9 @@
 """The agents that tests/real/run installs, and what each needs to start offline without asking anything."""
 
 import json
+import time
 from collections.abc import Callable
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import tomlkit
@@ -34,6 +36,23 @@ def _write(path, text):
     draft.replace(path)
 
 
+@contextmanager
+def _claude_lock(path):
+    """Claude Code's own lock on a file. Without it, one that is starting up writes over our change."""
+    lock = path.with_name(f"{path.name}.lock")
+    deadline = time.monotonic() + 20
+    while True:
+        with suppress(FileExistsError):
+            lock.mkdir()
+            break
+        assert time.monotonic() < deadline, f"{lock} is still held"
+        time.sleep(0.05)
+    try:
+        yield
+    finally:
+        lock.rmdir()
+
+
 def _configure_claude(home, folder, url, settings):
     first_run_done = {
         "hasCompletedOnboarding": True,
@@ -41,9 +60,10 @@ def _configure_claude(home, folder, url, settings):
         "customApiKeyResponses": {"approved": ["dummy"], "rejected": []},
     }
     state_file = home / ".claude.json"
-    state = json.loads(state_file.read_text()) if state_file.exists() else first_run_done
-    state.setdefault("projects", {})[str(folder)] = {"hasTrustDialogAccepted": True}
-    _write(state_file, json.dumps(state))
+    with _claude_lock(state_file):
+        state = json.loads(state_file.read_text()) if state_file.exists() else first_run_done
+        state.setdefault("projects", {})[str(folder)] = {"hasTrustDialogAccepted": True}
+        _write(state_file, json.dumps(state))
     if settings:
         _write(home / ".claude/settings.json", json.dumps(settings))
     return {
