@@ -9,7 +9,7 @@ from posixpath import basename
 from detectors.agent import LayoutDetector
 from detectors.layout import Box, Layout, Turn, is_ghost
 from detectors.process import find_program
-from detectors.reading import Blocker, Newest, Reading
+from detectors.reading import Blocker, Newest, Reading, State
 from detectors.rules import Rule
 from detectors.screen import Screen
 from detectors.text import fingerprint, gist, is_border, last_lines, lines
@@ -51,6 +51,8 @@ class _PromptAgent(LayoutDetector):
 
     def read_layout(self, layout: Layout, now: datetime) -> Reading:
         reading = super().read_layout(layout, now)
+        if reading.blocker is Blocker.MAYBE_DRAFT:
+            reading = replace(reading, state=State.UNKNOWN, rule="text-under-prompt")
         return replace(reading, note="", problems=(layout.note,)) if layout.note else reading
 
     def lay_out(self, screen: Screen) -> Layout:
@@ -84,15 +86,18 @@ class _PromptAgent(LayoutDetector):
             box = Box(rows[at], placeholder=text)
         else:
             box = Box(rows[at], typed=text, doubtful=end > at + 1)  # more rows may be output under a past prompt
-        footer = [row for row in rows[end:] if row and not is_border(row)]
-        message = lines(_last_paragraph(output))
+        below = [index for index in range(end, len(rows)) if rows[index] and not is_border(rows[index])]
+        footer = [rows[index] for index in below]
+        is_framed = at > 0 and is_border(rows[at - 1])
+        is_footer = len(below) <= _FOOTER_ROWS and (is_framed or all(map(screen.is_muted, below)))
+        message = lines(_last_paragraph(rows[at + 1 : end] or output))
         newest = Newest.OUTPUT if said else Newest.NOTHING if previous is None else Newest.PROMPT
         return Layout(
             screen,
             Turn(newest, notice=message, answer=last_lines(said), progress=fingerprint([*said, *rows[at:end]])),
             box,
             status=lines([*said[-1:], *rows[at + 1 : end][-1:], box.placeholder, *footer]),
-            obstacle=Blocker.UNREADABLE if len(footer) > _FOOTER_ROWS else None,
+            obstacle=None if is_footer else Blocker.UNREADABLE,
         )
 
     def _text_column(self, row: str) -> int:

@@ -36,6 +36,7 @@ _CUE = re.compile(r"\breset|again\b|\bregain|\buntil\b|\bautomatically\b|\brenew
 _KIND = re.compile(
     r"(?P<five_hour>\b(?:5|five)[- ]?h(?:our)?\b|\bsession limit)"
     r"|\bweekly\b|\b(?:7|seven)-day\b|\b(?:opus|sonnet|haiku|fable)(?: [\d.]+)? limit"
+    r"|\blimit reached for (?:all \w+ models|gemini)"
     r"|\byour (?-i:(?!Usage|Session|Monthly|Daily)[A-Z][a-z]+)(?: [\d.]+)? limit",
     re.IGNORECASE,
 )

@@ -19,7 +19,7 @@ STOP_RULES = (
         rf"(?:limit|quota|usage|credits|\bcap\b).{{0,300}}?(?:\bresets?\b|regain access|\brenews\b){_A_TIME}"
         rf"|(?:usage limit|\bcap\b|credits).{{0,300}}?again (?:at|in|on|after){_A_TIME}|limit reached\|\d",
     ),
-    BuiltIn("limit-with-credit-offer", State.LIMITED, r"hit your (?:usage|session|weekly|\d+-hour) limit"),
+    BuiltIn("plan-limit", State.LIMITED, r"hit your (?:(?:usage|session|weekly|\d+-hour) )?limit"),
     BuiltIn(
         "billing",
         State.NEEDS_INPUT,
@@ -51,7 +51,7 @@ STOP_RULES = (
         "server-error",
         State.FAILED,
         r"(?:error|status|code|rejected|http)\W{1,4}(?:5\d\d|429|408|499)\b|overloaded|at capacity|no capacity"
-        r"|high (?:demand|load)|server.error|server-side|unavailable|bad gateway|too many requests"
+        r"|high (?:demand|load)|(?:server|internal).error|server-side|unavailable|bad gateway|too many requests"
         r"|resource.(?:has been )?exhausted",
     ),
     BuiltIn(

@@ -17,7 +17,8 @@ class Kind(Enum):
     RESULT = auto()  # hangs under the event before it
     NOTICE = auto()
     STAR = auto()  # a spinner, or the line that closes a turn
-    OTHER = auto()  # banners, task lists and other widgets
+    BANNER = auto()  # whatever is above it belongs to a shell, or to an earlier run
+    OTHER = auto()  # task lists and other widgets
 
 
 _MARKS = {
@@ -33,6 +34,7 @@ _FOLDED_TOOLS = re.compile(
     r"  (?:Ran|Running|Read|Reading|Did not run|Search(?:ed|ing) for|List(?:ed|ing)|Called|Edited|Wrote|Fetched)"
     r" \d+ [^.:]*$"
 )
+_BANNER = re.compile(r" ?[╭▀-▟].{0,20}Claude Code")
 _TASK_LIST = re.compile(r"  (?:\d+(?:/\d+)? tasks?(?: done| \()|[◼◻] )")
 _RESULT_INDENT = 5
 
@@ -50,8 +52,13 @@ class Event:
         return _RESULT_INDENT if self.kind is Kind.RESULT else 2
 
     @property
+    def unmarked_rows(self) -> list[str]:
+        margin = 3 if self.kind is Kind.RESULT else 1
+        return [" " * margin + self.rows[0][margin:], *self.rows[1:]]
+
+    @property
     def head(self) -> str:
-        return self.rows[0][self.column :].strip()
+        return self.rows[0][3 if self.kind is Kind.RESULT else 1 :].strip()
 
 
 def mark(row: str) -> Kind | None:
@@ -65,7 +72,10 @@ def events_backwards(screen: Screen, end: int) -> Iterator[Event]:
         start = end - 1
         while start > 0 and mark(screen.rows[start]) not in (Kind.PROMPT, Kind.SHELL):
             start -= 1
-        yield from reversed(_split(screen, start, end))
+        for event in reversed(_split(screen, start, end)):
+            yield event
+            if event.kind is Kind.BANNER:
+                return
         end = start
 
 
@@ -91,13 +101,15 @@ def _starts(screen: Screen, index: int, last: Event | None, after_gap: bool) -> 
     """The kind of event that a row starts; None if it carries on the last one."""
     row = screen.rows[index]
     depth = indent(row)
+    if depth < 2 and _BANNER.match(row):
+        return Kind.BANNER
     if depth == 0:
         return Kind.COMMAND if _COMMAND.match(row) else mark(row) or Kind.OTHER
     is_result = row.startswith("  ⎿")
     if last is None:  # its mark has scrolled off the top
         if is_result or depth == _RESULT_INDENT:
             return Kind.RESULT
-        return Kind.BULLET if depth > 1 and not _TASK_LIST.match(row) and not _in_banner(screen, index) else Kind.OTHER
+        return Kind.BULLET if depth > 1 and not (_TASK_LIST.match(row) or "▝" in row) else Kind.OTHER
     if last.kind is Kind.PROMPT and (after_gap or is_result) and _is_shaded(screen, index):
         return None
     if is_result:
@@ -108,10 +120,6 @@ def _starts(screen: Screen, index: int, last: Event | None, after_gap: bool) -> 
     if _FOLDED_TOOLS.match(row):
         return Kind.TOOLS
     return None if last.kind is Kind.BULLET and not _TASK_LIST.match(row) else Kind.OTHER
-
-
-def _in_banner(screen: Screen, index: int) -> bool:
-    return any(glyph in screen.rows[index] for glyph in "▝▘█")
 
 
 def _is_shaded(screen: Screen, index: int) -> bool:

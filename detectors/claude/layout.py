@@ -27,7 +27,8 @@ _OTHER_BOX_FOOTER = re.compile(r"^(?:❯ )?[◯○] main\b|space to reply|! for 
 _PANEL_FOOTER = re.compile(
     r"/ for commands|\benter to (?:view|select|confirm|open)|^search prompts:|^❯ [●⏺◯○] ", re.IGNORECASE | re.MULTILINE
 )
-_AGENT_ROW = re.compile(r"  (?:❯ )?[●⏺◯○] (?!main\b)\S+  ")
+_MAIN_ROW = re.compile(r" {0,4}(?:❯ )?[●⏺◯○] main(?:$|  )")
+_AGENT_ROW = re.compile(r" {0,8}(?:[❯├└] )?[●⏺◯○] \S")
 _AGENT_ENDED = re.compile(r"  (?:failed|done|completed|finished|stopped|killed|cancelled)(?: ·.{0,40})?$")
 _AGENT_COUNT = re.compile(r"(?:^|· )\d+ (?:local|background) agents?\b", re.MULTILINE)
 _WAIT_FOOTER = re.compile(r"^(?:⚠ Usage limit reached ·\s)?continuing\s(?:automatically|shortly)", re.I | re.MULTILINE)
@@ -36,13 +37,15 @@ _SCROLLED_UP = re.compile(r"(?:Jump to bottom|\d new messages?)(?: \(\S+\))? ↓
 _DIALOG_OVER_BOX = re.compile(r" Do you want to| ❯ \d\. |  Send or clear your|▔▔▔")
 _OPTION = re.compile(r" {0,5}(?:[❯>] )?\d\. \S")
 _CURSOR = re.compile(r" {1,5}❯ \S|[❯>] \d\. \S")
-_KEY_HINT = re.compile(r"\b(?:esc|enter) to \w|ctrl\+o to toggle|\(y/n\)|\[y/n\]", re.IGNORECASE)
+_KEY_HINT = re.compile(r"\b(?:esc|enter) to (?!interrupt)\w|ctrl\+o to toggle|\(y/n\)|\[y/n\]", re.IGNORECASE)
 
 
 def lay_out(screen: Screen) -> Layout:
     rows = screen.rows
     rules = [index for index in range(max(len(rows) - _TALLEST_DIALOG, 0), len(rows)) if _is_rule(rows[index])]
     if len(rules) >= 2 and _is_box(rows, *rules[-2:]):
+        if any(_DIALOG_OVER_BOX.match(row) for row in rows[rules[-1] + 1 :]):
+            return _with_dialog(screen, len(rows), certain=True)  # the box is left over from an earlier frame
         if any(row[:1] not in ("", " ") for row in rows[rules[-1] + 1 :]):
             return Layout(screen)  # a shell has written below it, so it is only a picture of a box
         return _around_box(screen, *rules[-2:])
@@ -73,7 +76,8 @@ def _around_box(screen: Screen, top: int, bottom: int) -> Layout:
 
     reports_error = bool(_ERROR_PLACEHOLDER.fullmatch(box.placeholder))
     transcript = Transcript(screen, end, width, coloured=coloured, box_reports_error=reports_error)
-    agents = [row for row in footer_rows if _AGENT_ROW.match(row)]
+    main = next((index for index, row in enumerate(footer_rows) if _MAIN_ROW.match(row)), len(footer_rows))
+    agents = [row for row in footer_rows[main + 1 :] if _AGENT_ROW.match(row)]
     running = [row for row in agents if not _AGENT_ENDED.search(row)]
     background = bool(running if agents else transcript.waits_for_agent or _AGENT_COUNT.search(footer))
     scrolled = any(_SCROLLED_UP.search(row) for row in rows[max(top - 3, 0) : top])
@@ -91,8 +95,10 @@ def _around_box(screen: Screen, top: int, bottom: int) -> Layout:
         # A draft or a short pane hides the hint to interrupt, and streaming text hides the spinner.
         if coloured and screen.styles(top + 1)[:1] and screen.styles(top + 1)[0].muted and mark(box.row):
             busy = "grey-prompt"
-        elif not coloured and screen.height <= _SHORT_PANE and turn.newest is Newest.OUTPUT and not transcript.closed:
-            busy = "open-turn"
+        elif not coloured and turn.newest is Newest.OUTPUT and turn.answer and not transcript.closed:
+            # Older releases close only their long turns.
+            stamps_turns = any(row.startswith("✻") and "· done" in row for row in rows[:end])
+            busy = "open-turn" if stamps_turns or screen.height <= _SHORT_PANE else ""
 
     return Layout(
         screen,
@@ -174,7 +180,8 @@ def _dialog_is_above(rows: list[str], end: int) -> bool:
 def _with_dialog(screen: Screen, end: int, *, certain: bool = False) -> Layout:
     rows = screen.rows
     start = _open_part(rows, end)
-    frames = [index for index in range(start, end) if _is_rule(rows[index]) or rows[index].startswith("╭")]
+    frames = [index for index in range(start, end) if _is_rule(rows[index])]
+    frames = frames or [index for index in range(start, end) if rows[index].startswith("╭")][-1:]
     if frames:
         start = frames[0]
     else:  # its top is cut off, or it has none: leave out what hangs under the last event

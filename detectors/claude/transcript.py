@@ -40,6 +40,7 @@ _WAIT_CANCELLED_BY_USER = re.compile(r"Automatic continue cancelled(?: · /rate-
 _CHANGING_HINT = re.compile(r" (?:Continuing (?:automatically|shortly).*|Opening your options…|/[\w-]+ to [^·/]*\.)$")
 _TURN_CLOSED = re.compile(r"\S+ for \d+[hms]\b")
 _BACKGROUND_WAIT = re.compile(r"Waiting for \d+ (?:background|local) (?:\w+ )?agent|Waiting for \d+ background$")
+_STILL_RUNNING = re.compile(r"agents? still running")
 _SUBAGENT_FAILED = re.compile(r"(Agent \".{0,200}?\" failed): (?:Agent terminated early due to an API error: )?(.*)")
 _TOKENS = re.compile(r"[\d.]{1,8}k? tokens")
 _RETRY = re.compile(RETRY_COUNTDOWN, re.IGNORECASE)
@@ -89,17 +90,14 @@ class Transcript:
                 return self._turn(newest, event, events)
         if waiting := next((text for text in reversed(self._notices) if _WAITING.match(text)), ""):
             return Turn(Newest.STOP, waiting)  # the limit itself is off the screen
-        return Turn(Newest.NOTHING if self._shows_the_start() else Newest.HIDDEN, notice=self._notice())
-
-    def _shows_the_start(self) -> bool:
-        return any("Claude Code" in row for row in self._screen.rows[: self._end])
+        return Turn(notice=self._notice(), progress=self._progress())
 
     def _notice(self) -> str:
         return self._notices[0] if self._notices else ""
 
     def _text(self, event: Event) -> str:
-        rows = event.rows if event.kind is Kind.RESULT or "" not in event.rows else event.rows[: event.rows.index("")]
-        return unwrap([" " * event.column + rows[0][event.column :], *rows[1:]], self._width)
+        rows = event.unmarked_rows
+        return unwrap(rows[: rows.index("")] if event.kind is not Kind.RESULT and "" in rows else rows, self._width)
 
     def _classify(self, event: Event) -> Newest | None:
         """What an event is, or None for one that leaves the conversation as it was."""
@@ -114,6 +112,8 @@ class Transcript:
                 return Newest.OUTPUT
             case Kind.PROMPT:
                 return Newest.PROMPT
+            case Kind.BANNER:
+                return Newest.NOTHING
             case Kind.COMMAND if event.head.split()[0] in ("/clear", "/new", "/reset"):
                 return Newest.NOTHING
             case Kind.COMMAND if self.spinner:
@@ -125,10 +125,12 @@ class Transcript:
     def _read_star(self, event: Event) -> None:
         text = self._text(event)
         if _TURN_CLOSED.match(text):
+            is_first = not self.closed
             self.closed, self._stamped_done = True, "· done" in text
+            self.waits_for_agent = self.waits_for_agent or (is_first and bool(_STILL_RUNNING.search(text)))
         elif _BACKGROUND_WAIT.match(text):
             self.waits_for_agent = not self.closed
-        elif not self.closed and ("…" in text or _RETRY.search(text)):
+        elif not self.closed and ("…" in text or "retrying" in text.lower()):
             self.spinner, self._spinner_row = self.spinner or text, event.row
 
     def _classify_message(self, event: Event) -> Newest | None:
@@ -189,11 +191,13 @@ class Transcript:
             return Newest.STOP
         if kind is Kind.COMMAND:
             return Newest.OUTPUT if text.startswith("Compacted") else None
-        return None if kind in (Kind.PROMPT, Kind.NOTICE, Kind.SHELL) else Newest.OUTPUT
+        is_tool = kind in (None, Kind.BULLET, Kind.TOOLS) or (owner is not None and owner.rows[0].startswith("  "))
+        return Newest.OUTPUT if is_tool else None
 
     def _is_error_result(self, event: Event, owner: Event | None, text: str) -> bool:
         if owner and owner.kind in (Kind.PROMPT, Kind.NOTICE) and not self.spinner:
-            return True  # nothing else answers a prompt in this place
+            # Besides errors, only muted remarks on what was attached hang here.
+            return bool(_OPENS_LIKE_A_STOP.match(text)) or not self._screen.is_muted(event.row)
         is_command = bool(owner and owner.kind is Kind.COMMAND)
         is_tool_output = bool(owner and event.parent is owner and _TOOL_CALL.match(owner.head))
         if not self._coloured:
@@ -210,6 +214,9 @@ class Transcript:
             self.note = f"{failed[1]}: {failed[2].partition(' (error type')[0]}"
 
     def _turn(self, newest: Newest, event: Event, older: Iterator[Event]) -> Turn:
+        announced = next((text for text in reversed(self._notices) if text.startswith("Usage limit reached")), "")
+        if announced and newest in (Newest.PROMPT, Newest.OUTPUT):
+            return Turn(Newest.STOP, announced)  # a limit that came with no error of its own
         if newest in (Newest.PROMPT, Newest.NOTHING):
             unexplained = [text for text in self._notices if not _BULLET_NOTICE.match(text)]
             if newest is Newest.PROMPT and unexplained and not (self.spinner or self.closed or self.waits_for_agent):

@@ -88,7 +88,9 @@ def _read_box(screen: Screen, at: int, end: int, footer: str) -> Box:
 def _events(rows: list[str]) -> list[_Event]:
     events = [_Event("", [])]  # what is left of an event whose mark has scrolled off
     for row in rows:
-        if _TURN_CLOSED.match(row):
+        if row.startswith("  >_ OpenAI Codex"):
+            events = [_Event("", [])]  # what came before belongs to a shell, or to an earlier run
+        elif _TURN_CLOSED.match(row):
             events[-1].closes_turn = True
             events.append(_Event("─", [row]))
         elif found := _MARK.match(row):

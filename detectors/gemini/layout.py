@@ -19,6 +19,8 @@ _KEY_HINT = re.compile(r"\b(?:esc|enter) to (?:close|select|submit|confirm)", re
 _STATUS_ROW = re.compile(r" ?[^ ✦✕ℹ⚠>│╭╰]| {8}")
 _TOOL_CALL = re.compile(r"[✓✔x?⊷o-] +\w")
 _SHORTCUTS_PANEL = re.compile(r" ! shell mode| Shortcuts\b")
+# Gemini draws inline, so an earlier run's last error can stay on the screen above these.
+_NEW_RUN = re.compile(r"Tips for getting started| ▝▀$|│  Agent powering down")
 _ADVICE = re.compile(r" Please wait and try again later\. To increase.*")
 
 
@@ -113,7 +115,9 @@ def _unframed(row: str) -> str:
 def _events(rows: list[str]) -> list[_Event]:
     events = [_Event("", [])]  # the banner, or an event whose mark has scrolled off
     for row in rows:
-        if found := _MARK.match(row):
+        if _NEW_RUN.match(row):
+            events = [_Event("", [row])]
+        elif found := _MARK.match(row):
             events.append(_Event(found[found.lastindex or 0], [row]))
         elif not row.startswith(("▀▀", "▄▄")):
             events[-1].rows.append(row)
@@ -122,7 +126,7 @@ def _events(rows: list[str]) -> list[_Event]:
 
 def _turn(events: list[_Event], width: int) -> Turn:
     turn: list[_Event] = []
-    shows_start = any("Tips for getting started" in row or "▝▀" in row for row in events[0].rows)
+    shows_start = any(_NEW_RUN.match(row) for row in events[0].rows[:1])
     opening = Newest.NOTHING if shows_start else Newest.HIDDEN
     for event in events:
         prompt = event.rows[0].lstrip(" >") if event.mark == ">" else None

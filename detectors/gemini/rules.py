@@ -16,7 +16,13 @@ RULES = (
     ),
     # Escape cancels the request and leaves this menu up.
     BuiltIn("quota-menu", State.LIMITED, r"\AUsage limit reached", Region.DIALOG, blocker=Blocker.LIMIT_MENU),
-    BuiltIn("retry-countdown", State.WORKING, r"Retrying (?:in|after) \d|\(Attempt \d", Region.STATUS, retrying=True),
+    BuiltIn(
+        "retry-countdown",
+        State.WORKING,
+        r"Retrying (?:in|after) \d|Cooling down|\(Attempt \d",
+        Region.STATUS,
+        retrying=True,
+    ),
     BuiltIn("cancel-hint", State.WORKING, r"\(esc to can|^[⠀-⣿] ", Region.STATUS),
     BuiltIn("daily-quota", State.LIMITED, r"exhausted your (?:daily quota|capacity|quota)|daily .{0,40}quota|per.?day"),
     BuiltIn("minute-quota", State.FAILED, r"retry (?:in|after) [\d.]{1,12}m?s\b"),  # whatever it says of billing
