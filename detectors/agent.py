@@ -119,6 +119,8 @@ class LayoutDetector(Detector):
             title = layout.question.partition("\n")[0]
             covered = replace(reading, state=rule.state, rule=rule.name, evidence=title, newest=Newest.HIDDEN)
             return self._read_stop(reading, layout, now) or covered
+        if rule is _UNKNOWN_DIALOG:
+            reading = replace(reading, newest=Newest.HIDDEN, answer="")  # it may cover the end of the conversation
         if rule.escape is Escape.DECLINES and reading.newest is Newest.PROMPT:
             reading = replace(reading, newest=Newest.OUTPUT)  # the dialog itself is the model's tool call
         return replace(reading, state=rule.state, rule=rule.name, evidence=layout.question)

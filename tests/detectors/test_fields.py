@@ -74,6 +74,12 @@ EXPECTED = {
     "claude_subagent_limit_main_finished": {
         "note": 'Agent "Audit the parser" failed: You\'ve hit your Opus limit · resets Jan 4, 2027, 3pm (Europe/Berlin)'
     },
+    "claude_rewind_over_limit": {"blocker": Blocker.DIALOG, "newest": Newest.HIDDEN},
+    "claude_background_finished": {"state": State.IDLE, "blocker": None, "answer": "Checked."},
+    "claude_limit_after_tool": {"state": State.LIMITED, "answer": "Looking."},
+    "claude_no_color_limit_after_tool": {"state": State.LIMITED, "answer": "Looking."},
+    "claude_no_color_streaming_draft": {"state": State.WORKING},
+    "claude_v2_1_240_limit_then_model": {"state": State.LIMITED, "blocker": None},
     "codex_idle_fresh_80": {"newest": Newest.NOTHING},
     "codex_stale_limit_done_80": {"newest": Newest.OUTPUT, "answer": "Docs added in docs/parser.md."},
     "codex_interrupted_50": {"newest": Newest.INTERRUPTION},
