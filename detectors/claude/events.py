@@ -107,7 +107,7 @@ def _starts(screen: Screen, index: int, last: Event | None, after_gap: bool) -> 
         return Kind.COMMAND if _COMMAND.match(row) else mark(row) or Kind.OTHER
     is_result = row.startswith("  ⎿")
     if last is None:  # its mark has scrolled off the top
-        if is_result or depth == _RESULT_INDENT:
+        if is_result or depth >= _RESULT_INDENT:
             return Kind.RESULT
         return Kind.BULLET if depth > 1 and not (_TASK_LIST.match(row) or "▝" in row) else Kind.OTHER
     if last.kind is Kind.PROMPT and (after_gap or is_result) and _is_shaded(screen, index):
@@ -115,6 +115,8 @@ def _starts(screen: Screen, index: int, last: Event | None, after_gap: bool) -> 
     if is_result:
         may_be_quoted = after_gap and last.kind is Kind.BULLET and "\xa0" not in row
         return None if may_be_quoted and not is_alarming(screen, index, _RESULT_INDENT) else Kind.RESULT
+    if depth < _RESULT_INDENT and last.kind is Kind.RESULT and indent(last.rows[0]) >= _RESULT_INDENT:
+        return _starts(screen, index, None, after_gap)  # the top row was a deeply indented part of an answer
     if not after_gap or (last.kind is Kind.RESULT and depth >= _RESULT_INDENT):
         return None
     if _FOLDED_TOOLS.match(row):

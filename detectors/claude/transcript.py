@@ -191,7 +191,7 @@ class Transcript:
             return Newest.STOP
         if kind is Kind.COMMAND:
             return Newest.OUTPUT if text.startswith("Compacted") else None
-        is_tool = kind in (None, Kind.BULLET, Kind.TOOLS) or (owner is not None and owner.rows[0].startswith("  "))
+        is_tool = kind in (Kind.BULLET, Kind.TOOLS) or (owner is not None and owner.rows[0].startswith("  "))
         return Newest.OUTPUT if is_tool else None
 
     def _is_error_result(self, event: Event, owner: Event | None, text: str) -> bool:

@@ -152,6 +152,17 @@ def test_a_limit_that_only_a_notice_announces():
     assert (reading.state, reading.reset_at) == (State.LIMITED, NOW.replace(hour=15))
 
 
+def test_a_commands_output_that_fills_the_screen_is_not_new_work():
+    for count in (8, 12, 18):
+        rows = capture("claude_limit_then_context_command").rstrip("\n").split("\n")[-count:]
+        assert read_claude("\n".join(rows)).newest is not Newest.OUTPUT
+
+
+def test_an_answer_that_fills_the_screen_is_output():
+    reading = read_claude(claude_screen("     the end of a list item\n\n  That is all."))
+    assert (reading.newest, reading.answer) == (Newest.OUTPUT, "That is all.")
+
+
 def test_a_status_line_is_not_a_list_of_agents():
     assert read_claude(claude_screen("❯ a\n\n● Done.", footer="● feature  3 files changed")).can_type
 
