@@ -1,0 +1,15 @@
+"""Shaping text for people."""
+
+
+def shorten(text: str, length: int) -> str:
+    """One line of at most `length` characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def sentence(clause: str) -> str:
+    return clause[:1].upper() + clause[1:] + "."

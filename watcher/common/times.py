@@ -1,0 +1,111 @@
+"""Durations, hours of the day and moments, as people write and read them."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, tzinfo
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_UNITS = {
+    **dict.fromkeys(["ms"], 0.001),
+    **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1),
+    **dict.fromkeys(["m", "min", "mins", "minute", "minutes"], MINUTE),
+    **dict.fromkeys(["h", "hr", "hrs", "hour", "hours"], HOUR),
+    **dict.fromkeys(["d", "day", "days"], DAY),
+}
+_NUMBER = r"\d{1,9}(?:\.\d{1,9})?"
+_PART = rf"({_NUMBER})\s*([a-z]+)\s*"
+_CLOCK = re.compile(r"(\d{1,2})(?::(\d\d))?\s*(am|pm)?")
+
+
+def parse_duration(text: str) -> float:
+    """Seconds in `90s` or `1h 30m`. A bare number is seconds."""
+    cleaned = text.strip().lower()
+    if re.fullmatch(_NUMBER, cleaned):
+        cleaned += "s"
+    parts = re.findall(_PART, cleaned) if re.fullmatch(f"(?:{_PART})+", cleaned) else []
+    if not parts or any(unit not in _UNITS for _, unit in parts):
+        raise ValueError(f'{text[:40]!r} is not a duration; write it like "90s" or "1h 30m"')
+    seconds = sum(float(number) * _UNITS[unit] for number, unit in parts)
+    if seconds > 366 * DAY:
+        raise ValueError(f"{text[:40]!r} is over a year; give a shorter time")
+    return seconds
+
+
+def format_duration(seconds: float) -> str:
+    """The two largest units, such as `2h 10m`."""
+    rest = max(0, round(seconds))
+    if rest >= HOUR - MINUTE / 2:
+        rest = round(rest / MINUTE) * MINUTE
+    for large, large_name, small, small_name in (
+        (DAY, "d", HOUR, "h"),
+        (HOUR, "h", MINUTE, "m"),
+        (MINUTE, "m", 1, "s"),
+    ):
+        if rest >= large:
+            remainder = rest % large // small
+            return f"{rest // large}{large_name}" + (f" {remainder}{small_name}" if remainder else "")
+    return f"{rest}s"
+
+
+def local_zone() -> tzinfo:
+    """The machine's zone with its DST rules, which a fixed offset from `astimezone` lacks."""
+    from tzlocal import get_localzone
+
+    try:
+        return get_localzone()
+    except (LookupError, ValueError):  # TZ is a rule such as "EST5", not a zone's name
+        return datetime.now(UTC).astimezone().tzinfo or UTC
+
+
+def local_time(moment: float) -> datetime:
+    return datetime.fromtimestamp(moment, UTC).astimezone()
+
+
+def format_clock(moment: float, now: float) -> str:
+    """Local time, with the day unless it is today."""
+    then = local_time(moment)
+    return f"{then:%H:%M}" if then.date() == local_time(now).date() else f"{then:%a} {then.day} {then:%b %H:%M}"
+
+
+def format_moment(moment: float, now: float) -> str:
+    """Such as `15:00 (in 2h 10m)`."""
+    distance = format_duration(abs(moment - now))
+    return f"{format_clock(moment, now)} ({f'in {distance}' if moment >= now else f'{distance} ago'})"
+
+
+@dataclass(frozen=True)
+class Hours:
+    """A daily range of local time, which may cross midnight. The end is left out."""
+
+    start: time
+    end: time
+
+    @classmethod
+    def parse(cls, text: str) -> "Hours":
+        try:
+            start, end = (_parse_clock(part) for part in re.split(r"[-–]|\bto\b", text.lower()))
+        except ValueError:
+            raise ValueError(f'{text[:40]!r} is not a range of hours; write it like "23:00-07:00"') from None
+        if start == end:
+            raise ValueError(f"{text!r} starts and ends at the same time; give two different times")
+        return cls(start, end)
+
+    def __contains__(self, clock: time) -> bool:
+        return self.start <= clock < self.end if self.start < self.end else not self.end <= clock < self.start
+
+    def __str__(self) -> str:
+        return f"{self.start:%H:%M}-{self.end:%H:%M}"
+
+
+def _parse_clock(text: str) -> time:
+    match = _CLOCK.fullmatch(text.strip())
+    # A bare "9-5" could mean either half of the day.
+    if not match or not (match[2] or match[3]) or (match[3] and not 1 <= int(match[1]) <= 12):
+        raise ValueError(text)
+    hour, minute = int(match[1]), int(match[2] or 0)
+    if match[3]:
+        hour = hour % 12 + (12 if match[3] == "pm" else 0)
+    return time(0) if (hour, minute) == (24, 0) else time(hour, minute)

@@ -1,0 +1,142 @@
+"""What needs a person. Each concern is told once, when it has lasted, and settled when it passes."""
+
+import hashlib
+from dataclasses import dataclass, replace
+
+from detectors import Blocker, Escape, State
+from watcher.common.text import count, sentence
+from watcher.common.times import format_duration
+from watcher.policy import resuming, turns
+from watcher.policy.actions import Choice, Event, Note, Settle, Tell
+from watcher.policy.memory import Concern, Hold, Stop
+from watcher.policy.step import Step
+
+_MANY_MISFIRES = 4
+_CANNOT_SUBMIT = "text could not be submitted safely"
+_LIFT = "`panesitter resume` or /resume lets it go on."
+
+
+@dataclass(frozen=True)
+class _Need:
+    key: str
+    alert: Tell
+    delay: float
+
+
+def follow(step: Step) -> None:
+    memory = step.memory
+    if step.reading.state is State.UNKNOWN and not step.settled():
+        return
+    need = _need(step)
+    if memory.concern and (need is None or need.key != memory.concern.key):
+        if memory.concern.told:
+            step.do(Settle(memory.concern.episode, "this has passed"))
+        memory.concern = None
+    if need is None:
+        return
+    concern = memory.concern = memory.concern or Concern(need.key, step.new_episode(), step.now)
+    if not concern.told and step.reached(concern.since + need.delay) and not step.attended():
+        concern.told = True
+        step.do(replace(need.alert, episode=concern.episode), Note(need.alert.event, need.alert.headline))
+
+
+def _need(step: Step) -> _Need | None:
+    state, stop = step.reading.state, step.memory.stop
+    if state is State.GONE:
+        return _gone(step)
+    if state is State.NEEDS_INPUT and not (stop and step.reading.escape is Escape.CLOSES):
+        return _input(step)
+    if state is State.WORKING:
+        return _stalled(step)
+    if stop:
+        return _held_stop(step, stop)
+    if state is State.UNKNOWN:
+        detail = "Nothing is typed there. `panesitter explain` shows what it sees."
+        alert = Tell(
+            Event.HELD, "shows a screen that cannot be read", detail, step.reading.evidence, None, (Choice.SCREEN,)
+        )
+        return _Need("unknown", alert, step.settings.unknown_after)
+    return _held_queue(step)
+
+
+def _input(step: Step) -> _Need:
+    reading = step.reading
+    if reading.permission:
+        headline, detail = "asks for permission", "panesitter never approves. To answer in person:"
+    elif reading.blocker is Blocker.DIALOG:
+        headline, detail = "needs your answer", "To answer in person:"
+    else:
+        headline, detail = "needs you", "Nothing is done automatically. To look in person:"
+    if step.memory.stop:
+        detail = f"Its resume is held while this is open.\n{detail}"
+    choices = (Choice.SCREEN, Choice.DISMISS) if reading.escape is Escape.DECLINES else (Choice.SCREEN,)
+    asked = hashlib.sha256("".join(reading.evidence.split()).encode(errors="replace")).hexdigest()[:16]
+    alert = Tell(Event.INPUT, headline, detail, reading.evidence, choices=choices, in_person=True)
+    return _Need(f"input {asked}", alert, step.settings.alert_delay)
+
+
+def _gone(step: Step) -> _Need | None:
+    memory = step.memory
+    left = []
+    if memory.stop:
+        left.append("the resume after " + ("its usage limit" if memory.stop.kind is State.LIMITED else "an error"))
+    if step.sight.prompts:
+        left.append(count(len(step.sight.prompts), "queued prompt"))
+    if memory.crashed_run is not None or not (left or memory.left_work):
+        return None
+    detail = f"Held until it is back: {' and '.join(left)}." if left else "It was in the middle of a turn."
+    alert = Tell(Event.GONE, f"the agent {step.sight.departure.detail}", f"{detail} Nothing is typed into a shell.")
+    return _Need("gone", alert, step.settings.alert_delay)
+
+
+def _stalled(step: Step) -> _Need | None:
+    still_since, wait = step.sight.last_progress_at, step.settings.stalled_after
+    if still_since is None or not step.reached(still_since + wait):
+        return None
+    headline = f"has shown no progress for {format_duration(step.now - still_since)}"
+    detail = "It says that it is working, so nothing is typed."
+    return _Need("stalled", Tell(Event.HELD, headline, detail, step.reading.answer, choices=(Choice.SCREEN,)), 0)
+
+
+def _held_stop(step: Step, stop: Stop) -> _Need | None:
+    memory = step.memory
+    held = resuming.held_because(memory, stop)
+    misfiring = _CANNOT_SUBMIT if memory.misfires >= _MANY_MISFIRES else ""
+    because = held or misfiring or resuming.blocked_because(step, stop)
+    if not because:
+        return None
+    has_reset = stop.reset_at is not None and step.reached(stop.reset_at)
+    # The limit alert has said this already, or the user did.
+    known = stop.hold is Hold.DECLINED or (memory.paused and not stop.hold) or because == resuming.never_because(step)
+    if known and stop.kind is State.LIMITED and not has_reset:
+        return None
+    if has_reset and stop.hold not in (Hold.GAVE_UP, Hold.UNVERIFIED):
+        headline = "the limit has reset, but the resume is held"
+    else:
+        headline = "the resume after " + ("the limit" if stop.kind is State.LIMITED else "an error") + " is held"
+    then = _LIFT if held else "It goes on by itself once that is cleared."
+    if because == resuming.never_because(step):
+        then = "The quota should be back. To go on in person:"
+    choices = (Choice.SCREEN, Choice.RESUME_NOW) if held else (Choice.SCREEN, Choice.DECLINE)
+    alert = Tell(Event.HELD, headline, f"{sentence(because)} {then}", stop.evidence, None, choices, in_person=not held)
+    return _Need(f"held {because} {has_reset}", alert, 0 if held else step.settings.alert_delay)
+
+
+def queue_held_because(step: Step) -> str:
+    if not step.sight.prompts:
+        return ""
+    if not turns.runnable(step):
+        return "a turn was interrupted"
+    if step.memory.misfires >= _MANY_MISFIRES:
+        return _CANNOT_SUBMIT
+    return "it is paused" if step.memory.paused else step.blocker
+
+
+def _held_queue(step: Step) -> _Need | None:
+    because = queue_held_because(step)
+    if not because or step.memory.paused:
+        return None
+    then = "It goes on by itself once that is cleared." if turns.runnable(step) else _LIFT
+    headline = f"the queue is held, with {count(len(step.sight.prompts), 'prompt')} in it"
+    alert = Tell(Event.HELD, headline, f"{sentence(because)} {then}", choices=(Choice.SCREEN,))
+    return _Need(f"queue {because}", alert, step.settings.alert_delay)

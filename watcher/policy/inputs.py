@@ -1,0 +1,93 @@
+"""What the policy is told."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from detectors import Reading
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Times are in seconds."""
+
+    resume_text: str
+    margin: float
+    stagger: float
+    cooldown: float
+    fallback_wait: float
+    error_wait: float
+    max_attempts: int
+    restart_wait: float
+    max_restarts: int
+    alert_delay: float
+    finished_after: float
+    stalled_after: float
+    unknown_after: float
+
+
+class Outcome(StrEnum):
+    """What became of a move."""
+
+    DONE = "done"
+    REFUSED = "refused"  # nothing was written
+    STRANDED = "stranded"  # the text was pasted and Enter was not sent
+    UNSURE = "unsure"
+
+
+class Ask(StrEnum):
+    PAUSE = "pause"
+    UNPAUSE = "unpause"
+    RESUME = "resume"  # unpause, and lift every hold
+    RESUME_NOW = "resume_now"
+    DECLINE = "decline"
+    DISMISS = "dismiss"
+    INTERRUPT = "interrupt"
+
+
+@dataclass(frozen=True)
+class Request:
+    id: int
+    ask: Ask
+    at: float
+    episode: int | None = None
+    """The stop or dialog that the user was looking at."""
+
+
+@dataclass(frozen=True)
+class QueuedPrompt:
+    id: int
+    text: str
+    rush_until: float = 0
+    """Until then its sender is waiting on it, so it need not wait for a pause or a held queue."""
+    wants_answer: bool = False
+
+
+@dataclass(frozen=True)
+class Departure:
+    """How an agent that is gone left its pane."""
+
+    detail: str = "left its pane"
+    crashed_run: int | None = None
+    """If it crashed, a number that tells this run from the next."""
+    suspended: bool = False
+    restartable: bool = False
+
+
+@dataclass(frozen=True)
+class Sight:
+    """One look at a pane, and what waits for it."""
+
+    reading: Reading
+    obstacle: str = ""
+    """What forbids typing though the screen does not show it, such as copy mode."""
+    departure: Departure = Departure()
+    new_process: bool = False
+    last_output_at: float | None = None
+    last_progress_at: float | None = None
+    last_key_at: float | None = None
+    """When a person last pressed a key with this pane in front of them."""
+    others_resumed_at: float | None = None
+    holds_our_text: bool = False
+    outcome: Outcome | None = None
+    prompts: tuple[QueuedPrompt, ...] = ()
+    requests: tuple[Request, ...] = ()

@@ -1,0 +1,43 @@
+"""Which text may be typed, and in what form. An agent takes some text as more than a prompt."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+MAX_LENGTH = 20_000
+_EXIT_WORDS = {"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
+_JOINERS = "\u200c\u200d"
+# Agents read `@name` as a file to attach, with no dialog. In `a@b.c` it is an address.
+_FILE_MENTION = re.compile(r"(?<![A-Za-z0-9_.+-])@\S+")
+_IMAGE_PATH = re.compile(r"\.(?:png|jpe?g|gif|webp|bmp)['\"]?$", re.IGNORECASE)
+
+
+def clean(text: str) -> str:
+    """Drop what a terminal would take as keys, or an agent would hide."""
+    text = "\n".join(text.splitlines()).replace("\t", "    ")
+    kept = (c for c in text if c == "\n" or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return re.sub(rf"\A[\s{_JOINERS}]+", "", unicodedata.normalize("NFC", "".join(kept))).rstrip()
+
+
+def vet(text: str, commands: Collection[str], *, mentions: bool = False) -> str:
+    """The cleaned text, or ValueError if it would do more than prompt. `commands` are the slash commands allowed."""
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"it has {len(text):,} characters and the limit is {MAX_LENGTH:,}; put it in a file instead")
+    text = clean(text)
+    if not text:
+        raise ValueError("it is empty")
+    if text.startswith("!"):
+        raise ValueError("text that starts with ! would run as a shell command; put a word before it")
+    if text.startswith("/") and text.split()[0] not in commands:
+        allowed = ", ".join(commands) or "none"
+        raise ValueError(f"text that starts with / would run as a command (allowed: {allowed}); put a word before it")
+    if text.lower() in _EXIT_WORDS:
+        raise ValueError(f"{text!r} would quit the agent")
+    if not mentions and (mention := _FILE_MENTION.search(text)):
+        raise ValueError(f"{mention[0][:40]} could make the agent read a file without asking; leave out the @")
+    return text
+
+
+def as_pasted(text: str) -> str:
+    """The closing space stops Enter from completing a word or adding a line; the dot, from attaching an image."""
+    return text + (" . " if _IMAGE_PATH.search(text) and "/" in text else " ")

@@ -1,0 +1,128 @@
+"""What the owner asks for. None of it can approve anything."""
+
+from collections.abc import Callable
+
+from detectors import Escape, OwnWait, State
+from watcher.common.text import sentence
+from watcher.common.times import MINUTE
+from watcher.policy import resuming, strokes
+from watcher.policy.actions import Note, Reply
+from watcher.policy.inputs import Ask, Request
+from watcher.policy.memory import Hold, Memory
+from watcher.policy.step import Step
+
+_KEYS_EXPIRE = MINUTE
+_SENDS_KEYS = (Ask.RESUME_NOW, Ask.DISMISS, Ask.INTERRUPT)
+
+
+class _RefusedError(Exception):
+    pass
+
+
+def follow(step: Step) -> None:
+    for request in step.sight.requests:
+        try:
+            _check_current(step, request)
+            reply = _HANDLERS[request.ask](step, request)
+        except _RefusedError as refusal:
+            step.do(Reply(request.id, False, sentence(f"nothing was done: {refusal}")))
+        else:
+            step.do(Note("asked", request.ask.replace("_", " ")))
+            if reply:
+                step.do(Reply(request.id, True, reply))
+
+
+def _check_current(step: Step, request: Request) -> None:
+    memory = step.memory
+    if request.ask in _SENDS_KEYS and abs(step.now - request.at) > _KEYS_EXPIRE:
+        raise _RefusedError("the request is too old")
+    current = (memory.stop and memory.stop.episode, memory.concern and memory.concern.episode)
+    if request.episode is not None and request.episode not in current:
+        raise _RefusedError("that has passed")
+
+
+def _own_wait_warning(memory: Memory) -> str:
+    if memory.stop and memory.stop.own_wait is OwnWait.ARMED:
+        return " The agent's own auto-continue is still armed; press Escape in its pane to cancel that."
+    return ""
+
+
+def _pause(step: Step, request: Request) -> str:
+    step.memory.paused = True
+    if step.memory.stop:
+        step.memory.stop.forced_at = None
+    warning = _own_wait_warning(step.memory) or " This does not cancel the agent's own auto-continue."
+    return f"Paused: nothing is typed automatically, and alerts go on.{warning}"
+
+
+def _unpause(step: Step, request: Request) -> str:
+    step.memory.paused = False
+    return "Automatic resuming is on."
+
+
+def _resume(step: Step, request: Request) -> str:
+    memory = step.memory
+    memory.paused, memory.queue_held_through, memory.misfires = False, 0, 0
+    if memory.restarts >= step.settings.max_restarts:
+        memory.restarts = 0
+    if stop := memory.stop:
+        if stop.hold in (Hold.GAVE_UP, Hold.UNVERIFIED):
+            stop.attempts = 0
+        stop.hold, stop.escapes, stop.cancel_overridden = None, 0, True
+        if blocked := resuming.blocked_because(step, stop):
+            return f"Automatic resuming is on, but {blocked}."
+        return "Automatic resuming is on; it continues when its resume is due."
+    return "Automatic resuming is on."
+
+
+def _resume_now(step: Step, request: Request) -> str:
+    stop = step.memory.stop
+    if stop is None:
+        raise _RefusedError("it is not stopped by a limit or an error")
+    if stop.verifying or step.memory.stroke or step.reading.state is State.WORKING:
+        raise _RefusedError("it is being resumed already")
+    stop.escapes = 0
+    if blocked := resuming.blocked_because(step, stop):
+        raise _RefusedError(blocked)
+    stop.forced_at, stop.cancel_overridden, step.memory.misfires = step.now, True, 0
+    if stop.hold is not Hold.GAVE_UP:
+        stop.hold = None
+    return "Telling it to continue now."
+
+
+def _decline(step: Step, request: Request) -> str:
+    stop = step.memory.stop
+    if stop is None:
+        raise _RefusedError("no resume is pending")
+    stop.hold, stop.forced_at = Hold.DECLINED, None
+    return f"It will not be resumed after this stop.{_own_wait_warning(step.memory)}"
+
+
+def _dismiss(step: Step, request: Request) -> str:
+    if step.reading.escape not in (Escape.DECLINES, Escape.CLOSES):
+        raise _RefusedError("nothing is open that Escape is known to decline")
+    return _escape(step, request, "you dismissed the dialog")
+
+
+def _interrupt(step: Step, request: Request) -> str:
+    if step.reading.escape is not Escape.INTERRUPTS:
+        raise _RefusedError("no turn is running that Escape would interrupt")
+    return _escape(step, request, "you stopped the turn")
+
+
+def _escape(step: Step, request: Request, reason: str) -> str:
+    """The reply follows when the key has been sent."""
+    if not strokes.escape(step, reason, request.id):
+        raise _RefusedError(step.sight.obstacle or "other keys were just sent; try again in a moment")
+    return ""
+
+
+_HANDLERS: dict[Ask, Callable[[Step, Request], str]] = {
+    Ask.PAUSE: _pause,
+    Ask.UNPAUSE: _unpause,
+    Ask.RESUME: _resume,
+    Ask.RESUME_NOW: _resume_now,
+    Ask.DECLINE: _decline,
+    Ask.DISMISS: _dismiss,
+    Ask.INTERRUPT: _interrupt,
+}

@@ -1,0 +1,64 @@
+"""One decision in the making."""
+
+from dataclasses import dataclass, field
+
+from detectors import Reading, State
+from watcher.policy.actions import Action
+from watcher.policy.inputs import Settings, Sight
+from watcher.policy.memory import Memory
+
+SETTLE = 1.5
+"""A capture can catch a half-drawn frame, so a screen must last this long to end a stop or a turn."""
+ATTENTION = 30
+"""How long after their last key a person counts as working in a pane."""
+
+
+@dataclass
+class Step:
+    memory: Memory
+    sight: Sight
+    now: float
+    settings: Settings
+    actions: list[Action] = field(default_factory=list)
+    wake_at: float | None = None
+    """When the same sight would lead to another decision."""
+
+    @property
+    def reading(self) -> Reading:
+        return self.sight.reading
+
+    @property
+    def blocker(self) -> str:
+        """Why nothing can be typed; empty if something can."""
+        if self.reading.state is State.GONE:
+            return f"the agent {self.sight.departure.detail}"
+        return self.sight.obstacle or self.reading.blocker or ""
+
+    def do(self, *actions: Action) -> None:
+        self.actions.extend(actions)
+
+    def reached(self, moment: float) -> bool:
+        """Whether a moment has come. If not, ask to be woken then."""
+        if self.now < moment and (self.wake_at is None or moment < self.wake_at):
+            self.wake_at = moment
+        return self.now >= moment
+
+    def settled(self) -> bool:
+        return self.reached(self.memory.steady_since + SETTLE)
+
+    def attended(self, within: float = ATTENTION) -> bool:
+        pressed = self.sight.last_key_at
+        return pressed is not None and pressed <= self.now and not self.reached(pressed + within)
+
+    def new_episode(self) -> int:
+        self.memory.episodes += 1
+        return self.memory.episodes
+
+
+def gist(text: str) -> str:
+    """The end of a text, the same however it is wrapped."""
+    return "".join(text.split())[-80:]
+
+
+def doubled(wait: float, times: int, ceiling: float) -> float:
+    return min(wait * 2.0 ** min(times, 30), max(ceiling, wait))

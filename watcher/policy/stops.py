@@ -1,0 +1,186 @@
+"""A stop's life: how it begins, comes back and ends."""
+
+from detectors import Blocker, Newest, OwnWait, State
+from watcher.common.text import count, sentence
+from watcher.common.times import DAY, MINUTE, format_duration
+from watcher.policy import resuming
+from watcher.policy.actions import Choice, Event, Note, Settle, Tell
+from watcher.policy.memory import Hold, Stop
+from watcher.policy.step import Step, gist
+
+_BOUNCE = 5
+_VERIFY = MINUTE
+_SAME_RESET = MINUTE
+_SAME_TROUBLE = 10 * MINUTE
+_UNSEEN_WORK = 15
+
+
+def follow(step: Step, previous: State) -> None:
+    stop, state = step.memory.stop, step.reading.state
+    if state in (State.LIMITED, State.FAILED):
+        if stop is None:
+            _begin(step, first_sight=previous in (State.UNKNOWN, State.GONE))
+        else:
+            _still_stopped(step, stop)
+    elif stop and state is not State.GONE:
+        _without_banner(step, stop)
+
+
+def _reset_on_screen(step: Step) -> float | None:
+    return step.reading.reset_at.timestamp() if step.reading.reset_at else None
+
+
+def _begin(step: Step, *, first_sight: bool = False, replacing: Stop | None = None) -> None:
+    memory, reading = step.memory, step.reading
+    stop = memory.stop = Stop(
+        reading.state,
+        step.new_episode(),
+        step.now,
+        reading.evidence,
+        _reset_on_screen(step),
+        reading.limit_kind,
+        answer=gist(reading.answer),
+    )
+    if replacing:
+        step.do(Settle(replacing.episode, "a newer stop took its place"))
+        stop.attempts = replacing.attempts
+    elif stop.kind is State.FAILED and step.now - (memory.resumed_at or 0) < _SAME_TROUBLE:
+        # An error that cuts off every answer must use up its attempts too.
+        stop.attempts = memory.error_attempts
+    silent_since = stop.reset_at or step.sight.last_output_at or step.now
+    if first_sight and step.now - silent_since > DAY:
+        stop.hold = Hold.ABANDONED
+    _read_own_wait(step, stop)
+    if stop.kind is State.FAILED:
+        step.do(Note("error", stop.evidence))
+        return
+    step.do(Note("limit", stop.evidence, reset_at=stop.reset_at))
+    if stop.hold is not Hold.ABANDONED:
+        step.do(_limit_alert(step, stop))
+
+
+def _limit_alert(step: Step, stop: Stop) -> Tell:
+    held = resuming.held_because(step.memory, stop) or resuming.never_because(step)
+    lines = [step.reading.note, sentence(f"it will not be resumed, because {held}") if held else ""]
+    if stop.reset_at is None:
+        lines.append("No reset time is shown" + ("." if held else ", so it is tried at growing intervals."))
+    elif stop.own_wait is OwnWait.ARMED and not held:
+        lines.append("The agent's own auto-continue gets the first try.")
+    return Tell(
+        Event.LIMIT,
+        "hit a usage limit",
+        "\n".join(filter(None, lines)),
+        stop.evidence,
+        stop.episode,
+        (Choice.SCREEN, Choice.RESUME_NOW, Choice.DECLINE),
+        stop.reset_at,
+        None if held else resuming.due_at(step, stop),
+        silent=step.attended(),
+    )
+
+
+def _read_own_wait(step: Step, stop: Stop) -> None:
+    own_wait = step.reading.own_wait
+    if own_wait is OwnWait.NONE and (step.reading.newest is Newest.HIDDEN or step.reading.blocker is Blocker.PANEL):
+        return
+    stop.own_wait = own_wait
+    if own_wait is OwnWait.CANCELLED and not stop.cancel_overridden:
+        stop.hold = stop.hold or Hold.CANCELLED
+    elif own_wait is OwnWait.ARMED:
+        stop.hold = None if stop.hold is Hold.CANCELLED else stop.hold
+        # A wait that was armed again after our last attempt is the user's to cancel again.
+        stop.cancel_overridden &= step.memory.stroke is not None or stop.verifying or stop.forced_at is not None
+
+
+def _still_stopped(step: Step, stop: Stop) -> None:
+    reading, reset_at = step.reading, _reset_on_screen(step)
+    bounced = stop.verifying and step.reached((step.memory.resumed_at or 0) + _BOUNCE)
+    banner_shows = reading.newest is Newest.STOP and reading.blocker is not Blocker.PANEL
+    reworded = banner_shows and gist(reading.evidence) != gist(stop.evidence)
+    # The same words are read again only when our attempt has just brought them back: old words would slide forward.
+    printed_anew = reworded or (bounced and reset_at is not None and reset_at > step.now)
+    moved = reset_at is not None and (stop.reset_at is None or abs(reset_at - stop.reset_at) > _SAME_RESET)
+    limit_still_stands = stop.kind is State.LIMITED and (stop.reset_at or 0) > step.now
+    changed_kind = reading.state is not stop.kind and not limit_still_stands
+    if changed_kind or (printed_anew and moved):
+        _begin(step, replacing=stop)
+        return
+    if reworded and reading.state is stop.kind:
+        stop.evidence = reading.evidence
+    if bounced:
+        stop.verifying = False
+        step.do(Note("bounced", f"still stopped after {count(stop.attempts, 'attempt')}"))
+    if banner_shows:
+        stop.newest, stop.answer = Newest.STOP, gist(reading.answer)
+    stop.saw_work = False
+    _read_own_wait(step, stop)
+
+
+def _without_banner(step: Step, stop: Stop) -> None:
+    reading = step.reading
+    stop.saw_work |= reading.state is State.WORKING and reading.blocker is not Blocker.BACKGROUND_AGENT
+    if stop.newest is None:
+        if reading.state is State.IDLE and step.settled():
+            stop.newest, stop.answer = reading.newest, gist(reading.answer)
+        return
+    covered = reading.blocker in (Blocker.DIALOG, Blocker.PANEL, Blocker.LIMIT_MENU)
+    ended_by_user = reading.newest in (Newest.NOTHING, Newest.INTERRUPTION) and reading.state is State.IDLE
+    if _shows_new_work(step, stop):
+        if stop.relaunched and not (stop.saw_work or stop.verifying):
+            _end(step, stop, "the conversation has moved on")
+        else:
+            _resumed(step, stop)
+    elif reading.state is State.NEEDS_INPUT and reading.newest is Newest.STOP and not covered:
+        if step.settled():
+            _end(step, stop, "waiting cannot fix what stops it now", tell=False)
+    elif ended_by_user and reading.newest is not stop.newest:
+        if step.settled():
+            cleared = reading.newest is Newest.NOTHING
+            _end(step, stop, "the conversation was cleared" if cleared else "the turn was interrupted")
+    elif stop.verifying and reading.state is State.IDLE and step.reached(step.memory.steady_since + _VERIFY):
+        stop.verifying, stop.hold = False, Hold.UNVERIFIED
+
+
+def _shows_new_work(step: Step, stop: Stop) -> bool:
+    """A spinner is not enough: an agent shows one while it bounces off the limit, too."""
+    reading = step.reading
+    if reading.state is State.UNKNOWN or reading.retrying:
+        return False
+    if reading.newest is Newest.OUTPUT:
+        return gist(reading.answer) != stop.answer or ((stop.saw_work or stop.verifying) and step.settled())
+    if reading.permission:
+        return stop.verifying
+    if reading.newest is Newest.HIDDEN and stop.saw_work:
+        if reading.state is State.WORKING:
+            return step.reached(step.memory.since + _UNSEEN_WORK)
+        return reading.state is State.IDLE and step.settled()
+    return False
+
+
+def _cause(stop: Stop) -> str:
+    return "the usage limit" if stop.kind is State.LIMITED else "an error"
+
+
+def _resumed(step: Step, stop: Stop) -> None:
+    memory = step.memory
+    waited = step.now - stop.seen_at
+    if stop.verifying or (memory.stroke and memory.stroke.prompt_id is None):
+        how = "panesitter told it to continue"
+    elif stop.own_wait is OwnWait.ARMED and step.now >= (stop.reset_at or 0):
+        how = "its own auto-continue did it"
+    else:
+        how = "it went on without a key from panesitter"
+    memory.stop, memory.misfires = None, 0
+    memory.error_attempts = stop.attempts if stop.kind is State.FAILED else 0
+    step.do(Settle(stop.episode, "work went on"), Note("resumed", how, waited))
+    if stop.kind is State.LIMITED or stop.attempts or stop.hold:
+        detail = f"It stood still for {format_duration(waited)}; {how}."
+        quote = stop.evidence if stop.kind is State.FAILED else ""
+        step.do(Tell(Event.RESUMED, f"resumed after {_cause(stop)}", detail, quote, silent=step.attended()))
+
+
+def _end(step: Step, stop: Stop, because: str, *, tell: bool = True) -> None:
+    step.memory.stop, step.memory.misfires = None, 0
+    step.do(Settle(stop.episode, because), Note("ended", because, step.now - stop.seen_at))
+    if tell:
+        step.do(Tell(Event.HELD, f"no longer waits after {_cause(stop)}", sentence(because), silent=True))

@@ -1,0 +1,96 @@
+"""Turns, and the queue of prompts that go one to a turn."""
+
+from detectors import Blocker, Newest, State
+from watcher.common.times import format_duration
+from watcher.policy import strokes
+from watcher.policy.actions import Choice, Event, MarkPrompt, PromptStatus, Tell
+from watcher.policy.inputs import QueuedPrompt
+from watcher.policy.memory import Stop, Turn
+from watcher.policy.step import Step, gist
+
+_SLOW_START = 30
+
+
+def follow(step: Step, previous: Newest) -> None:
+    memory, reading = step.memory, step.reading
+    if reading.state is State.WORKING:
+        memory.turn = memory.turn or Turn(step.now)
+    if reading.state is not State.IDLE:
+        return
+    # An agent that we restarted shows the turn that its crash cut off as interrupted.
+    ours = memory.stop is not None and memory.stop.newest in (None, Newest.INTERRUPTION)
+    if reading.newest is Newest.INTERRUPTION and previous is not Newest.INTERRUPTION and not ours:
+        _interrupted(step)
+    if memory.stop or memory.stroke or not _at_rest(step):
+        return
+    if memory.turn:
+        # An interruption before any output puts the prompt back in the box and leaves no other trace.
+        taken_back = reading.blocker is Blocker.DRAFT and gist(reading.answer) == memory.last_answer
+        if taken_back or reading.newest is Newest.INTERRUPTION:
+            _interrupted(step)
+        else:
+            _finished(step, memory.turn)
+    memory.last_answer = gist(reading.answer)
+
+
+def _at_rest(step: Step) -> bool:
+    if step.reading.newest is Newest.PROMPT:
+        return step.reached(step.memory.steady_since + _SLOW_START)
+    return step.settled()
+
+
+def hold_queue(step: Step) -> None:
+    being_typed = step.memory.stroke.prompt_id if step.memory.stroke else None
+    step.memory.queue_held_through = max([being_typed or 0, *(prompt.id for prompt in step.sight.prompts)])
+
+
+def drop_turn(step: Step) -> None:
+    turn, step.memory.turn = step.memory.turn, None
+    if turn and turn.prompt_id is not None:
+        step.do(MarkPrompt(turn.prompt_id, PromptStatus.INTERRUPTED))
+
+
+def _interrupted(step: Step) -> None:
+    hold_queue(step)
+    drop_turn(step)
+
+
+def _finished(step: Step, turn: Turn) -> None:
+    memory, reading = step.memory, step.reading
+    memory.turn, memory.error_attempts = None, 0
+    if turn.prompt_id is not None:
+        step.do(MarkPrompt(turn.prompt_id, PromptStatus.FINISHED, reading.answer))
+    took = max(0, memory.steady_since - turn.since)
+    if turn.wants_answer or (took >= step.settings.finished_after and not step.attended()):
+        following = "The next queued prompt follows." if runnable(step) and not memory.paused else ""
+        detail = "\n".join(filter(None, [reading.note, following]))
+        headline = f"finished after {format_duration(took)}"
+        step.do(Tell(Event.FINISHED, headline, detail, reading.answer, choices=(Choice.SCREEN,)))
+
+
+def runnable(step: Step) -> list[QueuedPrompt]:
+    return [prompt for prompt in step.sight.prompts if prompt.id > step.memory.queue_held_through]
+
+
+def takes_owners_text(stop: Stop | None, text: str) -> bool:
+    """Whether text that its sender is waiting on skips the wait, given a free box.
+
+    A prompt would only bounce off a limit, unless that waits for the user's word and so for nothing else.
+    """
+    return stop is None or stop.kind is State.FAILED or stop.hold is not None or text.startswith("/")
+
+
+def act(step: Step) -> None:
+    memory, state = step.memory, step.reading.state
+    if not step.sight.prompts or state in (State.WORKING, State.UNKNOWN):
+        return
+    between_turns = state is State.IDLE and not memory.stop
+    if between_turns and (memory.turn or not step.settled()):
+        return
+    if between_turns and not memory.paused and (waiting := runnable(step)):
+        strokes.submit(step, waiting[0].text, "it was next in the queue", waiting[0])
+        return
+    for prompt in step.sight.prompts:
+        if step.now < prompt.rush_until and takes_owners_text(memory.stop, prompt.text) and step.settled():
+            strokes.submit(step, prompt.text, "you sent it", prompt)
+            return
