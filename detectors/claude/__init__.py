@@ -13,7 +13,7 @@ from detectors.process import CommandLine
 from detectors.reading import Newest, Reading, State
 from detectors.rules import Region, first_match
 from detectors.screen import Screen, plain_text
-from detectors.text import unwrap
+from detectors.text import squeeze, unwrap
 
 __all__ = ["ClaudeDetector", "read_stop"]
 
@@ -58,7 +58,15 @@ class ClaudeDetector(LayoutDetector):
         return chip is not None and int(chip[1] or 0) == newlines and (is_long or newlines > 0)
 
     def shows_only(self, layout: Layout, text: str) -> bool:
-        return super().shows_only(layout, text) and _completion(layout, text) in ("", text.strip())
+        shown = super().shows_only(layout, text) or _shows_the_end(layout, text)
+        return shown and _completion(layout, text) in ("", text.strip())
+
+
+def _shows_the_end(layout: Layout, text: str) -> bool:
+    """A box that has grown to its full height scrolls, and then only the end of its text can be checked."""
+    typed = layout.box.typed.removeprefix("…") if layout.box else ""
+    tallest = max(layout.screen.height // 2 - 5, 3)
+    return typed.count("\n") + 1 >= tallest and squeeze(text).endswith(squeeze(typed))
 
 
 def _completion(layout: Layout, text: str) -> str:

@@ -51,8 +51,11 @@ def test_one_character_from_the_user_spoils_it(name):
 
 
 @pytest.mark.parametrize("release", ["claude", "claude_v2_1_240"])
-def test_a_box_that_has_scrolled_cannot_be_checked(release):
-    assert not CLAUDE.holds_only(capture(f"{release}_holds_tall"), "word " * 155)
+def test_a_box_that_has_scrolled_is_checked_by_its_end(release):
+    screen = capture(f"{release}_holds_tall")
+    assert CLAUDE.holds_only(screen, "word " * 155)
+    assert not CLAUDE.holds_only(screen, "word " * 154 + "other")
+    assert not CLAUDE.holds_only(screen, "word " * 20)
 
 
 @pytest.mark.parametrize(
