@@ -1,0 +1,42 @@
+import os
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.support.telegram_mock import TelegramMock
+from tests.support.world import World
+from watcher.edges.config.load import VARIABLES
+
+
+@pytest.fixture(autouse=True)
+def home(monkeypatch):
+    """No test sees the user's files, variables, proxy or tmux server."""
+    proxies = [name for name in os.environ if name.lower().endswith("_proxy")]
+    for name in (*VARIABLES, *proxies, "TMUX", "TMUX_PANE", "CLAUDE_CONFIG_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    # Not tmp_path: a socket's path must be short.
+    with tempfile.TemporaryDirectory(prefix="ps", dir="/tmp", ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch).resolve()
+        monkeypatch.setenv("HOME", str(folder))
+        monkeypatch.setenv("TMUX_TMPDIR", str(folder))
+        monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
+        monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
+        monkeypatch.setenv("SHELL", "/bin/sh")
+        monkeypatch.setenv("TZ", "UTC")
+        time.tzset()
+        yield folder
+
+
+@pytest.fixture
+def telegram():
+    with TelegramMock() as mock:
+        yield mock
+
+
+@pytest.fixture
+def world(home):
+    with ExitStack() as cleanup:
+        yield World(home, cleanup)

@@ -1,0 +1,1 @@
+"""The outbox: what is sent where, in what words, and when."""

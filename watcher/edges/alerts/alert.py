@@ -1,0 +1,50 @@
+"""An alert, and its parcel for one destination. Both are stored as JSON."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from watcher.policy.actions import Choice, Event
+
+
+@dataclass(frozen=True)
+class Alert:
+    event: Event
+    at: float
+    headline: str
+    detail: str = ""
+    quote: str = ""
+    command: str = ""
+    name: str = ""
+    """The agent or job that it is about."""
+    session: str = ""
+    agent_id: int | None = None
+    episode: int | None = None
+    cause: str = ""
+    """Names what it reports, if that will pass."""
+    choices: tuple[Choice, ...] = ()
+    reset_at: float | None = None
+    due_at: float | None = None
+    silent: bool = False
+
+
+@dataclass
+class Parcel:
+    destination: str
+    alert: Alert
+    handled: bool = False
+    """Delivered, or given up for good."""
+    receipt: str | None = None
+    outcome: str = ""
+    """How its cause passed."""
+    needs_edit: bool = False
+    delayed: bool = False
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @property
+    def open(self) -> bool:
+        """Whether its cause still stands."""
+        return bool(self.alert.cause) and not self.outcome
+
+    @property
+    def live(self) -> bool:
+        return not self.handled or self.needs_edit or (self.open and self.receipt is not None)

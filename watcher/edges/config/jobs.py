@@ -1,0 +1,7 @@
+"""The `[[jobs]]` tables."""
+
+from watcher.edges.config.fields import Section, Text
+
+
+class JobConfig(Section):
+    name: Text

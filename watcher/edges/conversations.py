@@ -1,0 +1,47 @@
+"""Which conversation an agent is in, and the command that reopens it."""
+
+import json
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from detectors import Launch
+from watcher.edges.processes import AgentProcess
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    file: Path
+    """Claude Code removes it on the way out, so one that outlives its process marks a crash."""
+
+
+def find_conversation(agent: AgentProcess) -> Conversation | None:
+    """From the file in which Claude Code describes each of its running processes."""
+    if agent.detector.name != "claude":
+        return None
+    try:
+        variables = agent.process.environ()
+        folder = Path(variables.get("CLAUDE_CONFIG_DIR") or Path(variables["HOME"], ".claude")) / "sessions"
+        file = folder / f"{agent.process.pid}.json"
+        if folder.is_dir() and not file.exists():  # the process that we follow may be a wrapper script
+            files = (folder / f"{child.pid}.json" for child in agent.process.children())
+            file = next(filter(Path.exists, files), file)
+        session_id = json.loads(file.read_bytes())["sessionId"]
+        return Conversation(session_id, file) if re.fullmatch(r"\w[\w-]{0,99}", session_id) else None
+    except (psutil.Error, OSError, LookupError, TypeError, ValueError):
+        return None
+
+
+def reopening_command(command: str, launch: Launch, conversation_id: str, *, folder_shared: bool) -> str | None:
+    """None if the conversation cannot be told from another agent's."""
+    if {*launch.resume_by_id[:1], *launch.resume_latest[:1]} & set(command.split()):
+        return command
+    if conversation_id and launch.resume_by_id:
+        return f"{command} {shlex.join([*launch.resume_by_id, conversation_id])}"
+    if launch.resume_latest and not folder_shared:
+        return f"{command} {shlex.join(launch.resume_latest)}"
+    return None

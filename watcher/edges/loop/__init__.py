@@ -1,0 +1,1 @@
+"""The running watcher: look, decide, act, once every interval."""

@@ -1,0 +1,200 @@
+"""One sweep: list the panes, find the agents in those that changed, and read their screens."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import structlog
+
+from detectors import Newest, Reading, State
+from watcher.edges.config.setup import Setup
+from watcher.edges.conversations import find_conversation
+from watcher.edges.loop.roster import Roster, Tracked
+from watcher.edges.processes import AgentProcess, ProcessTable
+from watcher.edges.screens import last_lines, read_screen
+from watcher.edges.store.agents import Agent
+from watcher.edges.tmux import panes
+from watcher.edges.tmux.client import NoServerError, Tmux, TmuxError
+from watcher.edges.tmux.panes import Capture, Listing, Pane
+from watcher.policy.inputs import Departure
+
+log = structlog.get_logger(__name__)
+
+# Some changes, such as a stopped process or a reset terminal, move nothing that a listing shows.
+_FULL_LOOK_EVERY = 120
+
+
+class Lookout:
+    def __init__(self, tmux: Tmux, roster: Roster, setup: Setup) -> None:
+        self.listing = Listing("", {}, {})
+        self._tmux = tmux
+        self._roster = roster
+        self._setup = setup
+        self._text: str | None = None
+        self._stale: set[str] = set()
+        """Panes to look at again even if their line in the listing stays the same."""
+        self._full_look_at = time.monotonic()
+
+    def look_at_everything(self) -> None:
+        self._text, self.listing = None, replace(self.listing, panes={})
+        self._full_look_at = time.monotonic()
+
+    async def sweep(self) -> list[Tracked]:
+        """The agents that have something new to decide on."""
+        if time.monotonic() - self._full_look_at > _FULL_LOOK_EVERY:
+            self.look_at_everything()
+        started = time.time()
+        # Noted before the look, which is too early for keys that land while it is under way.
+        busy = {tracked for tracked in self._roster if tracked.busy}
+        due = {tracked for tracked in self._roster if tracked.due(started)}
+        await self._list()
+        server, listed = self.listing.server, self.listing.panes
+        changed = self._stale | {tracked.agent.pane for tracked in due if tracked.agent.server == server}
+        table = ProcessTable()
+        found = [self._identify(listed[pane_id], table, busy) for pane_id in changed if pane_id in listed]
+        looked_at = [tracked for tracked in found if tracked]
+        captures = await self._capture(looked_at)
+        news = [tracked for tracked in looked_at if await self._read(tracked, captures, table, tracked in due)]
+        for tracked in due:
+            if tracked.agent.server != server or tracked.agent.pane not in listed:
+                self._depart(tracked, None, None)
+                news.append(tracked)
+        if any(tracked.new_process or tracked.pane is None for tracked in news):
+            self._roster.rename()
+        # Activity is counted in whole seconds, so more output may follow unnoticed within the same one.
+        self._stale = {each for each in changed if each in listed and 0 <= listed[each].activity - int(started) <= 10}
+        return news
+
+    async def _list(self) -> None:
+        try:
+            text = await panes.list_text(self._tmux)
+        except NoServerError as error:
+            if (
+                any(each.pane and each.process and each.process.alive() for each in self._roster)
+                and self._server_lives()
+            ):
+                raise TmuxError(f"the server runs, but {error}") from None
+            text = ""
+        if text == self._text:
+            return
+        before, self._text = self.listing, text
+        self.listing = panes.parse_listing(text, self._named_sessions())
+        earlier = before.panes if before.server == self.listing.server else {}
+        self._stale.update(pane.id for pane in self.listing.panes.values() if earlier.get(pane.id) != pane)
+        if earlier.keys() - self.listing.panes.keys() or not earlier:
+            for tracked in self._roster:
+                if tracked.agent.server != self.listing.server or tracked.agent.pane not in self.listing.panes:
+                    tracked.wake_at = 0
+
+    def _server_lives(self) -> bool:
+        """A temporary-file cleaner can take the socket from under a running server."""
+        return ProcessTable.exists(int(self.listing.server.partition("/")[0] or 0))
+
+    def _named_sessions(self) -> set[str]:
+        return {session.name for session in self._setup.config.sessions}
+
+    def _identify(self, pane: Pane, table: ProcessTable, busy: set[Tracked]) -> Tracked | None:
+        tracked = self._roster.in_pane(self.listing.server, pane.id)
+        if tracked in busy or (tracked is None and (named := self._named_sessions()) and pane.session not in named):
+            return None
+        known = tracked and tracked.process and tracked.pane and tracked.pane.pid == pane.pid
+        if not pane.dead and not (known and tracked and tracked.process and tracked.process.in_front(table)):
+            process = table.find_agent(pane.pid, self._setup.registry.detectors.values())
+            if process:
+                tracked = self._welcome(pane, process, tracked)
+        if tracked:
+            if tracked.pane is None or tracked.pane.obstacle != pane.obstacle:
+                tracked.capture = ""
+            tracked.pane = pane
+            if tracked.agent.session != pane.session:
+                self._roster.update(tracked, replace(tracked.agent, session=pane.session))
+                self._roster.rename()
+        return tracked
+
+    def _welcome(self, pane: Pane, process: AgentProcess, tracked: Tracked | None) -> Tracked:
+        server, kind, cwd = self.listing.server, process.detector.name, process.cwd()
+        if tracked is None:
+            live = {(server, pane_id) for pane_id in self.listing.panes}
+            newcomer = Agent(self._roster.socket, server, pane.id, pane.session, kind, cwd)
+            tracked = self._roster.admit(newcomer, self._roster.predecessor(pane.session, kind, cwd, live))
+        if tracked.process is None or tracked.agent.process != process.identity:
+            log.info("watching", session=pane.session, pane=pane.id, agent=kind)
+        if tracked.agent.process != process.identity:
+            tracked.new_process = True
+            self._roster.update(tracked, replace(tracked.agent, kind=kind, cwd=cwd, conversation_file=""))
+        tracked.process, tracked.capture = process, ""
+        return tracked
+
+    async def _capture(self, looked_at: list[Tracked]) -> dict[str, Capture]:
+        if any(each.pane and each.pane.dead and each.departure.crashed_run != each.pane.pid for each in looked_at):
+            await panes.collect_exit_statuses(self._tmux)
+        return await panes.capture(self._tmux, [tracked.agent.pane for tracked in looked_at])
+
+    async def _read(self, tracked: Tracked, captures: dict[str, Capture], table: ProcessTable, due: bool) -> bool:
+        pane, process, capture = tracked.pane, tracked.process, captures.get(tracked.agent.pane)
+        if pane is None or capture is None:
+            return False
+        if pane.dead or process is None or not process.in_front(table):
+            return self._depart(tracked, pane, capture) or due
+        if capture.text == tracked.capture and not due:
+            return False
+        # A banner is no newer than the pane's last output, which may be hours old when we first see it.
+        printed_by = min(time.time(), pane.activity + 1)
+        reading, history = read_screen(process.detector, capture.text, printed_by), 0
+        lines = self._setup.config.watch.capture_lines
+        if reading.newest is Newest.HIDDEN and reading.state is State.IDLE and capture.has_history and lines:
+            longer = (await panes.capture(self._tmux, [pane.id], lines)).get(pane.id, capture)
+            reading, history = read_screen(process.detector, longer.text, printed_by), lines
+        if reading.state is not State.WORKING:
+            tracked.progress_at = None
+        elif tracked.progress_at is None or reading.progress != tracked.reading.progress:
+            tracked.progress_at = time.time()
+        if reading.state is not tracked.reading.state or reading.newest is not tracked.reading.newest or due:
+            self._note_conversation(tracked, process)
+        tracked.capture, tracked.history, tracked.reading, tracked.departure = (
+            capture.text,
+            history,
+            reading,
+            Departure(),
+        )
+        return True
+
+    def _note_conversation(self, tracked: Tracked, process: AgentProcess) -> None:
+        if found := find_conversation(process):
+            self._roster.update(
+                tracked, replace(tracked.agent, conversation_id=found.id, conversation_file=str(found.file))
+            )
+
+    def _depart(self, tracked: Tracked, pane: Pane | None, capture: Capture | None) -> bool:
+        """Note how an agent left. Returns whether that is news."""
+        departure = _departure(tracked, pane, capture)
+        evidence = last_lines(capture.text) if capture and pane and pane.dead else ""
+        news = departure != tracked.departure or tracked.reading.state is not State.GONE
+        tracked.pane, tracked.capture, tracked.departure, tracked.progress_at = pane, "", departure, None
+        tracked.reading = Reading(State.GONE, "process", evidence)
+        tracked.process = tracked.process if departure.suspended else None
+        return news
+
+
+def _departure(tracked: Tracked, pane: Pane | None, capture: Capture | None) -> Departure:
+    agent = tracked.agent
+    if pane and pane.dead and capture:
+        if capture.exit_status == 0:
+            return Departure("was quit")
+        how = (
+            "was killed by a signal"
+            if capture.exit_status is None
+            else f"crashed with exit status {capture.exit_status}"
+        )
+        return Departure(how, pane.pid, restartable=agent.started_by_us)
+    pid = int(agent.process.partition("/")[0] or 0)
+    if pane and agent.started_by_us and (not pid or agent.memory.restarting):
+        return Departure("has not come up")
+    alive = tracked.process.alive() if tracked.process else False
+    if pane and alive:
+        return Departure("is suspended, or a shell is in front of it", suspended=True)
+    # An agent that we started leaves a dead pane when it crashes, and its exit status is the better witness.
+    witness = "" if pane and agent.started_by_us else agent.conversation_file
+    if witness and not ProcessTable.exists(pid) and Path(witness).exists():
+        return Departure("crashed or was killed", pid)
+    return Departure("left its pane" if pane else "is gone with its pane")

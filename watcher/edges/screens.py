@@ -1,0 +1,48 @@
+"""Running a detector, which may be anyone's code, on a capture."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from detectors import Detector, Reading, State
+from detectors.screen import plain_text
+from watcher.common.privacy import mask
+from watcher.common.text import shorten
+from watcher.common.times import local_zone
+
+_QUOTE_LENGTH = 700
+
+
+def quotable(text: str) -> str:
+    """Masked and short. Both ends are kept, since a dialog names its tool first and asks its question last."""
+    text = mask(text)
+    return text if len(text) <= _QUOTE_LENGTH + 1 else f"{text[:450]}\n…\n{text[-240:]}"
+
+
+def last_lines(capture: str, count: int = 6) -> str:
+    rows = [row.rstrip() for row in plain_text(capture).split("\n") if row.strip()]
+    return quotable("\n".join(rows[-count:]))
+
+
+def read_screen(detector: Detector, capture: str, now: float) -> Reading:
+    """A reading whose words are short and masked, so that they may be stored and sent."""
+    try:
+        reading = detector.read(capture, datetime.fromtimestamp(now, local_zone()))
+        if reading.reset_at and not reading.reset_at.tzinfo:
+            reading = replace(reading, reset_at=reading.reset_at.astimezone())
+        answer = mask(reading.answer)
+        return replace(
+            reading,
+            evidence=quotable(reading.evidence),
+            answer=answer if len(answer) <= _QUOTE_LENGTH else "…" + answer[-_QUOTE_LENGTH:],
+            note=shorten(mask(reading.note), 200),
+        )
+    except Exception as error:
+        problem = shorten(mask(f"the {detector.name} detector failed: {type(error).__name__}: {error}"), 200)
+        return Reading(State.UNKNOWN, "detector-failed", problems=(problem,))
+
+
+def shows_only(detector: Detector, capture: str, text: str) -> bool:
+    try:
+        return detector.holds_only(capture, text) is True
+    except Exception:
+        return False

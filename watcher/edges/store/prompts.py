@@ -1,0 +1,77 @@
+"""The queues of prompts, and what became of each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from watcher.edges.store.database import Database
+from watcher.policy.actions import PromptStatus
+
+BOOT = "boot"
+"""The source of a boot prompt, which goes before all others."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    id: int
+    agent_id: int
+    text: str
+    source: str
+    added_at: float
+    rush_until: float
+    expires: bool
+    """It goes by `rush_until` or not at all."""
+    wants_answer: bool
+    status: PromptStatus
+    answer: str
+
+
+def _prompt(row: Any) -> Prompt:
+    return Prompt(
+        row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), bool(row[7]), PromptStatus(row[8]), row[9]
+    )
+
+
+def add(
+    db: Database,
+    agent_id: int,
+    text: str,
+    source: str,
+    now: float,
+    *,
+    rush_until: float = 0,
+    expires: bool = False,
+    wants_answer: bool = False,
+) -> int:
+    row = (agent_id, text, source, now, rush_until, expires, wants_answer, PromptStatus.QUEUED)
+    return int(db.execute("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, '')", row).lastrowid or 0)
+
+
+def get(db: Database, prompt_id: int) -> Prompt | None:
+    row = db.execute("SELECT * FROM prompts WHERE id = ?", (prompt_id,)).fetchone()
+    return _prompt(row) if row else None
+
+
+def waiting(db: Database, agent_id: int | None = None) -> list[Prompt]:
+    """In the order in which they go. One that is being typed is still waiting."""
+    rows = db.execute(
+        "SELECT * FROM prompts WHERE status IN (?, ?) AND agent_id = coalesce(?, agent_id) ORDER BY source != ?, id",
+        (PromptStatus.QUEUED, PromptStatus.TYPING, agent_id, BOOT),
+    )
+    return [_prompt(row) for row in rows]
+
+
+def mark(db: Database, prompt_id: int, status: PromptStatus, answer: str = "") -> None:
+    db.execute(
+        "UPDATE prompts SET status = ?, answer = ? WHERE id = ? AND status != ?",
+        (status, answer, prompt_id, PromptStatus.REMOVED),
+    )
+
+
+def remove(db: Database, prompt_id: int) -> bool:
+    """False once its typing has begun."""
+    row = (PromptStatus.REMOVED, prompt_id, PromptStatus.QUEUED)
+    return db.execute("UPDATE prompts SET status = ? WHERE id = ? AND status = ?", row).rowcount == 1
+
+
+def prune(db: Database, before: float) -> None:
+    db.execute("DELETE FROM prompts WHERE added_at < ? AND status NOT IN ('queued', 'typing')", (before,))

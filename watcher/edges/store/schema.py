@@ -1,0 +1,70 @@
+"""The state's schema. `PRAGMA user_version` counts the migrations applied; a released one is never changed."""
+
+_VERSION_1 = """
+CREATE TABLE agents (
+    id INTEGER PRIMARY KEY,
+    socket TEXT NOT NULL,
+    watched INTEGER NOT NULL,
+    state TEXT NOT NULL,  -- this and the next two repeat the record, for the status line
+    needs_user INTEGER NOT NULL,
+    due_at REAL,
+    record TEXT NOT NULL
+);
+CREATE TABLE prompts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    agent_id INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    source TEXT NOT NULL,
+    added_at REAL NOT NULL,
+    rush_until REAL NOT NULL,
+    expires INTEGER NOT NULL,
+    wants_answer INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    answer TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX prompts_by_status ON prompts (status);
+CREATE TABLE requests (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    agent_id INTEGER NOT NULL,
+    ask TEXT NOT NULL,
+    at REAL NOT NULL,
+    episode INTEGER,
+    taken INTEGER NOT NULL DEFAULT 0,
+    done INTEGER,
+    reply TEXT
+);
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    at REAL NOT NULL,
+    agent_id INTEGER NOT NULL,
+    session TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    seconds REAL,
+    reset_at REAL
+);
+CREATE INDEX events_by_time ON events (at);
+CREATE TABLE parcels (
+    id TEXT PRIMARY KEY,
+    socket TEXT NOT NULL,
+    destination TEXT NOT NULL,
+    posted_at REAL NOT NULL,
+    live INTEGER NOT NULL,
+    receipt TEXT,
+    parcel TEXT NOT NULL
+);
+CREATE TABLE drop_box (id INTEGER PRIMARY KEY AUTOINCREMENT, alert TEXT NOT NULL);
+CREATE TABLE mutes (session TEXT PRIMARY KEY, until REAL NOT NULL);
+CREATE TABLE watchers (
+    socket TEXT PRIMARY KEY,
+    pid INTEGER,
+    version TEXT NOT NULL,
+    swept_at REAL NOT NULL,
+    overdue_after REAL NOT NULL
+);
+CREATE TABLE problems (socket TEXT NOT NULL, name TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (socket, name));
+CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+"""
+
+MIGRATIONS = (_VERSION_1,)

@@ -1,0 +1,1 @@
+"""Talking to tmux. Only `keyboard` writes to a pane."""

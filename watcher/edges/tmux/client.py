@@ -1,0 +1,94 @@
+"""Bounded calls to one tmux server."""
+
+import asyncio
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from watcher.common.errors import UserError
+from watcher.common.privacy import child_environment
+
+TIMEOUT = 5
+
+
+class TmuxError(Exception):
+    """tmux failed or did not answer, which is not the same as a pane being gone."""
+
+
+class NoServerError(TmuxError):
+    pass
+
+
+@dataclass(frozen=True)
+class Result:
+    output: str
+    error: str
+
+
+def _socket_folder() -> Path:
+    return Path(os.environ.get("TMUX_TMPDIR") or "/tmp").resolve() / f"tmux-{os.getuid()}"
+
+
+def socket_path(name: str | None = None, path: Path | None = None) -> str:
+    """The server that tmux itself would choose, given `-L name` or `-S path`."""
+    inherited = os.environ.get("TMUX", "").partition(",")[0]
+    if path or (inherited and not name):
+        return str(Path(path or inherited).resolve())
+    return str(_socket_folder() / (name or "default"))
+
+
+def attach_command(socket: str, target: str | None) -> str:
+    path = Path(socket)
+    # The reader's shell may not have our TMUX_TMPDIR, so a name serves only in the usual folder.
+    if path.parent != Path("/tmp").resolve() / f"tmux-{os.getuid()}":
+        server = ["-S", socket]
+    else:
+        server = [] if path.name == "default" else ["-L", path.name]
+    return shlex.join(["tmux", *server, "attach", *(["-t", target] if target else [])])
+
+
+def find_tmux() -> str:
+    if program := shutil.which("tmux"):
+        return program
+    raise UserError("tmux is not on PATH; install it (apt install tmux, or brew install tmux)")
+
+
+class Tmux:
+    def __init__(self, socket: str) -> None:
+        self.socket = socket
+        # Without -u, a C locale turns tabs and every non-ASCII character of the output into "_".
+        self._prefix = [find_tmux(), "-u", "-S", socket]
+        # A server that we start keeps our environment for all its sessions.
+        self._environment = child_environment()
+
+    async def run(self, *commands: Sequence[str], stdin: str = "") -> Result:
+        """Run commands in one call. The first that fails ends the list, and `error` says why."""
+        arguments = [*self._prefix, *(word for command in commands for word in (*command, ";"))][:-1]
+        try:
+            done = await asyncio.to_thread(
+                subprocess.run,
+                arguments,
+                input=stdin.encode(),
+                capture_output=True,
+                timeout=TIMEOUT,
+                env=self._environment,
+                start_new_session=True,  # Ctrl-C is for the watcher, not for a write under way
+            )
+        except subprocess.TimeoutExpired:
+            raise TmuxError(f"tmux did not answer in {TIMEOUT}s") from None
+        except OSError as failure:
+            raise TmuxError(f"cannot run tmux: {failure.strerror}") from None
+        error = done.stderr.decode(errors="replace").strip() or (f"status {done.returncode}" if done.returncode else "")
+        if error.startswith(("no server running", "server exited")) or error.endswith("(No such file or directory)"):
+            raise NoServerError(error)
+        return Result(done.stdout.decode(errors="replace"), error if done.returncode else "")
+
+    async def output(self, *commands: Sequence[str], stdin: str = "") -> str:
+        result = await self.run(*commands, stdin=stdin)
+        if result.error:
+            raise TmuxError(result.error)
+        return result.output

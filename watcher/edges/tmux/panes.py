@@ -1,0 +1,118 @@
+"""Looking at panes: one call lists them all, and one more captures those that changed."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from watcher.edges.tmux.client import Tmux, TmuxError
+
+SERVER_FORMAT = "#{pid}/#{start_time}"
+_PANE_FORMAT = (
+    "#{pane_id} #{pane_pid} #{window_activity} #{pane_width}x#{pane_height} "
+    "#{pane_dead}#{pane_in_mode}#{pane_input_off} #{session_name}"
+)
+_CLIENT_FORMAT = "client #{pane_id} #{client_created} #{client_activity} #{client_control_mode}"
+_DETAILS_FORMAT = "#{pane_id} #{history_size} #{alternate_on} #{pane_dead_status}"
+_CHAIN = 50  # a command list holds about 16 KB
+
+
+class Pane(NamedTuple):
+    id: str
+    pid: int
+    activity: int
+    """The whole second of the last output in its window."""
+    size: str
+    dead: bool
+    in_mode: bool
+    input_off: bool
+    session: str
+
+    @property
+    def obstacle(self) -> str:
+        if self.in_mode:
+            return "the pane is in copy mode"
+        return "the pane's input is switched off" if self.input_off else ""
+
+
+@dataclass(frozen=True)
+class Listing:
+    server: str
+    """Pane ids start again on a new server, so they mean nothing without this."""
+    panes: dict[str, Pane]
+    last_keys: dict[str, int]
+    """For each pane that a person has in front of them, when they last pressed a key."""
+
+
+@dataclass(frozen=True)
+class Capture:
+    text: str
+    has_history: bool
+    exit_status: int | None
+
+
+async def list_text(tmux: Tmux) -> str:
+    """Unparsed, so that a sweep that finds the same text has nothing more to do."""
+    result = await tmux.run(
+        ["display-message", "-p", SERVER_FORMAT],
+        ["list-panes", "-a", "-F", _PANE_FORMAT],
+        ["list-clients", "-F", _CLIENT_FORMAT],
+    )
+    # A server with no sessions has no "current target".
+    if result.error and not (result.output and result.error.startswith("no current")):
+        raise TmuxError(result.error)
+    return result.output
+
+
+def parse_listing(text: str, preferred_sessions: Collection[str] = ()) -> Listing:
+    server, *lines = text.rstrip("\n").split("\n")
+    listing = Listing(server, {}, {})
+    for line in lines:
+        if line.startswith("client "):
+            _, pane_id, created, active, scripted = line.split(" ")
+            # Attaching counts as activity, and so do the terminal's first replies.
+            if scripted == "0" and int(active) > int(created) + 1:
+                listing.last_keys[pane_id] = max(int(active), listing.last_keys.get(pane_id, 0))
+            continue
+        pane_id, pid, activity, size, flags, session = line.split(" ", 5)
+        # Linked windows and grouped sessions list a pane more than once.
+        earlier = listing.panes.get(pane_id)
+        if earlier is None or (session in preferred_sessions and earlier.session not in preferred_sessions):
+            dead, in_mode, input_off = flags[0] == "1", flags[1] != "0", flags[-1] == "1"
+            listing.panes[pane_id] = Pane(pane_id, int(pid), int(activity), size, dead, in_mode, input_off, session)
+    return listing
+
+
+async def list_panes(tmux: Tmux, preferred_sessions: Collection[str] = ()) -> Listing:
+    return parse_listing(await list_text(tmux), preferred_sessions)
+
+
+async def collect_exit_statuses(tmux: Tmux) -> None:
+    """A pane is dead before tmux has its exit status, and tmux can miss the signal. Any child's end makes it look."""
+    await tmux.run(["run-shell", "true"])
+
+
+async def capture(tmux: Tmux, pane_ids: Sequence[str], history: int = 0) -> dict[str, Capture]:
+    """The visible screens, with up to `history` lines above each. A pane that has gone is left out."""
+    captures: dict[str, Capture] = {}
+    # Random, so that no screen can hold it.
+    mark = f"{secrets.token_hex(8)} "
+    waiting = list(pane_ids)
+    while waiting:
+        chain = waiting[:_CHAIN]
+        commands = []
+        for pane_id in chain:
+            commands.append(["capture-pane", "-p", "-e", "-S", f"-{history}", "-t", pane_id])
+            commands.append(["display-message", "-p", "-t", pane_id, f"{mark}{_DETAILS_FORMAT}"])
+        result = await tmux.run(*commands)
+        text, *parts = result.output.split(mark)
+        for part in parts:
+            details, _, following = part.partition("\n")
+            pane_id, lines, alternate, status = details.split(" ")
+            captures[pane_id] = Capture(text, lines != "0" and alternate == "0", int(status) if status else None)
+            text = following
+        if result.error and not result.error.startswith(("can't find", "no current")):
+            raise TmuxError(result.error)
+        # A missing pane ends the chain: go on after it.
+        del waiting[: len(parts) + bool(result.error)]
+    return captures

@@ -1,0 +1,55 @@
+"""The `panesitter` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from watcher import __version__
+from watcher.common.errors import UserError
+from watcher.common.privacy import redact
+from watcher.frontends.cli import control, demo, explain, history, jobs, queue, set_up, status, watch, web
+
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for module in (watch, status, explain, control, queue, history, demo, set_up, web, jobs):
+    app.add_typer(module.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"panesitter {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Resumes coding agents in tmux after a usage limit, and pings you when one needs a person.
+
+    It never approves a permission. Try `panesitter demo`, then `panesitter watch`.
+    """
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", line_buffering=True)
+    try:
+        app(prog_name="panesitter")
+    except UserError as error:
+        sys.exit(redact(f"panesitter: {error}"))
+    except OSError as error:
+        sys.exit(redact(f"panesitter: {error.filename or 'system error'}: {error.strerror or error}"))
+    except Exception:
+        import traceback
+
+        sys.exit(redact(traceback.format_exc()))

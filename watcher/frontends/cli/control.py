@@ -1,0 +1,46 @@
+"""`pause` and `resume`."""
+
+from typing import Annotated
+
+import typer
+
+from watcher.frontends.cli.options import SocketName, SocketPath, Target, chosen_socket, printable
+
+app = typer.Typer()
+
+
+@app.command()
+def pause(target: Target, socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
+    """Stop typing into a session automatically. Its alerts go on."""
+    _ask(target, chosen_socket(socket_name, socket_path), "pause")
+
+
+@app.command()
+def resume(
+    target: Target,
+    now: Annotated[bool, typer.Option("--now", help="Continue at once, without waiting for the reset.")] = False,
+    socket_name: SocketName = None,
+    socket_path: SocketPath = None,
+) -> None:
+    """Undo a pause, and lift whatever holds a session's resume or queue."""
+    _ask(target, chosen_socket(socket_name, socket_path), "resume", *(["resume_now"] if now else []))
+
+
+def _ask(target: str, socket: str | None, *asks: str) -> None:
+    import asyncio
+
+    from watcher.operations import agents, control
+    from watcher.operations.context import open_context
+    from watcher.policy.inputs import Ask
+
+    async def ask_in_turn(agent: agents.AgentStatus) -> bool:
+        answers = [await control.ask(context, agent, Ask(what)) for what in asks]
+        print(printable(f"{agent.name}: {answers[-1].text}"))
+        return answers[-1].done
+
+    async def ask_all() -> bool:
+        return all(await asyncio.gather(*map(ask_in_turn, agents.matching(context, target))))
+
+    with open_context(socket=socket) as context:
+        if not asyncio.run(ask_all()):
+            raise typer.Exit(1)

@@ -1,0 +1,107 @@
+"""`explain`."""
+
+import sys
+import time
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from watcher.common.errors import UserError
+from watcher.frontends.cli.options import AsJson, SocketName, SocketPath, iso, print_json, printable
+
+if TYPE_CHECKING:
+    from watcher.edges.config.setup import Setup
+    from watcher.operations.screens import Look
+
+app = typer.Typer()
+
+_MAX_BYTES = 2_000_000
+
+
+@app.command()
+def explain(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE|PANE",
+            help="A session, a pane such as %3, or a file from `tmux capture-pane -p -e` (- for input).",
+        ),
+    ],
+    agent: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose screen it is. Default for a file: claude.")
+    ] = None,
+    now: Annotated[str | None, typer.Option(metavar="ISO", help="Read it as at this moment.")] = None,
+    as_json: AsJson = False,
+    socket_name: SocketName = None,
+    socket_path: SocketPath = None,
+) -> None:
+    """Show what the watcher sees on a screen, which rule fired, and what it would do."""
+    from watcher.common.times import format_moment
+    from watcher.edges.config.setup import Setup
+    from watcher.edges.screens import read_screen
+    from watcher.operations.explain import explain as explain_reading
+
+    setup, moment, session, obstacle = Setup(), _moment(now), "", ""
+    if source == "-" or (Path(source).exists() and not Path(source).is_dir()):
+        agent = agent or "claude"
+        reading = read_screen(setup.detector(agent), _read_file(source), moment)
+    else:
+        look = _find_pane(setup, source, socket_name, socket_path)
+        agent, session, obstacle = agent or look.agent, look.pane.session, look.pane.obstacle
+        as_seen = agent == look.agent and now is None
+        reading = look.reading if as_seen or not agent else read_screen(setup.detector(agent), look.capture, moment)
+    explanation = explain_reading(setup.config, reading, moment, session, obstacle)
+    reset_at = reading.reset_at.timestamp() if reading.reset_at else None
+    if as_json:
+        verdict = {"state": reading.state, "reset_at": iso(reset_at), "can_type": explanation.can_type}
+        details = {"agent": agent, "rule": reading.rule, "evidence": reading.evidence, "problems": reading.problems}
+        print_json(verdict | details | {"blocker": explanation.blocker or None, "would": explanation.would})
+        return
+    lines = {
+        "agent": agent or "none in front",
+        "state": reading.state,
+        "rule": reading.rule,
+        "saw": reading.evidence,
+        "resets": format_moment(reset_at, moment) if reset_at else "",
+        "can type": "yes" if explanation.can_type else f"no: {explanation.blocker}",
+        "next": explanation.would,
+        "problems": "\n".join(reading.problems),
+    }
+    for label, text in lines.items():
+        if text:
+            print(f"{label:<9}", printable(text).replace("\n", "\n" + " " * 10))
+
+
+def _moment(text: str | None) -> float:
+    try:
+        return datetime.fromisoformat(text).timestamp() if text else time.time()
+    except (ValueError, OverflowError):
+        raise UserError(f"--now: {text!r} is not an ISO 8601 time; write it like 2027-01-31T15:00+01:00") from None
+
+
+def _read_file(source: str) -> str:
+    with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+        data = file.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES or b"\0" in data:
+        raise UserError(f"{source} is not a saved screen in UTF-8; make one with `tmux capture-pane -p -e > FILE`")
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _find_pane(setup: "Setup", target: str, socket_name: str | None, socket_path: Path | None) -> "Look":
+    import asyncio
+
+    from watcher.edges.tmux import client
+    from watcher.operations.screens import look_at_panes
+
+    looks = asyncio.run(look_at_panes(setup, client.socket_path(socket_name, socket_path)))
+    found = [
+        look for look in looks if target in (look.pane.id, look.pane.session, f"{look.pane.session}:{look.pane.id}")
+    ]
+    found = [look for look in found if look.agent] or found
+    if not found:
+        raise UserError(f"{target!r} is neither a file, a session nor a pane id; for another tmux server add -L or -S")
+    if len(found) > 1:
+        raise UserError(f"{target!r} has several panes; name one of {', '.join(look.pane.id for look in found)}")
+    return found[0]

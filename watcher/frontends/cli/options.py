@@ -1,0 +1,69 @@
+"""Options and output that several commands share."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+SocketName = Annotated[str | None, typer.Option("-L", metavar="NAME", help="The tmux server with this socket name.")]
+SocketPath = Annotated[Path | None, typer.Option("-S", metavar="PATH", help="The tmux server with this socket path.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _agent_names(incomplete: str) -> list[str]:
+    from watcher.operations.agents import list_agents
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        return sorted({agent.name for agent in list_agents(context) if agent.name.startswith(incomplete)})
+
+
+_TARGET = typer.Argument(metavar="SESSION", help="A session's name, or a pane such as %3.", autocompletion=_agent_names)
+Target = Annotated[str, _TARGET]
+OptionalTarget = Annotated[str | None, _TARGET]
+
+
+def chosen_socket(name: str | None, path: Path | None) -> str | None:
+    """None unless the user chose a server."""
+    from watcher.edges.tmux.client import socket_path
+
+    return socket_path(name, path) if name or path else None
+
+
+def iso(moment: float | None) -> str | None:
+    return None if moment is None else datetime.fromtimestamp(moment, UTC).astimezone().isoformat(timespec="seconds")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def printable(text: str) -> str:
+    """Text from a screen or a user must not steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def table(*headings: str) -> "Table":
+    from rich.table import Table
+
+    made = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in headings:
+        made.add_column(heading, overflow="fold", no_wrap=heading != headings[-1])
+    return made
+
+
+def show(*things: object) -> None:
+    """Prints text as text, never as markup. Piped output is not wrapped."""
+    from rich.console import Console
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 1000
+    with console.capture() as captured:
+        console.print(*things)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))

@@ -1,0 +1,117 @@
+"""`send` and `queue`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from watcher.common.errors import UserError
+from watcher.common.text import count, shorten
+from watcher.frontends.cli.options import (
+    AsJson,
+    OptionalTarget,
+    SocketName,
+    SocketPath,
+    Target,
+    chosen_socket,
+    iso,
+    print_json,
+    printable,
+    show,
+    table,
+)
+
+app = typer.Typer()
+queue_app = typer.Typer(help="See and change the prompts that wait.", no_args_is_help=True)
+app.add_typer(queue_app, name="queue")
+
+
+@app.command()
+def send(
+    target: Target,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", help="Default: standard input.")] = None,
+    socket_name: SocketName = None,
+    socket_path: SocketPath = None,
+) -> None:
+    """Give an agent a prompt: now if it is free, or else when its turn is over."""
+    import asyncio
+
+    from watcher.operations import agents, queue
+    from watcher.operations.context import open_context
+
+    with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
+        agent = agents.one(context, target)
+        text = " ".join(words) if words and words != ["-"] else _standard_input()
+        receipt = asyncio.run(queue.send(context, agent, text, "cli", queue.Delivery.QUEUE))
+    taken = receipt.fate in (queue.Fate.SUBMITTED, queue.Fate.QUEUED)
+    print(printable(receipt.text), file=sys.stdout if taken else sys.stderr)
+    raise typer.Exit(0 if taken else 1)
+
+
+def _standard_input() -> str:
+    from watcher.policy.prompts import MAX_LENGTH
+
+    if sys.stdin.isatty():
+        print("Type the prompt, then press Ctrl-D.", file=sys.stderr)
+    data = sys.stdin.buffer.read(4 * MAX_LENGTH + 1)
+    if len(data) > 4 * MAX_LENGTH:
+        raise UserError(f"the input is over the limit of {MAX_LENGTH:,} characters; tell the agent to read the file")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError("the input is not UTF-8 text; save it as UTF-8") from None
+
+
+@queue_app.command("list")
+def list_prompts(
+    target: OptionalTarget = None,
+    as_json: AsJson = False,
+    socket_name: SocketName = None,
+    socket_path: SocketPath = None,
+) -> None:
+    """Show the waiting prompts, in the order in which they go."""
+    from watcher.operations import agents, queue
+    from watcher.operations.context import open_context
+
+    with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
+        chosen = agents.matching(context, target) if target else agents.list_agents(context)
+        waiting = [(agent, prompt) for agent in chosen for prompt in queue.waiting(context, agent)]
+    if as_json:
+        print_json(
+            [
+                {"id": p.id, "session": a.session, "pane": a.pane, "text": p.text, "added_at": iso(p.added_at)}
+                for a, p in waiting
+            ]
+        )
+    elif waiting:
+        rows = table("NUMBER", "SESSION", "FROM", "PROMPT")
+        for agent, prompt in waiting:
+            rows.add_row(str(prompt.id), printable(agent.name), prompt.source, shorten(prompt.text, 100))
+        show(rows)
+    else:
+        print("No prompts are waiting.")
+
+
+@queue_app.command()
+def remove(
+    numbers: Annotated[list[int], typer.Argument(metavar="NUMBER...", help="As `queue list` shows them.")],
+) -> None:
+    """Remove waiting prompts."""
+    from watcher.operations import queue
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        for number in numbers:
+            queue.remove(context, number)
+            print(f"Removed prompt {number}.")
+
+
+@queue_app.command()
+def clear(target: Target, socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
+    """Remove all of a session's waiting prompts."""
+    from watcher.operations import agents, queue
+    from watcher.operations.context import open_context
+
+    with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
+        removed = sum(queue.clear(context, agent) for agent in agents.matching(context, target))
+    print(f"Removed {count(removed, 'prompt')}.")

@@ -1,0 +1,95 @@
+"""`status`."""
+
+import sys
+import time
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from watcher.common.times import format_duration, format_moment
+from watcher.frontends.cli.options import (
+    AsJson,
+    SocketName,
+    SocketPath,
+    chosen_socket,
+    iso,
+    print_json,
+    printable,
+    show,
+    table,
+)
+
+if TYPE_CHECKING:
+    from watcher.operations.agents import AgentStatus
+
+app = typer.Typer()
+
+_COLOURS = {
+    "working": "green",
+    "limited": "yellow",
+    "failed": "yellow",
+    "needs_input": "bold red",
+    "unknown": "magenta",
+}
+
+
+@app.command()
+def status(
+    as_json: AsJson = False,
+    short: Annotated[bool, typer.Option("--short", help="One line, for tmux's status bar.")] = False,
+    socket_name: SocketName = None,
+    socket_path: SocketPath = None,
+) -> None:
+    """Show each agent's state, and what happens next."""
+    from watcher.frontends.status_line import status_line
+    from watcher.operations import agents, alerts, health
+    from watcher.operations.context import open_context
+
+    socket = chosen_socket(socket_name, socket_path)
+    if short:
+        print(status_line(socket))
+        return
+    with open_context(socket=socket) as context:
+        statuses, state = agents.list_agents(context), health.health(context)
+        now = time.time()
+        notes = [
+            f"{name or 'Everything'} is muted until {format_moment(until, now)}."
+            for name, until in alerts.mutes(context).items()
+        ]
+    if as_json:
+        print_json([_as_json(agent) for agent in statuses])
+    elif statuses:
+        _show_table(statuses, now)
+    elif state.running:
+        print("No agents yet. Start one in tmux, and the watcher picks it up.")
+    for line in (*state.warnings, *([] if as_json else notes)):
+        print(printable(line), file=sys.stderr if as_json else sys.stdout)
+
+
+def _as_json(agent: "AgentStatus") -> dict[str, object]:
+    same = ("session", "pane", "agent", "state", "why", "paused", "needs_user", "queued", "cwd", "socket")
+    times = ("reset_at", "due_at", "since")
+    return {name: getattr(agent, name) for name in same} | {name: iso(getattr(agent, name)) for name in times}
+
+
+def _show_table(statuses: "list[AgentStatus]", now: float) -> None:
+    from rich.text import Text
+
+    rows = table("SESSION", "AGENT", "STATE", "FOR", "RESETS", "NEXT")
+    for agent in statuses:
+        notes = [agent.why]
+        if agent.due_at and agent.due_at > now:
+            notes[0] += f" (in {format_duration(agent.due_at - now)})"
+        if agent.paused and "paused" not in agent.why:
+            notes.append("paused")
+        if agent.queued and "queued" not in agent.why:
+            notes.append(f"{agent.queued} queued")
+        rows.add_row(
+            printable(agent.name),
+            agent.agent,
+            Text(agent.state, _COLOURS.get(agent.state, "")),
+            format_duration(now - agent.since),
+            format_moment(agent.reset_at, now) if agent.reset_at else "",
+            "; ".join(notes),
+        )
+    show(rows)

@@ -1,0 +1,41 @@
+"""`watch`: puts the watcher and its companions together."""
+
+from typing import Annotated
+
+import typer
+
+from watcher.frontends.cli.options import SocketName, SocketPath
+
+app = typer.Typer()
+
+
+@app.command()
+def watch(
+    sessions: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SESSION]...", help="Watch only these, and start them if missing. Default: every agent pane."
+        ),
+    ] = None,
+    socket_name: SocketName = None,
+    socket_path: SocketPath = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what it would do: type, start and send nothing.")
+    ] = False,
+    web: Annotated[bool, typer.Option("--web", help="Serve the dashboard too.")] = False,
+) -> None:
+    """Watch the agents in tmux, resume them, and alert you. Ctrl-C leaves them running."""
+    import asyncio
+
+    from watcher.common import paths
+    from watcher.edges.config.setup import Setup
+    from watcher.edges.logs import start_logging
+    from watcher.edges.loop.run import run_watcher
+    from watcher.edges.tmux import client
+    from watcher.frontends.companions import companions
+
+    setup = Setup(sessions or ())
+    setup.check()
+    socket = client.socket_path(socket_name, socket_path)
+    start_logging(None if dry_run else paths.log_file())
+    asyncio.run(run_watcher(socket, setup, () if dry_run else companions(setup, socket, web=web), dry_run=dry_run))

@@ -1,0 +1,1 @@
+"""`panesitter demo`: the real watcher, and a scripted agent that needs no account."""

@@ -1,0 +1,118 @@
+"""Which agents there are, and how each stands."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from detectors import State
+from watcher.common.errors import UserError
+from watcher.common.text import shorten
+from watcher.edges.store import agents as stored
+from watcher.edges.store import prompts, requests
+from watcher.edges.store.agents import Agent
+from watcher.edges.tmux.client import attach_command
+from watcher.operations.context import Context
+from watcher.policy.inputs import Ask
+
+_URGENCY = [State.NEEDS_INPUT, State.UNKNOWN, State.FAILED, State.LIMITED, State.WORKING, State.IDLE, State.GONE]
+_PAUSES = {Ask.PAUSE: True, Ask.UNPAUSE: False, Ask.RESUME: False}
+
+
+@dataclass(frozen=True)
+class AgentStatus:
+    id: int
+    name: str
+    session: str
+    pane: str
+    socket: str
+    agent: str
+    cwd: str
+    state: State
+    since: float
+    why: str
+    evidence: str
+    reset_at: float | None
+    due_at: float | None
+    paused: bool
+    needs_user: bool
+    stopped: bool
+    """A limit or an error is waiting to be resumed."""
+    episode: int | None
+    """Names the dialog or hold that stands now, so that a late answer cannot meet a later one."""
+    queued: int
+    attach: str
+
+
+class AmbiguousAgentError(UserError):
+    def __init__(self, target: str, candidates: list[AgentStatus]) -> None:
+        servers = len({candidate.socket for candidate in candidates})
+        fix = "choose the server with -L or -S" if servers > 1 else f"name one of {_names(candidates)}"
+        super().__init__(f"{target!r} could mean several agents; {fix}")
+        self.candidates = candidates
+
+
+def _names(statuses: list[AgentStatus]) -> str:
+    return shorten(", ".join(status.name for status in statuses), 300)
+
+
+def list_agents(context: Context) -> list[AgentStatus]:
+    """Those that need the user come first."""
+    queued = Counter(prompt.agent_id for prompt in prompts.waiting(context.db))
+    asked = requests.waiting(context.db)
+    statuses = [
+        _status(agent, queued[agent.id], [request.ask for request in asked.get(agent.id, ())])
+        for agent in stored.load(context.db, context.socket)
+        if agent.watched
+    ]
+    return sorted(statuses, key=lambda s: (not s.needs_user, _URGENCY.index(s.state), s.session, int(s.pane[1:])))
+
+
+def _status(agent: Agent, queued: int, asked: list[Ask]) -> AgentStatus:
+    memory = agent.memory
+    # With no watcher running, a pause waits among the requests.
+    paused = [memory.paused, *(_PAUSES[ask] for ask in asked if ask in _PAUSES)][-1]
+    return AgentStatus(
+        agent.id,
+        agent.name,
+        agent.session,
+        agent.pane,
+        agent.socket,
+        agent.kind,
+        agent.cwd,
+        memory.state,
+        memory.since,
+        memory.why,
+        agent.evidence,
+        memory.stop.reset_at if memory.stop else None,
+        memory.due_at,
+        paused,
+        memory.needs_user,
+        memory.stop is not None,
+        memory.concern.episode if memory.concern else None,
+        queued,
+        attach_command(agent.socket, agent.target),
+    )
+
+
+def by_id(context: Context, agent_id: int) -> AgentStatus:
+    for status in list_agents(context):
+        if status.id == agent_id:
+            return status
+    raise UserError("that agent is no longer watched")
+
+
+def matching(context: Context, target: str) -> list[AgentStatus]:
+    """The agents in a session, or the one in a pane (`%3` or `work:%3`). Names match exactly."""
+    everyone = list_agents(context)
+    found = [each for each in everyone if target in (each.session, each.pane, f"{each.session}:{each.pane}")]
+    if not found:
+        known = f"the watched ones are {_names(everyone)}" if everyone else "start `panesitter watch` first"
+        raise UserError(f"no watched agent is called {shorten(target, 60)!r}; {known}")
+    return found
+
+
+def one(context: Context, target: str) -> AgentStatus:
+    found = matching(context, target)
+    present = [each for each in found if each.state is not State.GONE] or found
+    if len(present) > 1:
+        raise AmbiguousAgentError(target, present)
+    return present[0]

@@ -1,0 +1,56 @@
+"""Sending an alert, muting, and finding what a delivered message was about."""
+
+import time
+from dataclasses import dataclass, replace
+
+from watcher.common.privacy import mask
+from watcher.edges.alerts.alert import Alert
+from watcher.edges.alerts.destinations import TELEGRAM, migration_note
+from watcher.edges.store import parcels
+from watcher.operations.context import Context
+from watcher.operations.health import recall
+from watcher.policy.actions import Event
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One agent that a message is about."""
+
+    agent_id: int
+    event: Event
+    episode: int | None
+    passed: bool
+
+
+def notify(context: Context, event: Event, name: str, headline: str, detail: str = "", quote: str = "") -> None:
+    """A running watcher delivers it, or else the next one. It joins the caller's transaction, if there is one."""
+    alert = Alert(event, time.time(), headline, name=name, session=name)
+    parcels.drop_off(context.db, replace(alert, detail=mask(detail), quote=mask(quote)))
+
+
+def mute(context: Context, session: str | None, seconds: float) -> None:
+    """Alerts wait until the mute ends, and then what still matters is sent. Zero seconds ends it."""
+    if session is None and not seconds:
+        parcels.unmute_all(context.db)
+    else:
+        parcels.mute(context.db, session or parcels.EVERY_SESSION, time.time() + seconds)
+
+
+def mutes(context: Context) -> dict[str, float]:
+    """Until when, by session. The empty name stands for all of them."""
+    return parcels.mutes(context.db, time.time())
+
+
+def subjects_of(context: Context, telegram_message_id: int) -> list[Subject]:
+    found = parcels.in_message(context.db, TELEGRAM, str(telegram_message_id))
+    return [
+        Subject(parcel.alert.agent_id, parcel.alert.event, parcel.alert.episode, bool(parcel.outcome))
+        for parcel in found
+        if parcel.alert.agent_id is not None
+    ]
+
+
+def telegram_chat(context: Context) -> str:
+    """The configured chat, or the supergroup that it has become."""
+    configured = context.config.telegram.chat_id
+    return recall(context, migration_note(configured)) or configured

@@ -1,0 +1,48 @@
+"""Asking the watcher to pause, resume, dismiss or interrupt. It answers from a fresh look."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from watcher.edges.store import requests
+from watcher.operations.agents import AgentStatus
+from watcher.operations.context import Context
+from watcher.operations.health import is_watched
+from watcher.policy.inputs import Ask
+
+T = TypeVar("T")
+
+PATIENCE = 10
+_KEEPS = (Ask.PAUSE, Ask.UNPAUSE, Ask.RESUME, Ask.DECLINE)
+
+
+@dataclass(frozen=True)
+class Answer:
+    done: bool
+    text: str
+
+
+async def wait_for(found: Callable[[], T | None], patience: float = PATIENCE) -> T | None:
+    """Polls, because the watcher may be another process."""
+    deadline = time.monotonic() + patience
+    while (result := found()) is None and time.monotonic() < deadline:  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    return result
+
+
+async def ask(context: Context, agent: AgentStatus, what: Ask, episode: int | None = None) -> Answer:
+    """With `episode`, nothing is done unless that very stop or dialog still stands."""
+    watched = is_watched(context, agent.socket)
+    if not watched and what not in _KEEPS:
+        return Answer(False, "Nothing was done: no watcher is running.")
+    request_id = requests.add(context.db, agent.id, what, time.time(), episode)
+    if not watched:
+        return Answer(True, "No watcher is running; this takes effect when one starts.")
+    if reply := await wait_for(lambda: requests.reply_to(context.db, request_id)):
+        return Answer(reply.done, reply.text)
+    if what in _KEEPS:
+        return Answer(True, "The watcher has not answered yet; this takes effect when it does.")
+    requests.take(context.db, request_id)
+    return Answer(False, "The watcher did not answer in time; look at the screen before you try again.")

@@ -1,0 +1,191 @@
+"""Prompts: sending one now, and the queue. All of them go through the watcher's guarded submit."""
+
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+
+from detectors import Blocker, Escape, State
+from watcher.common.errors import UserError
+from watcher.common.privacy import holds_secret
+from watcher.common.text import count
+from watcher.common.times import format_moment
+from watcher.edges.store import agents as stored
+from watcher.edges.store import prompts
+from watcher.edges.store.database import transaction
+from watcher.edges.store.prompts import Prompt
+from watcher.operations import agents, screens
+from watcher.operations.agents import AgentStatus
+from watcher.operations.context import Context
+from watcher.operations.control import PATIENCE, Answer, ask, wait_for
+from watcher.operations.health import is_watched
+from watcher.policy import turns
+from watcher.policy.actions import PromptStatus
+from watcher.policy.inputs import Ask
+from watcher.policy.prompts import vet
+
+MAX_QUEUED = 50
+_RUSH = 7
+
+
+class Delivery(StrEnum):
+    """What to do with text that cannot be submitted at once."""
+
+    QUEUE = "queue"  # wait through anything
+    SEND = "send"  # wait, unless a dialog is open: its sender may mean to answer that
+    NOW = "now"  # do not wait
+
+
+class Fate(StrEnum):
+    SUBMITTED = "submitted"
+    QUEUED = "queued"
+    REFUSED = "refused"
+    UNSURE = "unsure"
+
+
+@dataclass(frozen=True)
+class Receipt:
+    fate: Fate
+    text: str
+    """The truth about it, in a sentence."""
+    dialog_open: bool = False
+    can_dismiss: bool = False
+
+
+def vetted(context: Context, text: str) -> str:
+    """The text as it will be typed. Raises UserError if an agent would take it as more than a prompt."""
+    settings = context.config.prompts
+    try:
+        cleaned = vet(text, settings.allow_commands, mentions=settings.allow_file_mentions)
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    if holds_secret(cleaned):
+        raise UserError("it holds the bot token or a webhook URL, which are never stored")
+    return cleaned
+
+
+def enqueue(context: Context, agent: AgentStatus, text: str, source: str) -> int:
+    """Store text that is vetted already, or that the config holds. Returns the prompt's id."""
+    with transaction(context.db):
+        _check_room(context, agent)
+        return prompts.add(context.db, agent.id, text, source, time.time())
+
+
+def _check_room(context: Context, agent: AgentStatus) -> None:
+    if len(prompts.waiting(context.db, agent.id)) >= MAX_QUEUED:
+        raise UserError(f"the queue of {agent.name} is full at {MAX_QUEUED} prompts; remove some first")
+
+
+async def send(
+    context: Context, agent: AgentStatus, text: str, source: str, delivery: Delivery, *, wants_answer: bool = False
+) -> Receipt:
+    """With `wants_answer`, the end of its turn is alerted however short that is."""
+    try:
+        return await _send(context, agent, vetted(context, text), source, delivery, wants_answer)
+    except UserError as error:
+        return Receipt(Fate.REFUSED, f"Refused: {error}.")
+
+
+async def _send(
+    context: Context, agent: AgentStatus, text: str, source: str, delivery: Delivery, wants_answer: bool
+) -> Receipt:
+    look, record = await screens.look(context, agent), stored.get(context.db, agent.id)
+    if record is None:
+        raise UserError("that agent is no longer watched")
+    if look and look.reading.blocker is Blocker.DIALOG and delivery is not Delivery.QUEUE:
+        what = "asks for permission" if look.reading.permission else "has a dialog open"
+        refusal = f"Refused: {agent.name} {what}, and text never answers that. Nothing was stored."
+        return Receipt(Fate.REFUSED, refusal, dialog_open=True, can_dismiss=look.reading.escape is Escape.DECLINES)
+    if not is_watched(context, agent.socket):
+        obstacle = "no watcher is running"
+    elif look is None or look.agent is None:
+        obstacle = "the agent is gone from its pane"
+    else:
+        obstacle = look.pane.obstacle or look.reading.blocker or ""
+    now, memory = time.time(), record.memory
+    # A stored prompt keeps its place; a command such as /compact is often what unblocks the rest.
+    rush = delivery is not Delivery.QUEUE or text.startswith("/")
+    with transaction(context.db):
+        _check_room(context, agent)
+        ahead = [prompt for prompt in prompts.waiting(context.db, agent.id) if prompt.id > memory.queue_held_through]
+        state = look.reading.state if look else State.GONE
+        flowing = state is State.IDLE and not memory.stop and not memory.paused
+        goes_now = not obstacle and (not ahead if flowing else rush and turns.takes_owners_text(memory.stop, text))
+        if delivery is Delivery.NOW and not goes_now:
+            raise UserError(f"it cannot be submitted now, because {obstacle or _waits_for(agent, len(ahead))}")
+        prompt_id = prompts.add(
+            context.db,
+            agent.id,
+            text,
+            source,
+            now,
+            rush_until=now + _RUSH if rush and goes_now else 0,
+            expires=delivery is Delivery.NOW,
+            wants_answer=wants_answer,
+        )
+    if goes_now and (receipt := await wait_for(lambda: _settled(context, agent, prompt_id), PATIENCE)):
+        return receipt
+    if delivery is Delivery.NOW and prompts.remove(context.db, prompt_id):
+        raise UserError("the pane was not free in time")
+    return Receipt(Fate.QUEUED, _queued(agents.by_id(context, agent.id), prompt_id, len(ahead), obstacle))
+
+
+def _settled(context: Context, agent: AgentStatus, prompt_id: int) -> Receipt | None:
+    prompt = prompts.get(context.db, prompt_id)
+    match prompt.status if prompt else PromptStatus.REMOVED:
+        case PromptStatus.QUEUED | PromptStatus.TYPING:
+            return None
+        case PromptStatus.REMOVED:
+            return Receipt(Fate.REFUSED, "Refused: the pane was not free in time.")
+        case PromptStatus.UNSURE:
+            return Receipt(Fate.UNSURE, f"It may not have reached {agent.name}; look at the screen.")
+        case _:
+            return Receipt(Fate.SUBMITTED, f"Submitted to {agent.name}.")
+
+
+def _waits_for(agent: AgentStatus, ahead: int) -> str:
+    if agent.stopped:
+        due = f", at {format_moment(agent.due_at, time.time())}" if agent.due_at else ""
+        return f"the work that {'a limit' if agent.state is State.LIMITED else 'a stop'} cut off is resumed first{due}"
+    if agent.paused:
+        return "it is paused"
+    if agent.state is State.NEEDS_INPUT:
+        return "it needs you first"
+    return "other prompts go first" if ahead else "the pane is not free yet"
+
+
+def _queued(agent: AgentStatus, prompt_id: int, ahead: int, obstacle: str) -> str:
+    behind = f", behind {count(ahead, 'prompt')}" if ahead else ""
+    because = obstacle if obstacle and not agent.stopped else _waits_for(agent, ahead)
+    return f"Queued for {agent.name} as number {prompt_id}{behind}: {because}."
+
+
+async def continue_now(context: Context, agent: AgentStatus, source: str) -> Answer:
+    """Resume a stop at once; with no stop, submit the resume text if the box is free."""
+    if agent.stopped:
+        return await ask(context, agent, Ask.RESUME_NOW)
+    text = context.config.settings_for(agent.session).resume_text
+    try:
+        receipt = await _send(context, agent, text, source, Delivery.NOW, wants_answer=False)
+    except UserError as error:
+        return Answer(False, f"Refused: {error}.")
+    return Answer(receipt.fate is Fate.SUBMITTED, receipt.text)
+
+
+def waiting(context: Context, agent: AgentStatus) -> list[Prompt]:
+    return prompts.waiting(context.db, agent.id)
+
+
+def get(context: Context, prompt_id: int) -> Prompt | None:
+    """Its status tells what became of it, and once it has finished, `answer` holds the last lines."""
+    return prompts.get(context.db, prompt_id)
+
+
+def remove(context: Context, prompt_id: int) -> None:
+    if not 0 < prompt_id < 2**63 or not prompts.remove(context.db, prompt_id):
+        raise UserError(f"no prompt with the number {prompt_id} is waiting; it may have been sent already")
+
+
+def clear(context: Context, agent: AgentStatus) -> int:
+    """Returns how many were removed."""
+    with transaction(context.db):
+        return sum(prompts.remove(context.db, prompt.id) for prompt in waiting(context, agent))

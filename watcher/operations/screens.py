@@ -1,0 +1,67 @@
+"""Looking at a pane as it is now."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from detectors import Reading, State
+from detectors.screen import plain_text
+from watcher.common.errors import UserError
+from watcher.common.privacy import mask
+from watcher.edges.config.setup import Setup
+from watcher.edges.processes import ProcessTable
+from watcher.edges.screens import read_screen
+from watcher.edges.store import agents as stored
+from watcher.edges.tmux import panes
+from watcher.edges.tmux.client import NoServerError, Tmux, TmuxError
+from watcher.edges.tmux.panes import Pane
+from watcher.operations.agents import AgentStatus
+from watcher.operations.context import Context
+
+
+@dataclass(frozen=True)
+class Look:
+    pane: Pane
+    agent: str | None
+    """The detector's name; None if no agent is in front."""
+    capture: str
+    """With colours, and not masked."""
+    reading: Reading
+
+    def excerpt(self, rows: int = 30) -> str:
+        """The bottom of the screen, fit to leave the machine."""
+        lines = [line.rstrip() for line in mask(plain_text(self.capture)).split("\n")]
+        kept = [line for line, above in zip(lines, ["", *lines], strict=False) if line or above]
+        return "\n".join("\n".join(kept).strip("\n").split("\n")[-rows:])
+
+
+async def look_at_panes(
+    setup: Setup, socket: str, pane_ids: Sequence[str] | None = None, *, server: str | None = None
+) -> list[Look]:
+    """Every pane of a server, or the given ones. With `server`, none if another has taken its socket."""
+    tmux = Tmux(socket)
+    try:
+        listing = await panes.list_panes(tmux)
+        wanted = [pane for pane in listing.panes.values() if pane_ids is None or pane.id in pane_ids]
+        captures = await panes.capture(tmux, [pane.id for pane in wanted]) if server in (None, listing.server) else {}
+    except NoServerError:
+        return []
+    except TmuxError as error:
+        raise UserError(f"cannot look at tmux: {error}") from None
+    table, looks = ProcessTable(), []
+    for pane in (pane for pane in wanted if pane.id in captures):
+        text = captures[pane.id].text
+        process = None if pane.dead else table.find_agent(pane.pid, setup.registry.detectors.values())
+        if process:
+            reading = read_screen(process.detector, text, min(time.time(), pane.activity + 1))
+            looks.append(Look(pane, process.detector.name, text, reading))
+        else:
+            looks.append(Look(pane, None, text, Reading(State.GONE, "process")))
+    return looks
+
+
+async def look(context: Context, agent: AgentStatus) -> Look | None:
+    """None if its pane has gone."""
+    record = stored.get(context.db, agent.id)
+    looks = await look_at_panes(context.setup, record.socket, [record.pane], server=record.server) if record else []
+    return looks[0] if looks else None
