@@ -65,6 +65,17 @@ CREATE TABLE watchers (
 );
 CREATE TABLE problems (socket TEXT NOT NULL, name TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (socket, name));
 CREATE TABLE notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE jobs (name TEXT PRIMARY KEY, record TEXT NOT NULL);
+CREATE TABLE job_runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    job TEXT NOT NULL,
+    started_at REAL NOT NULL,
+    status TEXT NOT NULL,  -- this and the two before repeat the record, for look-ups
+    record TEXT NOT NULL,
+    answer TEXT NOT NULL DEFAULT ''
+);
+CREATE INDEX job_runs_by_status ON job_runs (status);
+CREATE INDEX job_runs_by_job ON job_runs (job);
 """
 
 MIGRATIONS = (_VERSION_1,)

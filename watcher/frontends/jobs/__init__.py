@@ -1,0 +1,1 @@
+"""Scheduled jobs: the scheduler, and what carries out a run."""

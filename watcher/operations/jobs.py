@@ -1,0 +1,190 @@
+"""Scheduled jobs: when each runs next, how its runs went, and the usage window."""
+
+import re
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+from zoneinfo import ZoneInfo
+
+from detectors import LimitKind, State
+from detectors.resets import read_limit_kind
+from watcher.common.errors import UserError
+from watcher.common.text import shorten
+from watcher.common.times import DAY, local_zone
+from watcher.edges.config.jobs import JobConfig
+from watcher.edges.processes import ProcessTable
+from watcher.edges.store import events, prompts, watchers
+from watcher.edges.store import jobs as stored
+from watcher.edges.store.database import transaction
+from watcher.edges.store.jobs import JobState, Run, Status
+from watcher.operations import agents, history
+from watcher.operations.context import Context
+from watcher.policy.actions import PromptStatus
+from watcher.policy.schedules.kinds import Once
+from watcher.policy.schedules.phrases import parse_when
+from watcher.policy.schedules.timing import Timing
+from watcher.policy.schedules.windows import UsageWindow as UsageWindow
+from watcher.policy.schedules.windows import window_at
+
+_CLAUDE = "claude"
+_ONE_MODEL = re.compile(r"\b(opus|sonnet|haiku)\b", re.IGNORECASE)
+_LIMITS_CONSULTED = 10
+
+
+@dataclass(frozen=True)
+class JobStatus:
+    name: str
+    when: str
+    enabled: bool
+    next_run: float | None
+    running: bool
+    note: str
+    """Why it waits, or will not run."""
+
+
+@dataclass(frozen=True)
+class JobRun:
+    id: int
+    job: str
+    started_at: float
+    duration: float | None
+    """None while it runs, and after a crash."""
+    status: str
+    ok: bool
+    tokens: int | None
+    answer: str
+    detail: str
+
+
+def find(context: Context, name: str) -> JobConfig:
+    for job in context.config.jobs:
+        if job.name == name:
+            return job
+    names = shorten(", ".join(job.name for job in context.config.jobs), 300)
+    known = f"the jobs are {names}" if names else "add one with `panesitter jobs add`"
+    raise UserError(f"no job is called {shorten(name, 60)!r}; {known}")
+
+
+def list_jobs(context: Context) -> list[JobStatus]:
+    now = time.time()
+    return [job_status(context, job, now) for job in context.config.jobs]
+
+
+def job_status(context: Context, job: JobConfig, now: float) -> JobStatus:
+    next_run, note = next_start(context, job, state_of(context, job, now), now)
+    unfinished = (run for run in stored.runs_with(context.db, Status.RUNNING) if run.job == job.name)
+    run = next((run for run in unfinished if run.prompt_id or ProcessTable.exists(run.owner)), None)
+    if run:
+        prompt = prompts.get(context.db, run.prompt_id) if run.prompt_id else None
+        note = f"waits in the queue of {job.session}" if prompt and prompt.status is PromptStatus.QUEUED else ""
+    return JobStatus(job.name, job.when, job.enabled, next_run, run is not None, note)
+
+
+def list_runs(context: Context, name: str | None = None, limit: int = 20) -> list[JobRun]:
+    """Newest first."""
+    return [describe(context, run) for run in stored.runs(context.db, name, limit)]
+
+
+def describe(context: Context, run: Run) -> JobRun:
+    duration = None if run.ended_at is None else max(0, run.ended_at - run.started_at)
+    answer = stored.answer(context.db, run.id)
+    return JobRun(
+        run.id, run.job, run.started_at, duration, run.status.value, run.status.ok, run.tokens, answer, run.detail
+    )
+
+
+def timing_of(context: Context, job: JobConfig) -> Timing:
+    zone = ZoneInfo(job.timezone) if job.timezone else local_zone()
+    margin = context.config.resume.margin
+    return Timing(parse_when(job.when), zone, job.blackout, job.active_hours, job.random_offset, margin)
+
+
+def state_of(context: Context, job: JobConfig, now: float) -> JobState:
+    """Where the job stands. A new or rescheduled one is planned here, once, whoever asks first."""
+    timing = timing_of(context, job)
+    # A repeating job starts over when it is enabled again. A one-time job must stay retired.
+    settings = (job.timezone,) if isinstance(timing.schedule, Once) else (timing.zone, job.enabled, job.random_offset)
+    planned_for = " | ".join(map(str, [" ".join(job.when.lower().split()), *settings]))
+    state = stored.state(context.db, job.name)
+    if state and state.planned_for == planned_for:
+        return state
+    plan = timing.plan(now, Random(), partial(window_open_at, context))
+    with transaction(context.db):
+        state = stored.state(context.db, job.name)
+        if state is None:
+            state = JobState(job.name, planned_for, plan)
+        elif state.planned_for != planned_for:
+            state = replace(state, planned_for=planned_for, plan=plan, deferral=state.deferral if job.enabled else None)
+        stored.save_state(context.db, state)
+    return state
+
+
+def next_start(context: Context, job: JobConfig, state: JobState, now: float) -> tuple[float | None, str]:
+    """When the job may next start, which is `now` if it is overdue, and why it waits."""
+    due_at = state.deferral.at if state.deferral else state.plan.due_at
+    if not job.enabled:
+        return None, "disabled"
+    if due_at is None:
+        return None, "retired" if state.plan.has_run else "never runs: its time had passed when it was first read"
+    start, note = timing_of(context, job).start_at(due_at, now, _limited_until(context, job))
+    if state.deferral and state.deferral.limits and due_at > now:
+        note = "was stopped by a limit, and runs after the reset"
+    return start, note
+
+
+def _limited_until(context: Context, job: JobConfig) -> float:
+    """Only limits that surely apply. A run that meets another costs nothing, and is deferred."""
+    if job.session:  # the session's queue waits through its limit
+        return 0
+    limits = [
+        (run.reset_at, run.detail)
+        for run in stored.runs_with(context.db, Status.LIMIT, _last_success(context), _LIMITS_CONSULTED)
+        if run.command == (job.command or "")
+    ]
+    if not job.command:
+        limits += [(each.reset_at, each.evidence) for each in agents.list_agents(context) if each.agent == _CLAUDE]
+    resets = [
+        reset_at + context.config.resume.margin
+        for reset_at, banner in limits
+        if reset_at and (not (model := _ONE_MODEL.search(banner)) or model[1].lower() in (job.model or "").lower())
+    ]
+    return max(resets, default=0)
+
+
+def _last_success(context: Context) -> int:
+    """The id of the newest run that got an answer, which shows that earlier limits are over."""
+    newest = (stored.runs_with(context.db, status, limit=1) for status in (Status.OK, Status.ALL_CLEAR))
+    return max((run.id for found in newest for run in found if run.tokens), default=0)
+
+
+def usage_window(context: Context) -> UsageWindow | None:
+    """Claude's five-hour window, if one is known to be open."""
+    return window_open_at(context, time.time())
+
+
+def window_open_at(context: Context, moment: float) -> UsageWindow | None:
+    # From a day's start, so that the estimate does not slide with the time of asking.
+    since = (moment // DAY - 2) * DAY
+    runs = stored.runs_since(context.db, since)
+    resets = [run.window_end for run in runs if run.window_end] + [
+        entry.reset_at
+        for entry in history.entries(context, since)
+        if (entry.kind, entry.agent) == ("limit", _CLAUDE)
+        and entry.reset_at
+        and read_limit_kind(entry.detail) is LimitKind.FIVE_HOUR
+    ]
+    activity = [(run.started_at, run.ended_at or run.started_at) for run in runs if run.tokens]
+    return window_at(moment, resets, activity + _working_spans(context, since))
+
+
+def _working_spans(context: Context, since: float) -> list[tuple[float, float]]:
+    claudes = {entry.agent_id for entry in events.states_since(context.db, since) if entry.agent == _CLAUDE}
+    # What an agent did after the last sweep is not known.
+    seen_until = max((beat.swept_at for beat in watchers.heartbeats(context.db).values()), default=0)
+    return [
+        (span.start, max(span.start, min(span.end, seen_until)))
+        for agent_id, spans in history.timeline(context, since).items()
+        for span in spans
+        if agent_id in claudes and span.state == State.WORKING
+    ]

@@ -1,0 +1,208 @@
+"""Reads a job's `when`. The grammar is small and whole-phrase, so that no word is ever skipped or guessed at."""
+
+import re
+from datetime import UTC, date, datetime, time
+from functools import lru_cache
+from random import Random
+
+from watcher.common.text import shorten
+from watcher.common.times import Hours, parse_duration
+from watcher.policy.schedules.kinds import After, Cron, EachWindow, Interval, OnDay, RandomMoment, Schedule
+
+_EXAMPLES = (
+    '"every weekday at 9am", "every 4 hours", "tomorrow at 3pm", "next Tuesday at 2pm", '
+    '"randomly between 9am and 5pm on weekdays", "each usage window" or "0 9 * * 1-5"'
+)
+_LONGEST = 200
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+_DAY_GROUPS = {"day": range(7), "daily": range(7), "weekday": range(5), "weekend": range(5, 7)}
+_PARTS_OF_DAY = {
+    "morning": range(12),
+    "afternoon": range(12, 19),
+    "evening": range(16, 24),
+    "night": (*range(6), *range(18, 24)),
+}
+_SHORTHANDS = {
+    "hourly": "every hour",
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+}
+_AND = r", and |, ?| and "
+_CLOCK = r"(?:\d\d?(?::\d\d){0,2} ?(?:am|pm)?|noon|midnight)"
+_CLOCKS = rf"{_CLOCK}(?:(?:{_AND}){_CLOCK})*"
+_RANDOM = re.compile(
+    r"(?:(?P<before>.+) )?(?:randomly|at random|(?:at )?a random (?:time|moment)) "
+    rf"between (?P<start>{_CLOCK}) and (?P<end>{_CLOCK})(?: (?P<after>.+))?"
+)
+
+
+class _UnreadableError(Exception):
+    """Its text, if it has any, says what is wrong."""
+
+
+@lru_cache(maxsize=256)
+def parse_when(text: str) -> Schedule:
+    """Raises ValueError, with examples, unless the text has exactly one meaning."""
+    phrase = " ".join(text.lower().split())
+    try:
+        if len(phrase) > _LONGEST:
+            raise _UnreadableError
+        return _parse(_SHORTHANDS.get(phrase, phrase))
+    except _UnreadableError as error:
+        because = f" ({error})" if str(error) else ""
+        raise ValueError(f"cannot read {shorten(text, 60)!r} as a time{because}; write it like {_EXAMPLES}") from None
+
+
+def _parse(phrase: str) -> Schedule:
+    if re.match(r"[\d*][\d*,/-]* [\d*][\d*,/-]*(?: |$)", phrase):
+        return _cron(phrase)
+    if re.fullmatch(r"(?:each|every) (?:new )?(?:usage )?window", phrase):
+        return EachWindow()
+    if match := _RANDOM.fullmatch(phrase):
+        return _random(match)
+    if match := re.fullmatch(r"(?:each|every) (second|minute|hour|\d[^:]*?)", phrase):
+        return Interval(_seconds(match[1]))
+    if match := re.fullmatch(r"in (.+)", phrase):
+        return After(_seconds(re.sub(r"^an? ", "1 ", match[1])))
+    if re.fullmatch(rf"(?:at )?{_CLOCK}", phrase):
+        raise _UnreadableError("say on which day or days")
+    if match := (
+        re.fullmatch(rf"(?P<days>\d{{4}}-\d\d-\d\d)[t ](?P<clocks>{_CLOCK})", phrase)
+        or re.fullmatch(rf"(?P<days>.+?) at (?P<clocks>{_CLOCKS})", phrase)
+        or re.fullmatch(rf"(?:at )?(?P<clocks>{_CLOCKS}) (?P<days>.+)", phrase)
+        or re.fullmatch(rf"(?P<days>.+?) (?P<clocks>{_CLOCKS})", phrase)
+    ):
+        return _at(match["days"].removeprefix("on "), [_clock(each) for each in re.split(_AND, match["clocks"])])
+    raise _UnreadableError
+
+
+def _cron(expression: str) -> Cron:
+    from cronsim import CronSimError
+
+    # A sixth field is seconds to some crons and the year to others.
+    if len(expression.split()) != 5:
+        raise _UnreadableError("a cron expression has five fields")
+    schedule = Cron((expression,))
+    try:
+        if schedule.first(0, UTC, Random()) is None:
+            raise _UnreadableError("no date matches it")
+    except CronSimError as error:
+        raise _UnreadableError(str(error).lower()) from None
+    return schedule
+
+
+def _seconds(text: str) -> float:
+    if text[-1].isdigit():
+        raise _UnreadableError("the number needs a unit")
+    try:
+        seconds = parse_duration(text.replace(" and ", " ") if text[0].isdigit() else f"1 {text}")
+    except ValueError:
+        raise _UnreadableError("a length of time is given in seconds, minutes, hours or days, up to a year") from None
+    if seconds < 1:
+        raise _UnreadableError("that is less than a second")
+    return seconds
+
+
+def _clock(text: str) -> time:
+    if text in ("noon", "midnight"):
+        return time(12 if text == "noon" else 0)
+    digits = text.rstrip("apm ")
+    half = text.removeprefix(digits).strip()
+    hour, *rest = map(int, digits.split(":"))
+    if not half and not rest:
+        raise _UnreadableError(f"{digits} needs am or pm")
+    if (not 1 <= hour <= 12 if half else hour > 23) or max(rest, default=0) > 59:
+        raise _UnreadableError(f"{text} is not a time of day")
+    minute, second = [*rest, 0, 0][:2]
+    return time(hour % 12 + (12 if half == "pm" else 0) if half else hour, minute, second)
+
+
+def _position(word: str, names: tuple[str, ...]) -> int:
+    """Of the name that `word` spells out or abbreviates."""
+    for position, name in enumerate(names):
+        if len(word) >= 3 and name.startswith(word):
+            return position
+    raise _UnreadableError
+
+
+def _weekdays(text: str) -> frozenset[int]:
+    days = set[int]()
+    for part in re.split(_AND, re.sub(r"^(?:on|every|each) ", "", text)):
+        if group := _DAY_GROUPS.get(part.removesuffix("s")):
+            days.update(group)
+            continue
+        ends = [_position(word.removesuffix("s"), _WEEKDAYS) for word in re.split(r" ?- ?| to ", part, maxsplit=1)]
+        days.update((ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1))
+    return frozenset(days)
+
+
+def _random(match: re.Match[str]) -> RandomMoment:
+    start, end = _clock(match["start"]), _clock(match["end"])
+    if bool(match["before"]) == bool(match["after"]):
+        raise _UnreadableError('say once on which days, such as "every day"')
+    if start == end:
+        raise _UnreadableError("the range starts and ends at the same time")
+    return RandomMoment(_weekdays(match["before"] or match["after"]), Hours(start, end))
+
+
+def _at(days: str, clocks: list[time]) -> Schedule:
+    if (once := _one_day(days, clocks[0])) is not None:
+        if len(clocks) > 1:
+            raise _UnreadableError("a one-time job has one time")
+        return once
+    if any(clock.second for clock in clocks):
+        raise _UnreadableError("a repeated time has no seconds")
+    fields = _day_fields(days, clocks)
+    return Cron(tuple(f"{clock.minute} {clock.hour} {fields}" for clock in clocks))
+
+
+def _one_day(days: str, clock: time) -> OnDay | None:
+    if days in ("today", "tomorrow"):
+        return OnDay(clock, days_ahead=int(days == "tomorrow"))
+    if days.startswith("next "):
+        return OnDay(clock, weekday=_position(days.removeprefix("next "), _WEEKDAYS))
+    written = re.fullmatch(r"(?P<month>[a-z]+) (?P<day>\d\d?)(?:st|nd|rd|th)?(?:,? (?P<year>\d{4}))?", days)
+    written = written or re.fullmatch(r"(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>[a-z]+)(?:,? (?P<year>\d{4}))?", days)
+    try:
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", days):
+            day = date.fromisoformat(days)
+        elif written:
+            month = _position(written["month"], _MONTHS) + 1
+            if not written["year"]:
+                raise _UnreadableError("give the year too")
+            day = date(int(written["year"]), month, int(written["day"]))
+        else:
+            return None
+    except ValueError:
+        raise _UnreadableError("there is no such date") from None
+    if not 2000 <= day.year < 3000:
+        raise _UnreadableError("check the year")
+    return OnDay(clock, day)
+
+
+def _day_fields(days: str, clocks: list[time]) -> str:
+    """The last three fields of a cron expression."""
+    if match := re.fullmatch(r"(?:every month|monthly) on the (?:(\d\d?)(?:st|nd|rd|th)|last day)", days):
+        if match[1] and not 1 <= int(match[1]) <= 28:
+            raise _UnreadableError('not every month has that day; say "the last day", or use cron')
+        return f"{match[1] or 'L'} * *"
+    if hours := _PARTS_OF_DAY.get(part := re.sub(r"^(?:every|each) ", "", days)):
+        if any(clock.hour not in hours for clock in clocks):
+            raise _UnreadableError(f"that is not in the {part}; add am or pm")
+        return "* * *"
+    weekdays = _weekdays(days)
+    if not re.search(r"^(?:every|each|daily)\b|(?:days|ends)\b", days) and len(weekdays) < 3:
+        raise _UnreadableError('say "every" or "next"')
+    return f"* * {','.join(str((day + 1) % 7) for day in sorted(weekdays))}"
+
+
+def spell_out(moment: datetime) -> str:
+    """A `when` for one moment, which means the same on whichever day it is read."""
+    return f"{moment:%Y-%m-%d at %H:%M:%S}".removesuffix(":00")

@@ -1,0 +1,91 @@
+"""One job's place in its schedule, and what holds it back."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, time, tzinfo
+from random import Random
+
+from watcher.common.times import DAY, HOUR, MINUTE, Hours
+from watcher.policy.schedules.kinds import EachWindow, Schedule
+from watcher.policy.schedules.windows import LENGTH, UsageWindow
+
+WindowAt = Callable[[float], UsageWindow | None]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Stored, so that a restart changes nothing and chance is drawn once."""
+
+    due_at: float | None
+    since: float
+    """When it was planned, or last started."""
+    has_run: bool = False
+    offset: float = 0
+
+
+def allows(clock: time, blackout: tuple[Hours, ...], active_hours: Hours | None) -> bool:
+    return not any(clock in hours for hours in blackout) and (active_hours is None or clock in active_hours)
+
+
+def retry_at(now: float, reset_at: float | None, tries: int, margin: float, fallback_wait: float) -> float:
+    """When to try again after a limit. With no reset ahead, the wait doubles up to an hour."""
+    if reset_at is not None and reset_at + margin > now:
+        return reset_at + margin
+    return now + min(fallback_wait * 2.0 ** min(tries, 20), max(HOUR, fallback_wait))
+
+
+@dataclass(frozen=True)
+class Timing:
+    schedule: Schedule
+    zone: tzinfo
+    blackout: tuple[Hours, ...] = ()
+    active_hours: Hours | None = None
+    random_offset: float = 0
+    margin: float = 0
+    """How long after a window has closed the next one is taken to be open."""
+
+    def plan(self, now: float, chance: Random, window_at: WindowAt) -> Plan:
+        if isinstance(self.schedule, EachWindow):
+            return self.follow_windows(Plan(None, now, offset=chance.uniform(0, self.random_offset)), window_at)
+        return Plan(self.schedule.first(now, self.zone, chance), now)
+
+    def started(self, plan: Plan, now: float, chance: Random, window_at: WindowAt) -> Plan:
+        """The plan once a run has begun. That run stands for all that were missed."""
+        if isinstance(self.schedule, EachWindow):
+            return self.follow_windows(Plan(None, now, True, chance.uniform(0, self.random_offset)), window_at)
+        if plan.due_at is None or plan.due_at > now:
+            return plan
+        return Plan(self.schedule.following(plan.due_at, now, self.zone, chance), now, True)
+
+    def follow_windows(self, plan: Plan, window_at: WindowAt) -> Plan:
+        """A job of the usage windows is due when the one in which it last ran has closed."""
+        if not isinstance(self.schedule, EachWindow):
+            return plan
+        if window := window_at(plan.since):
+            opens = window.end + self.margin
+        else:
+            opens = plan.since + (LENGTH + self.margin if plan.has_run else 0)
+        return replace(plan, due_at=self.allowed_from(opens) + plan.offset)
+
+    def allowed_from(self, moment: float) -> float:
+        """The first moment from this one on that is outside the blackout and inside the active hours."""
+        ranges = (*self.blackout, *filter(None, [self.active_hours]))
+        # Steps of real time need no case for DST. Every zone's offset is a multiple of 15 minutes.
+        step = MINUTE * math.gcd(15, *(clock.minute for hours in ranges for clock in (hours.start, hours.end)))
+        give_up = moment + 3 * DAY
+        while moment < give_up:
+            if allows(datetime.fromtimestamp(moment, self.zone).time(), self.blackout, self.active_hours):
+                break
+            moment = (moment // step + 1) * step
+        return moment
+
+    def start_at(self, due_at: float, now: float, limited_until: float = 0) -> tuple[float, str]:
+        """When a run that is due may start, and why that is later than it would be."""
+        wanted = max(due_at, now)
+        start = self.allowed_from(unlimited := max(wanted, limited_until))
+        if unlimited > wanted:
+            return start, "waits for the limit to reset"
+        if start > wanted:
+            return start, "waits for its blackout to end" if self.blackout else "waits for its active hours"
+        return start, ""
