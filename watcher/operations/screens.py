@@ -35,6 +35,16 @@ class Look:
         return "\n".join("\n".join(kept).strip("\n").split("\n")[-rows:])
 
 
+@dataclass(frozen=True)
+class Glimpse:
+    """A screen that no detector has read."""
+
+    pane: Pane
+    capture: str
+    """With colours, and not masked."""
+    taken_at: float
+
+
 async def look_at_panes(
     setup: Setup, socket: str, pane_ids: Sequence[str] | None = None, *, server: str | None = None
 ) -> list[Look]:
@@ -65,3 +75,23 @@ async def look(context: Context, agent: AgentStatus) -> Look | None:
     record = stored.get(context.db, agent.id)
     looks = await look_at_panes(context.setup, record.socket, [record.pane], server=record.server) if record else []
     return looks[0] if looks else None
+
+
+async def glimpse(context: Context, agent: AgentStatus, earlier: Glimpse | None = None) -> Glimpse | None:
+    """Cheap enough to repeat: `earlier` comes back if the pane has been still since. None if its pane has gone."""
+    record, now = stored.get(context.db, agent.id), time.time()
+    if record is None:
+        return None
+    tmux = Tmux(record.socket)
+    try:
+        listing = await panes.list_panes(tmux)
+        pane = listing.panes.get(record.pane) if listing.server == record.server else None
+        # tmux keeps the time of the last output in whole seconds.
+        if pane and earlier and pane == earlier.pane and pane.activity + 1 < earlier.taken_at <= now:
+            return earlier
+        capture = (await panes.capture(tmux, [pane.id])).get(pane.id) if pane else None
+    except NoServerError:
+        return None
+    except TmuxError as error:
+        raise UserError(f"cannot look at tmux: {error}") from None
+    return Glimpse(pane, capture.text, now) if pane and capture else None

@@ -1,3 +1,40 @@
+"""`web`."""
+
+import sys
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
+
+
+@app.command()
+def web(
+    new_token: Annotated[
+        bool, typer.Option("--new-token", help="Replace the token: the old link ends, and every browser is signed out.")
+    ] = False,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Only print the link; do not open a browser.")] = False,
+) -> None:
+    """Print the dashboard's sign-in link, and open it where there is a desktop."""
+    from watcher.common import paths
+    from watcher.common.privacy import child_environment
+    from watcher.edges.config.setup import Setup
+    from watcher.frontends.web import address, credentials, visit
+    from watcher.frontends.web.visit import Listener
+
+    settings = Setup().config.web
+    own = credentials.replace_token() if new_token else credentials.current()
+    print(address.sign_in_link(settings, own.token))
+    if new_token:
+        print("The old link no longer works, and every browser is signed out.", file=sys.stderr)
+    in_config = f"under [web] in {paths.config_file()}"
+    start = "`panesitter watch`" if settings.enabled else f"`panesitter watch --web`, or set enabled = true {in_config}"
+    problems = {
+        Listener.NOBODY: f". Run {start}.",
+        Listener.STRANGER: f": another program has port {settings.port}. Do not open the link; set a port {in_config}.",
+        Listener.SILENT: f": what has port {settings.port} does not answer. See `panesitter status`.",
+    }
+    if problem := problems.get(visit.knock(settings, own)):
+        print(f"No dashboard is being served{problem}", file=sys.stderr)
+    elif sys.stdout.isatty() and not no_open:
+        visit.open_on_desktop(settings, own, child_environment())

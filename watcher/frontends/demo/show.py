@@ -4,26 +4,32 @@ import asyncio
 import os
 import shlex
 import signal
+import socket
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from detectors import State
 from watcher.common.errors import UserError
+from watcher.common.privacy import child_environment
 from watcher.edges.config.load import VARIABLES
 from watcher.edges.config.setup import Setup
 from watcher.edges.tmux import sessions
 from watcher.edges.tmux.client import Tmux, TmuxError
+from watcher.frontends.web import address, credentials, visit
 from watcher.operations import agents, history, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context, open_context
 from watcher.operations.control import wait_for
 
+Scripts = dict[str, tuple[str, list[dict[str, Any]]]]
+
 _PATIENCE = 25
-_SCRIPTS: dict[str, tuple[str, list[dict[str, Any]]]] = {
+_SCRIPTS: Scripts = {
     "parser": (
         "refactor the parser",
         [
@@ -33,6 +39,19 @@ _SCRIPTS: dict[str, tuple[str, list[dict[str, Any]]]] = {
     ),
     "cleanup": ("clean the build folder", [{"permission": "rm -rf build/", "work": 1}]),
 }
+# The limit lasts long enough to open the page and watch it end.
+_WEB_SCRIPTS: Scripts = {
+    "parser": (
+        "refactor the parser",
+        [
+            {"stop": "You've hit your 5-hour limit · resets in 30s", "menu": True, "work": 3},
+            {"answer": "The parser is refactored, and all 42 tests pass.", "work": 8},
+        ],
+    ),
+    "cleanup": _SCRIPTS["cleanup"],
+    "migration": ("move the orders table", [{"stop": "You've hit your 5-hour limit · resets in 2h 10m", "work": 2}]),
+    "docs": ("document the public API", [{"answer": "Every public function is documented.", "work": 600}]),
+}
 _CONFIG = """
 [resume]
 margin = "1s"
@@ -41,7 +60,9 @@ delay = "3s"
 """
 
 
-def run_demo() -> None:
+def run_demo(*, web: bool = False) -> None:
+    # A browser must start in the user's own home, not in the scratch one.
+    users_environment = child_environment()
     # Under /tmp, because a socket's path must be short.
     with (
         tempfile.TemporaryDirectory(prefix="panesitter-demo-", dir="/tmp") as scratch,
@@ -52,24 +73,34 @@ def run_demo() -> None:
             os.environ.pop(variable, None)
         os.environ.update(XDG_CONFIG_HOME=str(root), XDG_STATE_HOME=str(root), HOME=str(root), SHELL="/bin/sh")
         (root / "panesitter").mkdir()
-        (root / "panesitter/config.toml").write_text(_CONFIG)
-        asyncio.run(_run(root))
+        web_config = f"[web]\nenabled = true\nport = {_free_port()}\n" if web else ""
+        (root / "panesitter/config.toml").write_text(_CONFIG + web_config)
+        if web:
+            asyncio.run(_run(root, "Four", _WEB_SCRIPTS, partial(_host, users_environment)))
+        else:
+            asyncio.run(_run(root, "Two", _SCRIPTS, _narrate))
 
 
-async def _run(root: Path) -> None:
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+async def _run(root: Path, how_many: str, scripts: Scripts, present: Callable[[Context], Awaitable[None]]) -> None:
     if task := asyncio.current_task():
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)
     tmux = Tmux(str(root / "tmux"))
-    _say("Two scripted stand-ins start in a private tmux server. The watcher is the real one; its alerts print here.")
+    cast = f"{how_many} scripted stand-ins start in a private tmux server."
+    _say(f"{cast} The watcher is the real one; its alerts print here.")
     try:
-        for name, (prompt, steps) in _SCRIPTS.items():
+        for name, (prompt, steps) in scripts.items():
             await sessions.start_session(tmux, name, _stand_in(root / name, prompt, steps), str(root))
         command = [sys.executable, "-P", "-m", "watcher", "watch", "-S", tmux.socket]
         watcher = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)
         try:
             with open_context(Setup()) as context:
-                await _narrate(context)
+                await present(context)
         finally:
             with suppress(ProcessLookupError):
                 watcher.terminate()
@@ -110,6 +141,17 @@ async def _narrate(context: Context) -> None:
         _say(f"{verdict}. Keys sent: {'; then '.join(keys) or 'none'}.")
         print("\n".join(f"  | {row[:70]}" for row in (look.excerpt(14) if look else "").split("\n")))
     _say("Now run `panesitter watch` beside your own tmux.")
+
+
+async def _host(users_environment: Mapping[str, str], context: Context) -> None:
+    settings, own = context.config.web, credentials.current()
+    if not await wait_for(lambda: visit.knock(settings, own) is visit.Listener.OURS or None, _PATIENCE):
+        raise UserError("the demo failed: its dashboard never answered; `panesitter doctor` may say why")
+    _say("Open the dashboard, and watch parser resume. Send a prompt to any of them. Ctrl-C ends the demo.")
+    print(f"\n  {address.sign_in_link(settings, own.token)}\n", flush=True)
+    if sys.stdout.isatty():
+        visit.open_on_desktop(settings, own, users_environment)
+    await asyncio.Event().wait()
 
 
 def _say(text: str) -> None:

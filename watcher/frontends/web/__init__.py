@@ -1,0 +1,1 @@
+"""The dashboard: one page for every agent, served by the watcher."""

@@ -1,0 +1,98 @@
+"""Who gets in. Every request passes here: for a page, a file, a call or a socket."""
+
+import base64
+import hashlib
+import html
+from collections import deque
+
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+
+from watcher.common.times import DAY
+from watcher.edges.config.model import Web
+from watcher.frontends.web import address, credentials
+from watcher.frontends.web.credentials import Credentials, same
+from watcher.frontends.web.visit import CHALLENGE_HEADER, PROOF_HEADER
+
+_COOKIE_LASTS = int(90 * DAY)
+# Inline, because a visitor who is turned away gets no files.
+_NOTICE_STYLE = (
+    ":root{color-scheme:light dark}body{font:16px/1.55 system-ui,sans-serif;max-width:27rem;margin:24vh auto 0;"
+    "padding:0 1.5rem}h1{font-size:1.4rem;margin:0}code{background:#8883;padding:.15em .4em;border-radius:5px}"
+)
+_NOTICE_STYLE_HASH = base64.b64encode(hashlib.sha256(_NOTICE_STYLE.encode()).digest()).decode()
+_POLICY = (
+    f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{_NOTICE_STYLE_HASH}'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "Server": "panesitter",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+_ASK_FOR_LINK = "Run <code>panesitter web</code> where the watcher runs, and open the link that it prints."
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+class Door:
+    def __init__(self, settings: Web) -> None:
+        self._settings = settings
+        self._spent_tickets: deque[str] = deque(maxlen=1000)
+
+    @web.middleware
+    async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        host = request.headers.get(hdrs.HOST, "")
+        port = address.port_if_ours(self._settings, host)
+        if port is None:
+            return _notice(403, "Wrong address", "The dashboard does not answer to this host name. Use 127.0.0.1.")
+        if not _from_our_page(request, host):
+            return _notice(403, "Wrong origin", "Only the dashboard's own page may call it.")
+        # All ports of a host share its cookies, and two tunnels may lead to two dashboards.
+        cookie_name, expected = f"panesitter-{port}", credentials.current()
+        if request.method == hdrs.METH_GET and request.path == "/" and "token" in request.query:
+            return self._sign_in(request, expected, cookie_name)
+        if same(request.cookies.get(cookie_name, ""), expected.cookie):
+            return await handler(request)
+        refusal = _notice(401, "Sign in to panesitter", _ASK_FOR_LINK)
+        if challenge := request.headers.get(CHALLENGE_HEADER):
+            refusal.headers[PROOF_HEADER] = expected.proof(challenge)
+        return refusal
+
+    def _sign_in(self, request: web.Request, expected: Credentials, cookie_name: str) -> web.Response:
+        offered = request.query["token"]
+        if expected.honours(offered) and offered not in self._spent_tickets:
+            self._spent_tickets.append(offered)
+        elif not same(offered, expected.token):
+            return _notice(401, "This link is no longer valid", _ASK_FOR_LINK)
+        if request.headers.get("Sec-Fetch-Site") == "cross-site":
+            # After a click on another site, a redirect would arrive without its strict cookie.
+            response = _notice(200, "Signed in", '<a href="/">Open the dashboard</a>')
+            response.headers["Refresh"] = "0; url=/"
+        else:
+            response = web.Response(status=303, headers={hdrs.LOCATION: "/"})
+        response.set_cookie(cookie_name, expected.cookie, max_age=_COOKIE_LASTS, httponly=True, samesite="Strict")
+        return response
+
+
+def _from_our_page(request: web.Request, host: str) -> bool:
+    """The port counts: a page on another port of this host is sent with our cookie."""
+    if origin := request.headers.get(hdrs.ORIGIN):
+        return origin.lower() == f"http://{host.lower()}"
+    return request.method in (hdrs.METH_GET, hdrs.METH_HEAD) and hdrs.UPGRADE not in request.headers
+
+
+def _notice(status: int, heading: str, markup: str) -> web.Response:
+    page = (
+        '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width,initial-scale=1">'
+        f"<title>panesitter</title><style>{_NOTICE_STYLE}</style><h1>{html.escape(heading)}</h1><p>{markup}</p></html>"
+    )
+    return web.Response(status=status, text=page, content_type="text/html")

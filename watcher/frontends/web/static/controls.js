@@ -1,0 +1,102 @@
+// What the user can do to the chosen agent. A draft, a call under way and its receipt each stay with their agent.
+
+import { byId, element, fill, withCode } from "./dom.js";
+import { call } from "./link.js";
+
+const RECEIPT_LASTS = 12_000;
+const box = byId("prompt");
+const desks = new Map();
+let agent = null;
+let live = false;
+
+function deskOf({ id }) {
+  if (!desks.has(id)) desks.set(id, { draft: "", busy: false, receipt: null });
+  return desks.get(id);
+}
+
+export function drawControls(chosen, isLive) {
+  [agent, live] = [chosen, isLive];
+  draw();
+}
+
+function draw() {
+  if (!agent) return;
+  const { draft, busy, receipt } = deskOf(agent);
+  if (box.value !== draft) box.value = draft;
+  box.placeholder = `Prompt for ${agent.name}`;
+  // Not `disabled`, which would drop the keyboard's focus.
+  const offer = (id, possible = true) => byId(id).setAttribute("aria-disabled", !live || busy || !possible);
+  offer("send", draft.trim());
+  offer("enqueue", draft.trim());
+  offer("continue", agent.stopped || !["needs_input", "gone", "working"].includes(agent.state));
+  offer("auto-resume");
+  offer("lift-hold");
+  fill(byId("continue"), agent.stopped ? "Continue now" : "Continue");
+  byId("auto-resume").setAttribute("aria-checked", !agent.paused);
+  byId("lift-hold").hidden = !agent.held;
+  byId("receipt").dataset.state = receipt?.done ? "working" : "needs_input";
+  fill(
+    byId("receipt"),
+    busy && element("p", { class: "quiet" }, "Waiting for the watcher…"),
+    receipt && element("p", {}, withCode(receipt.text)),
+    receipt?.dialog_open && element("button", { type: "button", class: "button" }, "Queue it instead"),
+  );
+}
+
+async function ask(name, body) {
+  const desk = deskOf(agent);
+  if (desk.busy || !live) return;
+  Object.assign(desk, { busy: true, receipt: null });
+  draw();
+  const receipt = await call(agent.id, name, body);
+  Object.assign(desk, { busy: false, receipt });
+  if (receipt.done && body?.text && desk.draft.startsWith(body.text)) desk.draft = desk.draft.slice(body.text.length);
+  draw();
+  byId("receipt").scrollIntoView({ block: "nearest" });
+  if (!receipt.done) return;
+  setTimeout(() => {
+    if (desk.receipt === receipt) desk.receipt = null;
+    draw();
+  }, RECEIPT_LASTS);
+}
+
+function deliver(how) {
+  if (box.value.trim()) ask(how, { text: box.value });
+}
+
+function onPress(id, action) {
+  byId(id).addEventListener("click", () => byId(id).getAttribute("aria-disabled") === "true" || action());
+}
+
+onPress("send", () => deliver("send"));
+onPress("enqueue", () => deliver("queue"));
+onPress("continue", () => ask("continue"));
+onPress("lift-hold", () => ask("lift-hold"));
+onPress("auto-resume", () => ask("auto-resume", { on: agent.paused }));
+onPress("skip", () => box.focus());
+
+byId("receipt").addEventListener("click", (event) => {
+  if (!event.target.matches("button")) return;
+  box.focus();
+  deliver("queue");
+});
+
+byId("queue").addEventListener("click", (event) => {
+  if (!event.target.dataset.prompt) return;
+  byId("queue-heading").focus({ preventScroll: true });
+  ask("unqueue", { prompt: Number(event.target.dataset.prompt) });
+});
+
+box.addEventListener("input", () => {
+  deskOf(agent).draft = box.value;
+  draw();
+});
+
+box.addEventListener("keydown", (event) => {
+  // A phone's keyboard has no Shift+Enter, so there Enter makes a new line.
+  const onPhone = matchMedia("(pointer: coarse)").matches;
+  const composing = event.isComposing || event.keyCode === 229;
+  if (event.key !== "Enter" || event.shiftKey || composing || (onPhone && !event.ctrlKey && !event.metaKey)) return;
+  event.preventDefault();
+  deliver(event.altKey ? "queue" : "send");
+});

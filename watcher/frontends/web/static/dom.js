@@ -1,0 +1,33 @@
+// Building the page. Strings only ever become text nodes, and the content security policy forbids the rest.
+
+export const byId = (id) => document.getElementById(id);
+
+const present = (children) => children.flat(Infinity).filter((child) => child);
+
+export function element(tag, { style = {}, ...attributes } = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== null && value !== false) made.setAttribute(name, value);
+  }
+  Object.assign(made.style, style);
+  made.append(...present(children));
+  return made;
+}
+
+/** Leaves alone what has not changed, so that a click or a selection survives. Focus follows `data-key`. */
+export function fill(container, ...children) {
+  const focused = container.contains(document.activeElement) && document.activeElement.dataset.key;
+  const wanted = present(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  const existing = [...container.childNodes];
+  wanted.forEach((child, index) => {
+    if (!existing[index]) container.append(child);
+    else if (!existing[index].isEqualNode(child)) existing[index].replaceWith(child);
+  });
+  for (const extra of existing.slice(wanted.length)) extra.remove();
+  if (focused) container.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+}
+
+/** The watcher quotes commands in backticks. */
+export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

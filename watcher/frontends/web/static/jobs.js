@@ -1,0 +1,69 @@
+// Scheduled jobs: when each runs next, and how its last runs ended.
+
+import { byId, capitalised, element, fill, withCode } from "./dom.js";
+import { countdown, duration, moment } from "./times.js";
+
+const LOOKS = {
+  running: ["Running", "working"],
+  ok: ["OK", "working"],
+  all_clear: ["All clear", "working"],
+  limit: ["Limit", "limited"],
+  permission: ["Permission", "needs_input"],
+  red: ["Checks failed", "failed"],
+  postponed: ["Postponed", "idle"],
+};
+const opened = new Set();
+
+export function drawJobs({ jobs, window: usage }) {
+  const none = element("p", { class: "quiet" }, withCode("None yet. `panesitter jobs add` schedules a prompt."));
+  byId("jobs-card").hidden = false;
+  fill(byId("jobs"), jobs.length ? jobs.map(job) : none);
+  fill(byId("window"), usage && `The usage window ends ${usage.estimated ? "at about" : "at"} ${moment(usage.end)}`);
+}
+
+function job({ name, when, runs, note, ...schedule }) {
+  return element(
+    "article",
+    { class: "job" },
+    element(
+      "header",
+      {},
+      element("h3", {}, name),
+      element("code", {}, when),
+      element("span", { class: "job-next" }, next(schedule)),
+    ),
+    note && schedule.enabled && element("p", { class: "quiet" }, withCode(capitalised(note))),
+    runs.length ? runs.map(run) : element("p", { class: "quiet" }, "It has not run yet."),
+  );
+}
+
+function next({ running, enabled, next_run: at }) {
+  if (running) return element("span", { class: "badge", "data-state": "working" }, "Running");
+  if (!enabled) return "Disabled";
+  return at ? [`Next at ${moment(at)}, `, element("strong", {}, countdown(at))] : "No run is due";
+}
+
+function run({ id, started_at: startedAt, duration: seconds, status, ok, tokens, answer, detail }) {
+  const [verdict, state] = LOOKS[status] ?? [capitalised(status), "failed"];
+  const cost = [seconds && duration(seconds, { exact: true }), tokens && `${tokens.toLocaleString()} tokens`];
+  return element(
+    "details",
+    { class: "run", "data-run": id, open: opened.has(String(id)) && "" },
+    element(
+      "summary",
+      { "data-key": `run ${id}` },
+      element("span", { class: "badge", "data-state": state }, verdict),
+      element("time", {}, moment(startedAt)),
+      element("span", { class: "run-gist" }, (ok ? answer || detail : detail || answer).split("\n")[0]),
+      element("span", { class: "run-cost" }, cost.filter(Boolean).join(" · ")),
+    ),
+    element("pre", {}, [detail, answer].filter(Boolean).join("\n\n") || "There is no answer."),
+  );
+}
+
+// `toggle` does not bubble.
+byId("jobs").addEventListener(
+  "toggle",
+  ({ target }) => (target.open ? opened.add(target.dataset.run) : opened.delete(target.dataset.run)),
+  { capture: true },
+);

@@ -1,0 +1,67 @@
+// The chosen agent: how it stands and why, its queue, and what has happened to it.
+
+import { byId, capitalised, element, fill, withCode } from "./dom.js";
+import { label } from "./sidebar.js";
+import { countdown, moment, now } from "./times.js";
+
+const EVENTS = {
+  limit: ["Hit a limit", "limited"],
+  bounced: ["Still stopped", "limited"],
+  error: ["Stopped by an error", "failed"],
+  crashed: ["Crashed", "failed"],
+  resumed: ["Resumed", "working"],
+  input: ["Needed you", "needs_input"],
+  held: ["Held", "needs_input"],
+  keys: ["Keys sent", "idle"],
+  asked: ["You asked", "idle"],
+  ended: ["Stop ended", "idle"],
+};
+
+export function drawPane(agent, events = []) {
+  fill(byId("name"), agent.name);
+  fill(byId("state"), label(agent.state));
+  byId("state").dataset.state = agent.state;
+  byId("why").dataset.state = agent.needs_user ? "needs_input" : agent.state;
+  fill(byId("where"), [agent.agent, `pane ${agent.pane}`, agent.cwd].filter(Boolean).join(" · "));
+  fill(byId("why-text"), withCode(capitalised(agent.why || "not looked at yet") + "."));
+  fill(byId("why-more"), whatComesNext(agent));
+  fill(byId("queue-count"), agent.queued && String(agent.queued));
+  fill(byId("queue"), agent.queue.length ? agent.queue.map(queued) : nothing("Queued prompts go one to a turn."));
+  fill(byId("events"), events.length ? events.map(happened).reverse() : nothing("No stops or keys in the last day."));
+}
+
+const nothing = (text) => element("li", { class: "quiet" }, text);
+
+function whatComesNext(agent) {
+  const reset = agent.stopped && agent.reset_at > now() && `Resets at ${moment(agent.reset_at)}. `;
+  if (agent.due_at) return [reset, "Next try ", element("strong", {}, countdown(agent.due_at)), "."];
+  if (agent.state === "needs_input") return ["Answer in ", element("code", { class: "attach" }, agent.attach)];
+  return reset;
+}
+
+function queued(prompt) {
+  const remove = {
+    type: "button",
+    class: "remove",
+    "data-prompt": prompt.id,
+    "data-key": prompt.id,
+    "aria-label": `Remove from the queue: ${prompt.text}`,
+  };
+  return element(
+    "li",
+    { class: "prompt" },
+    element("span", { title: `${prompt.text}\n\nFrom: ${prompt.source}` }, prompt.text),
+    prompt.status === "typing" ? element("em", { class: "quiet" }, "typing") : element("button", remove, "×"),
+  );
+}
+
+function happened({ at, kind, detail }) {
+  const [headline, state] = EVENTS[kind] ?? [capitalised(kind), "idle"];
+  return element(
+    "li",
+    { "data-state": state },
+    element("strong", {}, headline),
+    element("time", {}, moment(at)),
+    element("span", { title: detail }, detail),
+  );
+}

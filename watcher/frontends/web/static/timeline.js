@@ -1,0 +1,69 @@
+// Where the time went: one lane for each agent.
+
+import { byId, element, fill } from "./dom.js";
+import { HOUR, clock, duration, moment, now } from "./times.js";
+
+const WORDS = { working: "working", needs_input: "waiting for you", limited: "limited", failed: "error", idle: "idle" };
+const TOTALLED = ["working", "needs_input", "limited"];
+let hours = 24;
+let drawn = { agents: [], history: {} };
+
+export function drawTimeline(agents, history) {
+  drawn = { agents, history };
+  const end = now();
+  const range = { start: end - hours * HOUR, end };
+  const byName = [...agents].sort((one, other) => one.name.localeCompare(other.name));
+  fill(byId("timeline"), byName.map((agent) => lane(agent, history[agent.id]?.spans ?? [], range)), axis(range));
+}
+
+const share = (seconds) => `${((100 * seconds) / (hours * HOUR)).toFixed(2)}%`;
+
+function lane(agent, allSpans, range) {
+  const spans = allSpans
+    .map(([state, start, end]) => ({ state, start: Math.max(start, range.start), end: end ?? range.end }))
+    .filter(({ state, start, end }) => state in WORDS && end > start);
+  const totals = TOTALLED.map((state) => {
+    const seconds = spans.reduce((sum, span) => sum + (span.state === state ? span.end - span.start : 0), 0);
+    return { state, seconds, words: `${duration(seconds)} ${WORDS[state]}` };
+  });
+  const described = { class: "bar", role: "img", "aria-label": totals.map(({ words }) => words).join(", ") };
+  return element(
+    "div",
+    { class: "lane" },
+    element("span", { class: "lane-name", title: agent.name }, agent.name),
+    element("div", described, spans.map((span) => stretch(span, range))),
+    element("div", { class: "totals", "aria-hidden": "true" }, totals.map(total)),
+  );
+}
+
+function total({ state, seconds, words }) {
+  const attributes = { "data-state": state, class: seconds < 1 && "none", title: words };
+  return element("span", attributes, seconds < 1 ? "–" : duration(seconds));
+}
+
+function stretch({ state, start, end }, range) {
+  return element("span", {
+    "data-state": state,
+    title: `${moment(start)} to ${moment(end)}: ${WORDS[state]} (${duration(end - start)})`,
+    // From the right, so that a span too short to see grows into the lane and not out of it.
+    style: { right: share(range.end - end), width: share(end - start) },
+  });
+}
+
+function axis({ start, end }) {
+  const step = (hours * HOUR) / 6;
+  const zone = -new Date(end * 1000).getTimezoneOffset() * 60;
+  const marks = [];
+  for (let at = Math.ceil((start + step / 4 + zone) / step) * step - zone; at < end - step * 0.6; at += step) {
+    marks.push(element("span", { style: { left: share(at - start) } }, clock(at)));
+  }
+  const scale = element("div", { class: "axis" }, marks, element("b", {}, "now"));
+  return element("div", { class: "lane", "aria-hidden": "true" }, scale);
+}
+
+byId("ranges").addEventListener("click", ({ target }) => {
+  if (!target.dataset.hours) return;
+  hours = Number(target.dataset.hours);
+  for (const button of byId("ranges").children) button.setAttribute("aria-pressed", button === target);
+  drawTimeline(drawn.agents, drawn.history);
+});
