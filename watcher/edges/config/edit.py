@@ -1,7 +1,8 @@
 """Changes the config file, keeping its comments."""
 
+import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from watcher.edges.config.load import parse_config, read_text
 
 
 @contextmanager
-def editing_config(template: str = "") -> Iterator[tomlkit.TOMLDocument]:
+def editing_config(template: str = "", environment: Mapping[str, str] = os.environ) -> Iterator[tomlkit.TOMLDocument]:
     """Yields the file, or `template` if there is none. It is replaced whole, private, and only by a valid config."""
     # Resolved, so that a link into a dotfiles folder stays a link.
     path = paths.config_file().resolve()
@@ -24,7 +25,7 @@ def editing_config(template: str = "") -> Iterator[tomlkit.TOMLDocument]:
         raise UserError(f"{path}: {error}; mend that line first") from None
     yield document
     text = tomlkit.dumps(document)
-    parse_config(text)
+    parse_config(text, environment=environment)
     try:
         folder = paths.private_folder(path.parent)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:

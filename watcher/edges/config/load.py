@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 import typing
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +29,12 @@ _VARIABLES = {
     "POST_RESUME_COOLDOWN_SECONDS": ("resume", "cooldown"),
     "RESUME_COMMAND": ("resume", "text"),
 }
+_VARIABLE_PLACES = {variable.lower(): place for variable, place in _VARIABLES.items()}
 _RULE_VARIABLES = {"LIMIT_REGEX": "limited", "PERMISSION_REGEX": "needs_input"}
 VARIABLES = (*_VARIABLES, *_RULE_VARIABLES, "CLAUDE_SESSION")
+
+# An error may quote the start of a value, and people paste secrets on the wrong line.
+_SECRET_START = re.compile(r"\d{5,}:[\w-]{8,}|(?<=://)[^\s'\"]{8,}")
 
 _Place = tuple[str | int, ...]
 
@@ -54,28 +58,53 @@ def load_config(sessions: Sequence[str] = ()) -> Config:
     return parse_config(read_text(paths.config_file()), sessions)
 
 
-def parse_config(text: str, sessions: Sequence[str] = ()) -> Config:
+def parse_config(text: str, sessions: Sequence[str] = (), environment: Mapping[str, str] = os.environ) -> Config:
     path = paths.config_file()
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path}: {error}{_syntax_hint(text, str(error))}") from None
-    origins = _overlay(data, sessions)
+    origins = _overlay(data, sessions, environment)
     try:
         config = Config.model_validate(data)
     except ValidationError as invalid:
         # A mistyped key is often why another one is missing.
         first = min(invalid.errors(include_input=False), key=lambda error: error["type"] != "extra_forbidden")
-        raise UserError(_explain(first, origins, path)) from None
+        problem = _SECRET_START.sub(privacy.MASK, _explain(first, origins, path))
+        raise UserError(" ".join(problem.splitlines())) from None
     privacy.keep_secret(config.telegram.token, config.telegram.token.partition(":")[2], config.watch.dead_man_url or "")
     for destination in config.notify:
         privacy.keep_secret(*secrets_in(destination.url))
     return config
 
 
+def variables_in_effect(text: str) -> dict[str, str]:
+    """The variables that say something which the file does not, each with its place in the file."""
+    merged = parse_config(text)
+    # A token is valid only beside a chat id, which the file alone may lack.
+    alone = parse_config(text, environment={"TELEGRAM_CHAT_ID": "0"} if _lacks_chat(text) else {})
+    found = {
+        variable: f"[{table}] {key}"
+        for variable, (table, key) in _VARIABLES.items()
+        if environment_has(variable) and getattr(getattr(merged, table), key) != getattr(getattr(alone, table), key)
+    }
+    found |= {rule.name: "[[rules]]" for rule in merged.rules if rule not in alone.rules}
+    return found | ({"CLAUDE_SESSION": "[[sessions]] name"} if merged.sessions != alone.sessions else {})
+
+
+def environment_has(variable: str) -> bool:
+    return bool(os.environ.get(variable, "").strip())
+
+
+def _lacks_chat(text: str) -> bool:
+    return not str(tomllib.loads(text).get("telegram", {}).get("chat_id", "")).strip()
+
+
 def _syntax_hint(text: str, error: str) -> str:
     number = re.search(r"line (\d+)", error)
     line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    if error.startswith(("Cannot overwrite", "Cannot declare")):
+        return "; this is in the file twice, so keep one"
     if re.search("[“”‘’]", line):
         return '; use straight quotes (")'
     if "\xa0" in line or "\u3000" in line:
@@ -85,7 +114,7 @@ def _syntax_hint(text: str, error: str) -> str:
     return '; text and durations go in quotes, like "90s", and switches are true or false' if "=" in line else ""
 
 
-def _overlay(data: dict[str, Any], named: Sequence[str]) -> dict[_Place, str]:
+def _overlay(data: dict[str, Any], named: Sequence[str], environment: Mapping[str, str]) -> dict[_Place, str]:
     """Add the environment and the command line to `data`. Returns where each added value came from."""
     origins: dict[_Place, str] = {}
 
@@ -96,13 +125,13 @@ def _overlay(data: dict[str, Any], named: Sequence[str]) -> dict[_Place, str]:
             rows.append(row)
 
     for variable, (table, key) in _VARIABLES.items():
-        if (value := os.environ.get(variable, "").strip()) and isinstance(data.setdefault(table, {}), dict):
+        if (value := environment.get(variable, "").strip()) and isinstance(data.setdefault(table, {}), dict):
             data[table][key] = value
             origins[table, key] = variable
     for variable, state in _RULE_VARIABLES.items():
-        if pattern := os.environ.get(variable):
+        if pattern := environment.get(variable):
             append("rules", {"name": variable, "state": state, "pattern": pattern}, variable)
-    if session := os.environ.get("CLAUDE_SESSION", "").strip():
+    if session := environment.get("CLAUDE_SESSION", "").strip():
         append("sessions", {"name": session}, "CLAUDE_SESSION")
     for session in named:
         append("sessions", {"name": session}, "SESSION")
@@ -113,13 +142,15 @@ def _explain(error: ErrorDetails, origins: dict[_Place, str], path: Path) -> str
     place = error["loc"]
     match error["type"]:
         case "extra_forbidden":
-            known = _keys_at(place[:-1])
-            close = difflib.get_close_matches(str(place[-1]).lower(), known, 1)
-            cause = "no such setting; " + (f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}")
+            cause = f"no such setting; {_suggestion(place)}"
         case "missing":
             cause = "this is missing; add it"
         case "tuple_type" if len(place) == 1:
             cause = f"write each one under a [[{place[0]}]] heading, with double brackets"
+        case "model_type" if len(place) > 1:
+            cause = f"write each one under a [[{place[0]}]] heading, with {_keys_at(place)[0]} = …"
+        case "string_type":
+            cause = "this is text, so put it in quotes"
         case "model_type":
             cause = f"write its settings under a [{place[0]}] heading"
         case _:
@@ -130,8 +161,27 @@ def _explain(error: ErrorDetails, origins: dict[_Place, str], path: Path) -> str
     if not place or (place == ("telegram",) and ("telegram", "token") in origins):
         return f"{path}: {cause}" if not place else f"TELEGRAM_BOT_TOKEN: {cause}"
     table, *rest = place
+    if error["type"] == "extra_forbidden" and not rest:
+        return f"{path}: {table}: {cause}"
     heading = f"[[{table}]] number {int(rest.pop(0)) + 1}" if rest and isinstance(rest[0], int) else f"[{table}]"
     return f"{path}: {' '.join([heading, *(key for key in rest if isinstance(key, str))])}: {cause}"
+
+
+def _suggestion(place: _Place) -> str:
+    key, known = str(place[-1]).lower(), _keys_at(place[:-1])
+    if key in _VARIABLE_PLACES:
+        return "in the file, that is [{}] {}".format(*_VARIABLE_PLACES[key])
+    if close := difflib.get_close_matches(key, known, 1, 0.75):
+        return f"did you mean {close[0]}?"
+    if homes := [_heading(table) for table in Config.model_fields if key in _keys_at((table,))]:
+        return f"it belongs under {' or '.join(homes)}"
+    if close := difflib.get_close_matches(key, known, 1):
+        return f"did you mean {close[0]}?"
+    return f"use one of {', '.join(known)}"
+
+
+def _heading(table: str) -> str:
+    return f"[[{table}]]" if Config.model_fields[table].default == () else f"[{table}]"
 
 
 def _keys_at(place: _Place) -> list[str]:

@@ -1,3 +1,104 @@
+"""`init`, `doctor`, `notify test`, and the `service` commands."""
+
+import shlex
+from typing import Annotated
+
 import typer
 
+from watcher.common.errors import UserError
+from watcher.frontends.cli import service
+from watcher.frontends.cli.options import SocketName, SocketPath, chosen_socket
+
 app = typer.Typer()
+notify_app = typer.Typer(help="Try the places that alerts go to.", no_args_is_help=True)
+app.add_typer(service.app, name="service")
+app.add_typer(notify_app, name="notify")
+
+
+@app.command()
+def init(
+    token: Annotated[
+        str | None,
+        typer.Option(
+            "--token", metavar="TOKEN", help="The bot token, or - for standard input. Default: TELEGRAM_BOT_TOKEN."
+        ),
+    ] = None,
+    chat_id: Annotated[
+        str | None, typer.Option(metavar="ID", help="The chat, if you know it. Default: TELEGRAM_CHAT_ID.")
+    ] = None,
+    pair: Annotated[bool, typer.Option("--pair", help="Learn the chat from a code, even if one is known.")] = False,
+    wait: Annotated[str, typer.Option(metavar="TIME", help="How long to wait for the code.")] = "5m",
+    topic: Annotated[int | None, typer.Option(metavar="ID", help="The forum topic to write in.")] = None,
+    owner: Annotated[
+        list[int] | None, typer.Option(metavar="ID", help="A user whom the bot obeys in a group. Repeatable.")
+    ] = None,
+    send_only: Annotated[
+        bool | None, typer.Option("--send-only/--two-way", help="Whether another machine reads this bot's messages.")
+    ] = None,
+    api_url: Annotated[str | None, typer.Option(metavar="URL", help="A Bot API server of your own.")] = None,
+    no_test: Annotated[bool, typer.Option("--no-test", help="Send no test message.")] = False,
+    no_telegram: Annotated[bool, typer.Option("--no-telegram", help="Leave Telegram as it is.")] = False,
+    session: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Add a session that starts in this folder. Repeatable.")
+    ] = None,
+    command: Annotated[str | None, typer.Option(metavar="TEXT", help="What sessions start, if not claude.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing, even on a terminal.")] = False,
+    socket_name: SocketName = None,
+    socket_path: SocketPath = None,
+) -> None:
+    """Find your agents, connect Telegram, and write the config.
+
+    It asks for what it needs; the options are for scripts. An existing config keeps its comments.
+    """
+    from watcher.edges.tmux import client
+    from watcher.frontends.set_up.choices import Flags
+    from watcher.frontends.set_up.wizard import run_wizard
+
+    flags = Flags(
+        token=token,
+        chat_id=chat_id,
+        topic=topic,
+        owners=tuple(owner or ()),
+        api_url=api_url,
+        send_only=send_only,
+        pair=pair,
+        wait=wait,
+        telegram=not no_telegram,
+        test=not no_test,
+        sessions=tuple(name.strip() for name in session or ()),
+        command=command,
+        yes=yes,
+    )
+    server = ["-S", str(socket_path)] if socket_path else ["-L", socket_name] if socket_name else []
+    run_wizard(flags, client.socket_path(socket_name, socket_path), f" {shlex.join(server)}".rstrip())
+
+
+@app.command()
+def doctor(socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
+    """Check the whole set-up, and say how to mend what is wrong.
+
+    It types nothing and sends nothing. It exits with 1 for a fault, and not for a warning.
+    """
+    from watcher.edges.tmux import client
+    from watcher.frontends.set_up.doctor import run_doctor
+
+    if not run_doctor(client.socket_path(socket_name, socket_path), chosen_socket(socket_name, socket_path)):
+        raise typer.Exit(1)
+
+
+@notify_app.command("test")
+def notify_test() -> None:
+    """Send a test message to every destination. Exits with 1 if any fails."""
+    import asyncio
+
+    from watcher.edges.config.load import load_config
+    from watcher.frontends.set_up.findings import fault, ok, show_findings
+    from watcher.operations.trial_alert import try_all
+
+    failures = asyncio.run(try_all(load_config()))
+    if not failures:
+        raise UserError("alerts have nowhere to go yet; run `panesitter init`, or add a [[notify]] url to the config")
+    for name, failure in failures.items():
+        show_findings(name, [fault(failure) if failure else ok("sent")], max(map(len, failures)))
+    if any(failures.values()):
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Runs the watcher in the background, under systemd or launchd."""

@@ -1,0 +1,1 @@
+"""Getting panesitter going: `init`, `doctor` and `service`."""

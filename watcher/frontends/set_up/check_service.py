@@ -1,0 +1,54 @@
+"""Checks of the service: whether it runs, and whether it still finds what it needs."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from watcher.common import paths
+from watcher.edges.config.load import load_config
+from watcher.edges.service.base import Manager, Standing
+from watcher.edges.service.plan import Plan
+from watcher.frontends.set_up.check_sessions import missing_program
+from watcher.frontends.set_up.findings import Finding, fault, ok, warning
+from watcher.operations.service import LINGER_FIX, left_behind, service_manager
+
+_AGAIN = "run `panesitter service install` again"
+
+
+def service(*, config_loads: bool) -> Iterator[Finding]:
+    manager = service_manager()
+    if not (plan := manager.installed()):
+        yield ok("not installed; `panesitter service install` keeps a watcher running")
+        return
+    yield from of_installed(manager, plan, manager.standing())
+    if config_loads:
+        yield from of_config(plan)
+
+
+def of_installed(manager: Manager, plan: Plan, standing: Standing) -> Iterator[Finding]:
+    if standing.pid:
+        yield ok(f"running under {manager.name} (pid {standing.pid}), on {plan.socket or 'the default server'}")
+    elif standing.crashed:
+        yield fault(f"the watcher keeps exiting; see `{manager.log_command}`")
+    else:
+        yield warning("installed, but stopped; run `panesitter service start`")
+    if not standing.starts_at_login:
+        yield warning(f"it does not start at login; {_AGAIN}")
+    if not shutil.which(plan.command[0]):
+        yield fault(f"it runs {plan.command[0]}, which is gone; {_AGAIN}")
+    if not shutil.which("tmux", path=plan.environment.get("PATH", "")):
+        yield fault(f"tmux is not on its PATH; {_AGAIN}")
+    for variable, ours in (("XDG_CONFIG_HOME", paths.config_file().parent), ("XDG_STATE_HOME", paths.state_folder())):
+        if variable in plan.environment and (theirs := Path(plan.environment[variable], ours.name)) != ours.absolute():
+            yield warning(f"it uses {theirs}, and this shell {ours}; {_AGAIN}")
+    if manager.ends_at_logout():
+        yield warning(f"it ends when you log out, with any tmux server that it started; {LINGER_FIX}")
+
+
+def of_config(plan: Plan) -> Iterator[Finding]:
+    config = load_config()
+    for session in config.sessions:
+        program = missing_program(config, session, plan.environment.get("PATH", ""))
+        if program and not missing_program(config, session):
+            yield fault(f"{program}, which session {session.name!r} runs, is not on its PATH; {_AGAIN}")
+    yield from map(warning, left_behind())

@@ -1,0 +1,59 @@
+"""`doctor`: runs every check, and lets none stop the others."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from watcher.common.errors import UserError
+from watcher.common.text import count
+from watcher.edges.config.model import Config
+from watcher.edges.config.setup import Setup
+from watcher.frontends.set_up import check_alerts, check_files, check_service, check_sessions, check_tmux
+from watcher.frontends.set_up.findings import Finding, Level, fault, show_findings, warning
+
+Check = Callable[[], Iterable[Finding]]
+
+
+def run_doctor(socket: str, chosen_socket: str | None) -> bool:
+    """Whether there was no fault. `chosen_socket` is None unless the user named the server."""
+    levels = Counter[Level]()
+
+    def report(subject: str, check: Check) -> bool:
+        findings = run_check(check)
+        show_findings(subject, findings)
+        levels.update(finding.level for finding in findings)
+        return all(finding.level is not Level.FAULT for finding in findings)
+
+    setup = Setup()
+    has_tmux = report("tmux", check_tmux.version)
+    has_config = report("config", partial(check_files.config, setup))
+    if not has_config:
+        setup = Setup()
+        setup.config = Config()
+    if report("state", check_files.state):
+        report("watcher", partial(check_files.watcher, chosen_socket))
+    report("service", partial(check_service.service, config_loads=has_config))
+    report("plug-ins", partial(check_tmux.plug_ins, setup))
+    if has_tmux:
+        report("panes", partial(check_tmux.panes, setup, socket))
+    if has_config:
+        report("sessions", partial(check_sessions.sessions, setup))
+        report("notify", partial(check_alerts.notify, setup.config))
+        report("telegram", partial(check_alerts.telegram, setup.config))
+    else:
+        report("config", lambda: [warning("sessions, notify and telegram are not checked; mend the config first")])
+    faults, warnings = levels[Level.FAULT], levels[Level.WARNING]
+    print(f"\n{count(faults, 'fault')}, {count(warnings, 'warning')}." if faults or warnings else "\nAll is well.")
+    return not faults
+
+
+def run_check(check: Check) -> list[Finding]:
+    findings = []
+    try:
+        for finding in check():
+            findings.append(finding)
+    except UserError as error:
+        findings.append(fault(str(error)))
+    except OSError as error:
+        findings.append(fault(f"cannot use {error.filename}: {error.strerror}; check its owner and permissions"))
+    return findings

@@ -1,0 +1,131 @@
+"""The part of `init` that connects Telegram."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import typer
+
+from watcher.common.errors import UserError
+from watcher.common.times import format_duration
+from watcher.edges.config.model import Telegram
+from watcher.frontends.set_up.choices import Flags, Known, clean_token
+from watcher.operations import pairing
+from watcher.operations.pairing import Chat
+from watcher.operations.trial_alert import telegram_notifier, try_one
+
+
+def check_enough_is_given(flags: Flags, known: Known) -> None:
+    """For a run that may not ask."""
+    if not (known.given_token or known.saved_token):
+        raise UserError(
+            "no bot token was given, and init cannot ask here; "
+            "set TELEGRAM_BOT_TOKEN, pipe it to --token -, or pass --no-telegram"
+        )
+    # With the token piped in, someone may still be there to read the code.
+    if not (known.given_chat or known.saved_chat or flags.pair or sys.stdout.isatty()):
+        raise UserError("no chat was given, and init cannot ask here; pass --chat-id ID, or --pair to wait for a code")
+
+
+def connect(flags: Flags, known: Known, *, may_ask: bool) -> Telegram | None:
+    """None if the user skips it."""
+    token, name = _working_token(known, may_ask=may_ask)
+    if not token:
+        return None
+    print(f"The token works: your bot is @{name}.")
+    saved = known.config.telegram
+    chat_id = "" if flags.pair else known.given_chat or _saved_chat(known, token, may_ask=may_ask)
+    chat = Chat(chat_id) if chat_id else _pair(known, token, name)
+    if chat.id == known.saved_chat:
+        owners = tuple(dict.fromkeys((*saved.owners, *chat.owners)))
+        chat = replace(chat, topic=saved.topic if chat_id else chat.topic, owners=owners)
+    settings = Telegram(
+        token=token,
+        chat_id=chat.id,
+        topic=flags.topic or chat.topic,
+        owners=flags.owners or chat.owners,
+        send_only=saved.send_only if flags.send_only is None else flags.send_only,
+        api_url=known.api_url,
+    )
+    return _tested(settings) if flags.test else settings
+
+
+def _working_token(known: Known, *, may_ask: bool) -> tuple[str, str]:
+    """The token and its bot's name, or two empty strings."""
+    token = known.given_token or known.saved_token
+    if not may_ask:
+        return token, asyncio.run(pairing.bot_name(token, known.api_url))
+    if token and not known.given_token and not typer.confirm("Keep the bot that is in the config?", default=True):
+        token = ""
+    if not token:
+        print("Alerts can reach your phone through a Telegram bot of your own.")
+        print("To make one, send /newbot to https://t.me/BotFather, which answers with a token.")
+    while token := token or typer.prompt("Bot token (hidden; Enter skips)", "", hide_input=True, show_default=False):
+        try:
+            token = clean_token(token)
+            return token, asyncio.run(pairing.bot_name(token, known.api_url)) if token else ""
+        except (ValueError, UserError) as error:
+            print(f"That did not work: {error}.")
+            token = ""
+    return "", ""
+
+
+def _same_bot(token: str, other: str) -> bool:
+    return token.partition(":")[0] == other.partition(":")[0]
+
+
+def _saved_chat(known: Known, token: str, *, may_ask: bool) -> str:
+    if not (known.saved_chat and may_ask):
+        return known.saved_chat
+    # A new bot may not write to anyone who has not written to it first.
+    keep = _same_bot(token, known.saved_token) and typer.confirm(f"Keep sending to chat {known.saved_chat}?", True)
+    return known.saved_chat if keep else ""
+
+
+def _pair(known: Known, token: str, name: str) -> Chat:
+    with _only_reader(known, token):
+        code = pairing.new_code()
+        print(f"\nNow show the bot where to write. Open https://t.me/{name}?start={code} and press Start,")
+        print("or send this to the bot, or in a group or topic that it is in:")
+        print(f"\n    /start@{name} {code}\n")
+        print(f"Waiting up to {format_duration(known.patience)} for it…")
+        chat = asyncio.run(pairing.wait_for_code(token, known.api_url, code, known.patience, print))
+    if chat is None:
+        raise UserError("the code did not arrive, and nothing was saved; run init again, or pass --chat-id ID")
+    if chat.owners:
+        topic = f", topic {chat.topic}" if chat.topic else ""
+        print(f"Got it: group {chat.id}{topic}. The bot takes orders there from you, user {chat.owners[0]}.")
+    else:
+        print(f"Got it: your private chat, {chat.id}.")
+    return chat
+
+
+@contextmanager
+def _only_reader(known: Known, token: str) -> Iterator[None]:
+    """Keeps this machine's watchers from taking the code."""
+    lock = pairing.claim_bot()
+    if not lock and (not known.saved_token or _same_bot(token, known.saved_token)):
+        print("A running watcher reads the bot's messages, and would take the code.")
+        print("Stop it from another terminal, with `panesitter service stop` or Ctrl-C. Waiting…")
+        deadline = time.monotonic() + known.patience
+        while not (lock := pairing.claim_bot()):
+            if time.monotonic() > deadline:
+                raise UserError("the watcher still runs, and nothing was saved; stop it, or pass --chat-id ID")
+            time.sleep(0.2)
+    try:
+        yield
+    finally:
+        if lock:
+            lock.release()
+
+
+def _tested(settings: Telegram) -> Telegram:
+    notifier = telegram_notifier(settings)
+    if failure := asyncio.run(try_one(notifier)):
+        raise UserError(f"the test message failed, and nothing was saved: {failure}")
+    print("Sent you a test message.")
+    # The group may have become a supergroup, with another id.
+    return settings.model_copy(update={"chat_id": notifier.chat_id})

@@ -1,0 +1,111 @@
+"""`init`: finds the agents, connects Telegram, and writes the config."""
+
+import asyncio
+import shutil
+import sys
+from pathlib import Path
+
+import tomlkit
+
+from watcher.common import paths
+from watcher.common.errors import UserError
+from watcher.common.text import shorten
+from watcher.edges.config.edit import editing_config
+from watcher.edges.config.load import read_text, variables_in_effect
+from watcher.edges.config.model import Telegram
+from watcher.edges.config.setup import Setup
+from watcher.frontends.cli.options import printable
+from watcher.frontends.set_up import telegram_step
+from watcher.frontends.set_up.choices import Flags, gather
+from watcher.frontends.set_up.template import TEMPLATE
+from watcher.operations.context import open_context
+from watcher.operations.health import is_watched
+from watcher.operations.screens import look_at_panes
+from watcher.operations.service import service_manager
+
+
+def run_wizard(flags: Flags, socket: str, server_flags: str) -> None:
+    """`server_flags` is how the user chose the server, for the commands that are suggested."""
+    known = gather(flags)
+    may_ask = sys.stdin.isatty() and not flags.yes
+    if flags.telegram and not may_ask:
+        telegram_step.check_enough_is_given(flags, known)
+    setup = Setup()
+    setup.config = known.config
+    _show_agents(setup, socket)
+    telegram = telegram_step.connect(flags, known, may_ask=may_ask) if flags.telegram else None
+    with editing_config(TEMPLATE, environment={}) as document:
+        if telegram:
+            _put_telegram(document, telegram)
+        if flags.command:
+            document.setdefault("watch", tomlkit.table())["command"] = flags.command
+        for name in dict.fromkeys(flags.sessions):
+            if not known.config.session(name):
+                document.setdefault("sessions", tomlkit.aot()).append({"name": name, "cwd": str(Path.cwd())})
+    print(f"\nSaved {paths.config_file()}, which only you can read.")
+    if not (telegram or known.saved_token or known.config.notify):
+        print("Without Telegram or a [[notify]] URL, alerts are only printed.")
+    if telegram and telegram.chat_id.startswith("-") and not (telegram.owners or telegram.send_only):
+        print("The bot takes orders from nobody in this group; name yourself with --owner ID, or use --pair.")
+    if telegram:
+        _warn_of_overrides()
+    _show_next_steps(socket, server_flags)
+
+
+def _show_agents(setup: Setup, socket: str) -> None:
+    names = list(setup.registry.detectors)
+    found = [name for name in names if shutil.which(name)]
+    print(f"Agents on PATH: {', '.join(found)}" if found else f"Agents on PATH: none of {', '.join(names)}")
+    try:
+        looks = asyncio.run(look_at_panes(setup, socket))
+    except UserError as error:
+        print(f"Agents in tmux: unknown, because {error}\n")
+        return
+    running = ", ".join(f"{look.pane.session} ({look.agent})" for look in looks if look.agent)
+    print(f"Agents in tmux: {printable(shorten(running, 300)) or 'none yet'}\n")
+
+
+def _put_telegram(document: tomlkit.TOMLDocument, settings: Telegram) -> None:
+    table = document.setdefault("telegram", tomlkit.table())
+    values = settings.model_dump(mode="json", exclude={"events"})
+    for key, value in values.items():
+        if value and table.get(key) != value:
+            table[key] = value
+        elif not value and table.get(key):
+            del table[key]
+
+
+def _warn_of_overrides() -> None:
+    try:
+        variables = variables_in_effect(read_text(paths.config_file()))
+    except UserError as error:
+        print(f"This shell has a variable that will stop the watcher: {error}.")
+        return
+    for variable in variables:
+        if variable.startswith("TELEGRAM"):
+            print(f"{variable} in this shell says otherwise, and wins over the file; unset it.")
+
+
+def _show_next_steps(socket: str, server_flags: str) -> None:
+    if _is_watched(socket):
+        print("The running watcher picks this up by itself.")
+        steps = {"status": "see how the agents stand"}
+    elif service_manager().file.exists():
+        steps = {"service start": "watch in the background"}
+    else:
+        steps = {
+            f"watch{server_flags}": "watch in this terminal, or",
+            f"service install{server_flags}": "watch in the background, from now on",
+        }
+    steps[f"doctor{server_flags}"] = "check everything"
+    print("\nNext:")
+    for command, purpose in steps.items():
+        print(f"  panesitter {command:<{max(map(len, steps))}}   {purpose}")
+
+
+def _is_watched(socket: str) -> bool:
+    try:
+        with open_context() as context:
+            return is_watched(context, socket)
+    except UserError:
+        return False

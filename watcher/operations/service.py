@@ -1,0 +1,126 @@
+"""Installing, starting and stopping the background service."""
+
+import sys
+import time
+from collections.abc import Sequence
+
+from watcher.common import paths
+from watcher.common.errors import UserError
+from watcher.edges.alerts.destinations import destinations_for
+from watcher.edges.config.load import read_text, variables_in_effect
+from watcher.edges.config.setup import Setup
+from watcher.edges.service.base import Manager
+from watcher.edges.service.launchd import Launchd
+from watcher.edges.service.plan import Plan, plan_for, withheld_proxies
+from watcher.edges.service.systemd import Systemd
+from watcher.edges.store import watchers
+from watcher.edges.store.watchers import Heartbeat
+from watcher.operations.context import open_context
+
+PATIENCE = 30
+LINGER_FIX = "run `sudo loginctl enable-linger $USER`"
+
+
+def service_manager() -> Manager:
+    return Launchd() if sys.platform == "darwin" else Systemd()
+
+
+def installed(manager: Manager) -> Plan:
+    if plan := manager.installed():
+        return plan
+    raise UserError("the service is not installed; run `panesitter service install`")
+
+
+def left_behind() -> list[str]:
+    """What this shell's environment says and a service would not hear, each with its fix."""
+    settings = variables_in_effect(read_text(paths.config_file()))
+    return [
+        *(
+            f"{variable} is set only in this shell, so the service does not use it; put it in the config as {place}"
+            for variable, place in settings.items()
+        ),
+        *(
+            f"{variable} holds a login, so the service does not use it; give the service a proxy that needs none"
+            for variable in withheld_proxies()
+        ),
+    ]
+
+
+def install(manager: Manager, socket: str, sessions: Sequence[str] = (), *, start_now: bool = True) -> int | None:
+    """Replaces an earlier service. Returns the watcher's pid if it was started."""
+    _check_config(sessions)
+    if lost := [name for name in variables_in_effect(read_text(paths.config_file())) if name.startswith("TELEGRAM")]:
+        raise UserError(
+            f"the service would lose your Telegram alerts, because only this shell has {' and '.join(lost)}; "
+            "run `panesitter init` to save that in the config"
+        )
+    plan, before = plan_for(socket, sessions), manager.standing()
+    if start_now:
+        _check_server_is_free(plan, before.pid)
+    manager.write(plan)
+    manager.enable()
+    if not start_now:
+        return None
+    manager.stop()
+    return _start(manager)
+
+
+def start(manager: Manager, *, again: bool = False) -> int:
+    """Returns the watcher's pid. With `again`, a running one is stopped first."""
+    plan, before = installed(manager), manager.standing()
+    if before.pid and not again:
+        return before.pid
+    # A running watcher rides out a broken config, but a new one would not start.
+    _check_config()
+    _check_server_is_free(plan, before.pid)
+    manager.stop()
+    return _start(manager)
+
+
+def stop(manager: Manager) -> None:
+    if not manager.file.exists():
+        raise UserError("the service is not installed; stop a `panesitter watch` with Ctrl-C")
+    manager.stop()
+
+
+def uninstall(manager: Manager) -> bool:
+    """Whether there was anything to remove."""
+    if not manager.file.exists():
+        return False
+    manager.stop()
+    manager.remove()
+    return True
+
+
+def _check_config(sessions: Sequence[str] = ()) -> None:
+    setup = Setup(sessions)
+    setup.check()
+    destinations_for(setup.config)
+
+
+def _heartbeats() -> list[Heartbeat]:
+    try:
+        with open_context() as context:
+            return list(watchers.heartbeats(context.db).values())
+    except UserError:  # a starting watcher sets a damaged state aside
+        return []
+
+
+def _check_server_is_free(plan: Plan, own_pid: int | None) -> None:
+    for beat in _heartbeats():
+        if beat.socket == plan.socket and beat.running and beat.pid != own_pid and not beat.overdue(time.time()):
+            raise UserError(f"a watcher (pid {beat.pid}) runs on {beat.socket} already; stop it, then try again")
+
+
+def _start(manager: Manager) -> int:
+    """A manager reports success as soon as there is a process, so wait for the watcher's own sign of life."""
+    asked_at, deadline = time.time(), time.monotonic() + PATIENCE
+    manager.start()
+    while time.monotonic() < deadline:
+        standing = manager.standing()
+        if standing.crashed:
+            raise UserError(f"the service started, but the watcher exited; see `{manager.log_command}`")
+        if standing.pid and any(beat.pid == standing.pid and beat.swept_at >= asked_at for beat in _heartbeats()):
+            return standing.pid
+        time.sleep(0.2)
+    raise UserError(f"the watcher has not looked at tmux within {PATIENCE}s of its start; see `{manager.log_command}`")

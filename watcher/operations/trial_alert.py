@@ -1,0 +1,55 @@
+"""Sends a test message straight to each destination, past the outbox, its filters and its retries."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from functools import partial
+
+from notifiers import failures
+from notifiers.base import DeliveryError, Message, Notifier
+from notifiers.registry import notifier_for
+from notifiers.telegram import TelegramNotifier
+from watcher.common.privacy import redact
+from watcher.edges.alerts.destinations import TELEGRAM
+from watcher.edges.config.model import Config, Telegram
+from watcher.policy.actions import Event
+
+
+def telegram_notifier(settings: Telegram) -> TelegramNotifier:
+    return TelegramNotifier(settings.token, settings.chat_id, api_url=settings.api_url, topic=settings.topic)
+
+
+async def try_all(config: Config) -> dict[str, str]:
+    """By destination, why it failed; empty if it did not."""
+    makers: dict[str, Callable[[], Notifier]] = {}
+    if config.telegram.token:
+        makers[TELEGRAM] = partial(telegram_notifier, config.telegram)
+    makers |= {entry.label: partial(notifier_for, entry.url) for entry in config.notify}
+    return dict(zip(makers, await asyncio.gather(*map(_make_and_try, makers.values())), strict=True))
+
+
+async def _make_and_try(make: Callable[[], Notifier]) -> str:
+    try:
+        notifier = make()
+    except ValueError as error:
+        return redact(str(error))
+    return await try_one(notifier)
+
+
+async def try_one(notifier: Notifier) -> str:
+    """Why it failed; empty if it did not."""
+    body = f"This is a test. Alerts from {socket.gethostname()} will arrive here."
+    try:
+        # Longer than a notifier's own limit, which words its failure better. A plug-in may have none.
+        async with asyncio.timeout(failures.SEND_TIMEOUT + 5):
+            try:
+                await notifier.send(Message("panesitter works", body, event=Event.WATCHER))
+            finally:
+                await notifier.close()
+    except DeliveryError as error:
+        return redact(str(error))
+    except TimeoutError:
+        return str(failures.timed_out("It"))
+    except Exception as error:  # a plug-in's, and it must not hide the other results
+        return redact(f"{type(error).__name__}: {error}")
+    return ""
