@@ -8,7 +8,7 @@ from watcher.edges.alerts.alert import Alert
 from watcher.edges.alerts.destinations import TELEGRAM, migration_note
 from watcher.edges.store import parcels
 from watcher.operations.context import Context
-from watcher.operations.health import recall
+from watcher.operations.health import recall, remember
 from watcher.policy.actions import Event
 
 
@@ -54,3 +54,8 @@ def telegram_chat(context: Context) -> str:
     """The configured chat, or the supergroup that it has become."""
     configured = context.config.telegram.chat_id
     return recall(context, migration_note(configured)) or configured
+
+
+def follow_telegram_chat(context: Context, new_chat_id: str) -> None:
+    """Telegram has made the configured group a supergroup, with this id."""
+    remember(context, migration_note(context.config.telegram.chat_id), new_chat_id)

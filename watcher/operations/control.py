@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from detectors import Reading, State
 from watcher.edges.store import requests
-from watcher.operations.agents import AgentStatus
+from watcher.operations.agents import AgentStatus, by_id
 from watcher.operations.context import Context
 from watcher.operations.health import is_watched
 from watcher.policy.inputs import Ask
@@ -15,6 +16,7 @@ from watcher.policy.inputs import Ask
 T = TypeVar("T")
 
 PATIENCE = 10
+_CATCH_UP = 3
 _KEEPS = (Ask.PAUSE, Ask.UNPAUSE, Ask.RESUME, Ask.DECLINE)
 
 
@@ -46,3 +48,27 @@ async def ask(context: Context, agent: AgentStatus, what: Ask, episode: int | No
         return Answer(True, "The watcher has not answered yet; this takes effect when it does.")
     requests.take(context.db, request_id)
     return Answer(False, "The watcher did not answer in time; look at the screen before you try again.")
+
+
+async def episode_of(context: Context, agent: AgentStatus, dialog: Reading) -> int | None:
+    """The episode of a dialog that was just read, once the watcher has seen that same one."""
+
+    def seen() -> int | None:
+        status = by_id(context, agent.id)
+        same = status.state is State.NEEDS_INPUT and status.evidence.split() == dialog.evidence.split()
+        return status.episode if same else None
+
+    return await wait_for(seen, _CATCH_UP)
+
+
+async def dismiss(context: Context, agent: AgentStatus, episode: int) -> Answer:
+    """Decline that very dialog, and give the agent a moment to come to rest, so that words can follow at once."""
+
+    def at_rest() -> bool | None:
+        status = by_id(context, agent.id)
+        return (status.episode != episode and status.state not in (State.WORKING, State.UNKNOWN)) or None
+
+    answer = await ask(context, agent, Ask.DISMISS, episode)
+    if answer.done:
+        await wait_for(at_rest, _CATCH_UP)
+    return answer

@@ -124,8 +124,10 @@ async def _send(
         )
     if goes_now and (receipt := await wait_for(lambda: _settled(context, agent, prompt_id), PATIENCE)):
         return receipt
-    if delivery is Delivery.NOW and prompts.remove(context.db, prompt_id):
-        raise UserError("the pane was not free in time")
+    if delivery is Delivery.NOW:
+        if prompts.remove(context.db, prompt_id):
+            raise UserError("the pane was not free in time")
+        return Receipt(Fate.UNSURE, f"It was still being typed into {agent.name}; look at the screen.")
     return Receipt(Fate.QUEUED, _queued(agents.by_id(context, agent.id), prompt_id, len(ahead), obstacle))
 
 

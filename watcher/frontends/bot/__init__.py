@@ -1,0 +1,1 @@
+"""The Telegram bot: what the owner says and presses, turned into operations."""
