@@ -1,0 +1,177 @@
+import json
+import os
+import sys
+import time
+from importlib.metadata import EntryPoint
+
+import pytest
+
+from tests.set_up.conftest import add_program, telegram_table, write_config
+from tests.support.receiver import Receiver
+from tests.support.waiting import until
+from watcher import __version__
+from watcher.common import paths
+from watcher.edges.store import watchers
+from watcher.edges.tmux.client import socket_path
+from watcher.operations.context import open_context
+
+
+def pretend_a_watcher_runs(version=__version__, age=0, problem=""):
+    with open_context() as context:
+        watchers.beat(context.db, watchers.Heartbeat(socket_path(), os.getpid(), version, time.time() - age, 60))
+        watchers.set_problem(context.db, socket_path(), "bot", problem)
+
+
+def session(command, more=""):
+    return f'[[sessions]]\nname = "work"\ncommand = {json.dumps(command)}\n{more}'
+
+
+def test_a_sound_set_up_is_checked_without_sending_or_polling(cli, bot):
+    pretend_a_watcher_runs()
+    with Receiver() as hook:
+        write_config(telegram_table(bot) + f'[[notify]]\nurl = "{hook.url}/hook"\nname = "hook"')
+        done = cli("doctor")
+    assert (done.status, done.output.splitlines()[-1]) == (0, "All is well."), done.output
+    assert "private chat 4242" in done.line("@sitter_test_bot")
+    assert ([method for method, _ in bot.calls], hook.requests) == (["getMe", "getChat"], [])
+
+
+def test_a_fresh_machine_has_warnings_and_no_fault(cli):
+    done = cli("doctor")
+    assert (done.status, done.output.splitlines()[-1]) == (0, "0 faults, 2 warnings.")
+    assert "panesitter init" in done.line("no bot token")
+
+
+def test_it_goes_on_without_tmux_and_with_a_broken_config_and_state(cli, programs):
+    (programs / "tmux").unlink()
+    write_config("[watch]\nintervall = 1")
+    paths.private_folder(paths.state_folder())
+    paths.state_file().write_text("not a database" * 100)
+    done = cli("doctor")
+    assert done.status == 1
+    for text in ("install tmux", "did you mean interval?", "is damaged"):
+        assert done.line(text).startswith("fault")
+    assert done.line("service").startswith("ok")
+    assert paths.state_file().read_text().startswith("not a database")
+
+
+@pytest.mark.parametrize(
+    ("version", "level"),
+    {"3.1c": "fault", "3.2": "fault", "3.2a": "ok", "3.10": "ok", "next-3.6": "ok", "master": "warning"}.items(),
+)
+def test_tmux_versions(cli, programs, version, level):
+    add_program(programs, "tmux", f'[ "$1" = -V ] && echo tmux {version} || {{ echo no server running >&2; exit 1; }}')
+    done = cli("doctor")
+    assert (done.output.split()[0], done.status) == (level, level == "fault")
+
+
+@pytest.mark.parametrize(
+    ("secret", "mode", "warned"), [(True, 0o644, True), (True, 0o600, False), (False, 0o644, False)]
+)
+def test_a_readable_config_matters_only_with_a_secret_in_it(cli, secret, mode, warned):
+    write_config(
+        '[[notify]]\nurl = "json://127.0.0.1/Secret0123"' if secret else '[[notify]]\nurl = "desktop://"', mode
+    )
+    assert ("chmod 600" in cli("doctor").output) is warned
+
+
+@pytest.mark.parametrize(
+    ("how", "said", "level"),
+    [
+        ({"problem": "Another program reads the bot's messages."}, "Another program", "fault"),
+        ({"age": 600}, "10m old", "fault"),
+        ({"version": "0.0.0"}, "is older", "warning"),
+    ],
+)
+def test_the_watchers_health(cli, how, said, level):
+    pretend_a_watcher_runs(**how)
+    done = cli("doctor")
+    assert (done.line(said).split()[0], done.status) == (level, level == "fault")
+
+
+@pytest.mark.parametrize(
+    ("changes", "said", "level"),
+    [
+        ({"token": "123456789:AArevoked-token_0123456789abcdefghi"}, "@BotFather", "fault"),
+        ({"chat_id": "5"}, "check the chat id", "fault"),
+        ({"chat_id": "-100500"}, "orders from nobody", "warning"),
+    ],
+)
+def test_telegram(cli, bot, changes, said, level):
+    bot.chats.add("-100500")
+    write_config(telegram_table(bot, **changes))
+    done = cli("doctor")
+    assert (done.line(said).split()[0], done.status) == (level, level == "fault")
+    assert "0123456789abc" not in done.output
+
+
+def test_a_failed_look_up_of_the_chat_does_not_blame_the_token(cli, bot):
+    write_config(telegram_table(bot))
+    bot.fail("getChat", 404, "Not Found")
+    assert cli("doctor").line("could not be looked up").startswith("warning")
+    bot.down()
+    assert cli("doctor").line("Cannot reach Telegram").startswith("fault")
+
+
+def test_each_bad_url_and_plug_in_is_named(cli, monkeypatch):
+    broken = EntryPoint("broken", "no_such_module:Detector", "panesitter.detectors")
+    monkeypatch.setattr("detectors.registry.entry_points", lambda group: [broken])
+    write_config('[[notify]]\nurl = "Secret0123"\n[[notify]]\nurl = "nosuch://Secret4567"')
+    done = cli("doctor")
+    for text in ("number 1 url", "number 2 url", 'plug-in "broken"'):
+        assert done.line(text).startswith("fault")
+    assert "Secret" not in done.output
+
+
+def test_panes_that_cannot_be_read_or_are_not_watched(cli, world, home):
+    agent = world.agent("work")
+    (home / "claude").write_text("print('something new'); input()")
+    world.tmux("new-session", "-d", "-s", "odd", sys.executable, home / "claude")
+    until(lambda: "something new" in world.tmux("capture-pane", "-p", "-t", "=odd:"))
+    done = cli("doctor")
+    assert "panesitter explain %1" in done.line("claude in odd")
+    assert done.line("can read 1 agent pane").startswith("ok")
+    write_config('[[sessions]]\nname = "odd"\ncommand = "sh"')
+    assert "is not watched" in cli("doctor").line("claude in work")
+    assert (done.status, agent.keys) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("command", "skips"),
+    [
+        ("claude --dangerously-skip-permissions", True),
+        ("claude --permission-mode bypassPermissions", True),
+        ("A=1 /opt/codex --ask-for-approval never; sh", True),
+        ("sh -c 'gemini -y'", True),
+        ("my-wrapper --yolo", True),
+        ("claude --permission-mode plan", False),
+        ("claude --allow-dangerously-skip-permissions", False),
+        ("claude 'never use --dangerously-skip-permissions'", False),
+        ("npx -y gemini", False),
+        ("npx -y some-agent", False),
+        ("claude --add-dir yolo", False),
+    ],
+)
+def test_a_command_that_skips_permissions(cli, command, skips):
+    write_config(session(command))
+    assert ("warning  sessions  session 'work' skips permissions" in cli("doctor").output) is skips
+
+
+@pytest.mark.parametrize(
+    ("command", "more", "said"),
+    [
+        ("env A=1 nosuch --flag", "", "runs nosuch, which is not found"),
+        ("sh", 'cwd = "~/nowhere"', "nowhere, does not exist"),
+        ("sh 'open", "", "never closed"),
+        ("./agent", 'cwd = "~/bin"', None),
+        ("exec ~/bin/agent", "", None),
+        ("cd project && $AGENT", "", None),
+    ],
+)
+def test_a_missing_program_or_folder(cli, programs, home, command, more, said):
+    add_program(programs, "agent", f"echo > {home}/ran")
+    write_config(session(command, more))
+    done = cli("doctor")
+    assert done.status == bool(said)
+    assert (said or "nothing missing") in done.line(" sessions ")
+    assert not (home / "ran").exists()
