@@ -82,7 +82,7 @@ def test_telegram_that_only_the_shell_has_is_refused_until_it_is_saved(cli, mana
     assert "panesitter init" in refused.error
     assert not Systemd().file.exists()
 
-    assert cli("init", "--api-url", bot.url).status == 0
+    assert "token from TELEGRAM_BOT_TOKEN works" in cli("init", "--api-url", bot.url).output
     assert cli("service", "install", "--no-start").status == 0
     assert bot.token not in Systemd().file.read_text()
 

@@ -105,6 +105,8 @@ def _syntax_hint(text: str, error: str) -> str:
     line = text.split("\n")[int(number[1]) - 1 if number else -1]
     if error.startswith(("Cannot overwrite", "Cannot declare")):
         return "; this is in the file twice, so keep one"
+    if line.lstrip().startswith(("```", "export ")):
+        return "; this line is Markdown or shell, and the file holds only TOML"
     if re.search("[“”‘’]", line):
         return '; use straight quotes (")'
     if "\xa0" in line or "\u3000" in line:
@@ -149,6 +151,8 @@ def _explain(error: ErrorDetails, origins: dict[_Place, str], path: Path) -> str
             cause = f"write each one under a [[{place[0]}]] heading, with double brackets"
         case "model_type" if len(place) > 1:
             cause = f"write each one under a [[{place[0]}]] heading, with {_keys_at(place)[0]} = …"
+        case "string_too_short":
+            cause = "this is empty; give it a value"
         case "string_type":
             cause = "this is text, so put it in quotes"
         case "model_type":

@@ -35,7 +35,8 @@ def connect(flags: Flags, known: Known, *, may_ask: bool) -> Telegram | None:
     token, name = _working_token(known, may_ask=may_ask)
     if not token:
         return None
-    print(f"The token works: your bot is @{name}.")
+    origin = " from TELEGRAM_BOT_TOKEN" if token == known.given_token and not flags.token else ""
+    print(f"The token{origin} works: your bot is @{name}.")
     saved = known.config.telegram
     chat_id = "" if flags.pair else known.given_chat or _saved_chat(known, token, may_ask=may_ask)
     chat = Chat(chat_id) if chat_id else _pair(known, token, name)
