@@ -21,7 +21,7 @@ from watcher.edges.store.jobs import JobState, Run, Status
 from watcher.operations import agents, history
 from watcher.operations.context import Context
 from watcher.policy.actions import PromptStatus
-from watcher.policy.schedules.kinds import Once
+from watcher.policy.schedules.kinds import EachWindow, Once, RandomMoment
 from watcher.policy.schedules.phrases import parse_when
 from watcher.policy.schedules.timing import Timing
 from watcher.policy.schedules.windows import UsageWindow as UsageWindow
@@ -131,6 +131,17 @@ def next_start(context: Context, job: JobConfig, state: JobState, now: float) ->
     if state.deferral and state.deferral.limits and due_at > now:
         note = "was stopped by a limit, and runs after the reset"
     return start, note
+
+
+def forecast(context: Context, job: JobConfig, now: float, number: int = 3) -> list[tuple[float, bool]]:
+    """The next starts, each with whether it is settled. Later random moments and usage windows are examples."""
+    timing, state = timing_of(context, job), state_of(context, job, now)
+    start, plan, starts = next_start(context, job, state, now)[0], state.plan, list[tuple[float, bool]]()
+    while start is not None and len(starts) < number:
+        starts.append((start, not starts or not isinstance(timing.schedule, RandomMoment | EachWindow)))
+        plan = timing.started(plan, start, Random(), lambda moment: None)
+        start = None if plan.due_at is None else timing.start_at(plan.due_at, start)[0]
+    return starts
 
 
 def _limited_until(context: Context, job: JobConfig) -> float:

@@ -1,3 +1,226 @@
+"""`jobs`."""
+
+import sys
+import time
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from watcher.common.errors import UserError
+from watcher.common.times import format_moment
+from watcher.frontends.cli.options import AsJson, iso, print_json, printable, show, table
+
 app = typer.Typer()
+jobs_app = typer.Typer(help="Start work on a schedule, around usage limits.", no_args_is_help=True)
+app.add_typer(jobs_app, name="jobs")
+
+
+def _job_names(incomplete: str) -> list[str]:
+    from watcher.edges.config.load import load_config
+
+    return [job.name for job in load_config().jobs if job.name.startswith(incomplete)]
+
+
+_NAME = typer.Argument(metavar="NAME", help="A job's name.", autocompletion=_job_names)
+Name = Annotated[str, _NAME]
+OptionalName = Annotated[str | None, _NAME]
+_WHEN = 'Such as "every weekday at 9am", "every 4 hours", "tomorrow at 3pm", "each usage window" or "0 9 * * 1-5".'
+
+
+@jobs_app.command()
+def add(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
+    when: Annotated[str, typer.Option(metavar="TEXT", help=_WHEN)],
+    prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="What to ask.")] = None,
+    prompt_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Or read it from here at each run.")] = None,
+    template: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Or draw it from these.")] = None,
+    topic: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Fills a template's {topic}.")] = None,
+    cwd: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Run headless here. Default: this folder.")] = None,
+    session: Annotated[str | None, typer.Option(metavar="NAME", help="Or queue it in this watched session.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Such as haiku.")] = None,
+    timeout: Annotated[str | None, typer.Option(metavar="TIME", help="For each turn. Default: 30m.")] = None,
+    timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="Default: this machine's.")] = None,
+    blackout: Annotated[list[str] | None, typer.Option(metavar="HOURS", help="Not then, such as 23:00-07:00.")] = None,
+    active_hours: Annotated[str | None, typer.Option(metavar="HOURS", help="Only then.")] = None,
+    random_offset: Annotated[str | None, typer.Option(metavar="TIME", help="Wait up to this long in a window.")] = None,
+    notify: Annotated[str | None, typer.Option(metavar="WHEN", help="always (the default) or trouble.")] = None,
+    all_clear: Annotated[str | None, typer.Option(metavar="WORD", help="Stay quiet if this is the answer.")] = None,
+    worktree: Annotated[bool, typer.Option("--worktree", help="Work in a fresh git worktree and branch.")] = False,
+    remote: Annotated[str | None, typer.Option(metavar="NAME", help="Push that branch to this remote.")] = None,
+) -> None:
+    """Add a job to the config file, and show when it will run.
+
+    Repeat --template, --topic and --blackout to give several. Gates (`verify`) are written in the file itself.
+    """
+    from watcher.frontends.jobs import editing, listings
+    from watcher.operations import jobs
+    from watcher.operations.context import open_context
+
+    folder = cwd if session else cwd or Path.cwd()
+    if folder and not folder.is_dir():
+        raise UserError(f"the folder {folder} does not exist; create it, or change --cwd")
+    settings = {
+        "name": name,
+        "when": when,
+        "prompt": prompt,
+        "prompt_file": prompt_file and str(prompt_file.absolute()),
+        "templates": template,
+        "topics": topic,
+        "cwd": folder and str(folder.resolve()),
+        "session": session,
+        "model": model,
+        "timeout": timeout,
+        "timezone": timezone,
+        "blackout": blackout,
+        "active_hours": active_hours,
+        "random_offset": random_offset,
+        "notify": notify,
+        "all_clear": all_clear,
+        "worktree": worktree or None,
+        "remote": remote,
+    }
+    with open_context() as context:
+        editing.add(context, {key: value for key, value in settings.items() if value is not None})
+    with open_context() as context:
+        print(f"Added {name.strip()}.")
+        _print(*listings.next_runs(context, jobs.find(context, name.strip()), time.time()))
+        _print(*listings.warnings(context))
+    if prompt_file and not prompt_file.is_file():
+        _print(f"There is no file at {prompt_file} yet.")
+
+
+def _print(*lines: str, to_error: bool = False) -> None:
+    for line in lines:
+        print("\t".join(map(printable, line.split("\t"))), file=sys.stderr if to_error else sys.stdout)
+
+
+@jobs_app.command("list")
+def list_jobs(as_json: AsJson = False) -> None:
+    """Show each job, and when it runs next."""
+    from watcher.frontends.jobs import listings
+    from watcher.operations import jobs
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        listed, warnings = jobs.list_jobs(context), listings.warnings(context)
+        last = {job.name: run.status for job in listed for run in jobs.list_runs(context, job.name, 1)}
+    if as_json:
+        print_json([vars(job) | {"next_run": iso(job.next_run), "last": last.get(job.name)} for job in listed])
+    elif listed:
+        rows, now = table("JOB", "WHEN", "NEXT", "LAST", "NOTE"), time.time()
+        for job in listed:
+            start = "" if job.next_run is None else format_moment(job.next_run, now) if job.next_run > now else "now"
+            rows.add_row(job.name, printable(job.when), start, last.get(job.name, ""), printable(job.note))
+        show(rows)
+        _print(*warnings)
+    else:
+        print("No jobs yet. Add one with `panesitter jobs add`.")
+
+
+@jobs_app.command()
+def remove(name: Name) -> None:
+    """Take a job out of the config file. Its history stays."""
+    from watcher.frontends.jobs import editing
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        editing.remove(context, name)
+    print(f"Removed {name}.")
+
+
+@jobs_app.command()
+def enable(name: Name) -> None:
+    """Switch a job on again."""
+    from watcher.frontends.jobs import editing, listings
+    from watcher.operations import jobs
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        editing.set_enabled(context, name, True)
+    with open_context() as context:
+        _print(f"Enabled {name}.", *listings.next_runs(context, jobs.find(context, name), time.time()))
+
+
+@jobs_app.command()
+def disable(name: Name) -> None:
+    """Switch a job off. A run that is under way goes on."""
+    from watcher.frontends.jobs import editing
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        editing.set_enabled(context, name, False)
+    print(f"Disabled {name}.")
+
+
+@jobs_app.command()
+def run(name: Name) -> None:
+    """Run a job now, and print its answer.
+
+    The exit code is 1 on a failure, a denied permission or a limit. Only a session's job needs a watcher.
+    """
+    import asyncio
+
+    from watcher.frontends.jobs import runner
+    from watcher.operations import jobs
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        job = jobs.find(context, name)
+        if job.session:
+            _print(f"Waiting for the answer from {job.session}.", to_error=True)
+        try:
+            ended = jobs.describe(context, asyncio.run(runner.run_by_hand(context, job)))
+        except asyncio.CancelledError:
+            _print(f"Stopped. See `panesitter jobs show {name}`.", to_error=True)
+            raise typer.Exit(130) from None
+    _print(*filter(None, [ended.answer]))
+    _print(*filter(None, [ended.detail]), to_error=True)
+    raise typer.Exit(0 if ended.ok else 1)
+
+
+@jobs_app.command()
+def history(
+    name: OptionalName = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, max=10_000, metavar="N", help="How many runs.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Show the latest runs, of one job or of all."""
+    from watcher.frontends.jobs import listings
+    from watcher.operations import jobs
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        runs = jobs.list_runs(context, name, limit)
+        if name is not None and not runs:
+            jobs.find(context, name)
+    if as_json:
+        print_json([vars(each) | {"started_at": iso(each.started_at)} for each in runs])
+    elif runs:
+        rows = table("RUN", "JOB", "STARTED", "STATUS", "TOOK", "TOKENS", "RESULT")
+        for each in runs:
+            rows.add_row(*map(printable, listings.history_row(each, time.time())))
+        show(rows)
+    else:
+        print("No runs yet.")
+
+
+@jobs_app.command("show")
+def show_job(
+    name: OptionalName = None,
+    number: Annotated[
+        int | None, typer.Option("--run", min=1, max=2**62, metavar="NUMBER", help="A run from `jobs history`.")
+    ] = None,
+) -> None:
+    """Show a job's settings, next runs and latest answer, or one run in full."""
+    from watcher.frontends.jobs import listings
+    from watcher.operations import jobs
+    from watcher.operations.context import open_context
+
+    with open_context() as context:
+        if number is not None:
+            _print(*listings.one_run(context, number, time.time()))
+        elif name is not None:
+            _print(*listings.one_job(context, jobs.find(context, name), time.time()))
+        else:
+            raise UserError("give a job's name, or --run with a number from `panesitter jobs history`")

@@ -38,7 +38,7 @@ _AND = r", and |, ?| and "
 _CLOCK = r"(?:\d\d?(?::\d\d){0,2} ?(?:am|pm)?|noon|midnight)"
 _CLOCKS = rf"{_CLOCK}(?:(?:{_AND}){_CLOCK})*"
 _RANDOM = re.compile(
-    r"(?:(?P<before>.+) )?(?:randomly|at random|(?:at )?a random (?:time|moment)) "
+    r"(?:(?P<before>.+?) )??(?:randomly|at random|(?:at )?a random (?:time|moment)) "
     rf"between (?P<start>{_CLOCK}) and (?P<end>{_CLOCK})(?: (?P<after>.+))?"
 )
 

@@ -1,0 +1,101 @@
+"""Jobs inside the real watcher."""
+
+import signal
+import time
+
+from tests.jobs.support import alive, make_repository, wall
+from tests.support.waiting import until
+from tests.support.world import limit
+from watcher.frontends.jobs import worktrees
+from watcher.operations import jobs
+from watcher.operations.context import open_context
+
+SOON = {"name": "job", "when": "in 1 second", "prompt": "Look around."}
+
+
+def statuses():
+    with open_context() as context:
+        return [run.status for run in reversed(jobs.list_runs(context))]
+
+
+def listed():
+    with open_context() as context:
+        return jobs.list_jobs(context)[0]
+
+
+def test_a_job_added_later_meets_a_limit_and_runs_after_the_reset(world, telegram, claude):
+    tables = {"watch": {"command": claude.path}}
+    yearly = SOON | {"name": "other", "when": "@yearly"}
+    world.watch(telegram, jobs=[yearly], **tables)
+    reset = time.time() + 4
+    claude.script({"limit": reset}, {"answer": "Two <b>bugs</b>."})
+    world.configure(telegram, jobs=[SOON, yearly], **tables)
+    assert telegram.wait_for("hit a usage limit")["plain"].startswith("job on ")
+    assert "Two <b>bugs</b>." in telegram.wait_for("resumed after the limit", 20)["plain"]
+    assert time.time() >= reset and (statuses(), listed().note) == (["limit", "ok"], "retired")
+
+
+def test_a_limit_in_a_pane_holds_a_headless_job(world, claude):
+    agent = world.agent()
+    agent.turn(step := limit(4))
+    world.watch(jobs=[SOON], watch={"command": claude.path})
+    until(lambda: listed().note == "waits for the limit to reset")
+    until(lambda: claude.calls)
+    assert time.time() >= int(step["stop"].split("|")[1])
+
+
+def test_a_session_job_is_queued_once_and_followed_across_a_crash(world, telegram):
+    agent = world.agent("work")
+    agent.script({"answer": "Nothing new.", "work": 3}, {"answer": "Still nothing."})
+    watcher = world.watch(telegram, jobs=[SOON | {"session": "work"}])
+    agent.wait_for_prompts(1)
+    world.wait_for_status("work", state="working", queued=0)
+    watcher.stop(signal.SIGKILL)
+    world.start_watcher()
+    alert = telegram.wait_for("the job finished", 20)["plain"]
+    assert "Nothing new." in alert and "session work" in alert
+    assert (agent.prompts, statuses()) == (["Look around."], ["ok"])
+    done = world.run("jobs", "run", "job")
+    assert (done.returncode, done.stdout) == (0, "Still nothing.\n")
+
+
+def test_a_queued_prompt_types_into_no_dialog_and_is_taken_back_in_a_blackout(world):
+    agent, job = world.agent("work"), SOON | {"session": "work"}
+    agent.turn({"permission": "rm -r build", "work": 0})
+    world.watch(jobs=[job])
+    until(lambda: listed().note == "waits in the queue of work")
+    hours = "-".join(wall(time.time() + seconds, form="%H:%M") for seconds in (-600, 600))
+    world.configure(jobs=[job | {"blackout": hours}])
+    until(lambda: statuses() == ["postponed"])
+    assert (listed().note, agent.keys, world.statuses()[0].queued) == ("waits for its blackout to end", [], 0)
+
+
+async def test_a_session_job_fails_clearly_without_its_session_or_with_a_command_in_its_file(bench, home):
+    assert "no watched agent is called 'work'" in (await bench.run(session="work")).detail
+    (home / "task.md").write_text("!rm -r build")
+    assert "shell command" in (await bench.run(session="work", prompt=None, prompt_file="task.md")).detail
+
+
+def test_leftovers_of_a_crash_are_found_at_start(world, telegram, claude, home):
+    make_repository(home / "project", {"app.txt": "fine\n"})
+    claude.script({"shell": "touch work; sleep 60"})
+    job = SOON | {"worktree": True, "cwd": "project"}
+    watcher = world.watch(telegram, jobs=[job], watch={"command": claude.path})
+    [work] = until(lambda: list(worktrees.folder().glob("*/work")))
+    watcher.stop(signal.SIGKILL)
+    (worktrees.folder() / "unrecorded").mkdir()
+    assert alive(claude.calls[0]["pid"]) and not listed().running
+    world.start_watcher()
+    assert f"kept at {work.parent}" in telegram.wait_for("interrupted")["plain"]
+    strays = telegram.wait_for("left behind")["plain"]
+    assert "unrecorded" in strays and work.parent.name not in strays
+    [call] = claude.calls
+    assert work.exists() and not alive(call["pid"]) and statuses() == ["interrupted"]
+
+
+def test_stopping_the_watcher_ends_a_run_and_records_it(world, claude):
+    claude.script({"shell": "sleep 60"})
+    watcher = world.watch(jobs=[SOON], watch={"command": claude.path})
+    [call] = until(lambda: claude.calls)
+    assert watcher.stop() == 0
+    assert not alive(call["pid"]) and statuses() == ["interrupted"]

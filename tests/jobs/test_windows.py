@@ -1,0 +1,90 @@
+"""The five-hour usage window, and the jobs that follow it."""
+
+import time
+from itertools import pairwise
+
+from tests.jobs.support import at, wall
+from watcher.common.times import DAY, HOUR, MINUTE
+from watcher.edges.store import events, watchers
+from watcher.edges.store.jobs import Status
+from watcher.frontends.jobs.claim import Outcome
+from watcher.operations import jobs
+from watcher.policy.schedules.windows import UsageWindow, window_at
+
+MONDAY = at("2027-01-04")
+
+
+def seen(bench, moment, kind, detail, agent="claude", reset_at=None):
+    events.add(bench.context.db, events.Entry(moment, len(agent), "work", agent, kind, detail, None, reset_at))
+    watchers.beat(bench.context.db, watchers.Heartbeat("socket", None, "0", moment, 10))
+
+
+def spend(claim):
+    claim.run.tokens = 10
+    return Outcome(Status.OK)
+
+
+def test_activity_opens_windows_one_after_another():
+    work = [(1 * HOUR, 2 * HOUR), (5 * HOUR, 7 * HOUR), (20 * HOUR, 20 * HOUR)]
+    assert window_at(0, [], work) is None
+    assert window_at(3 * HOUR, [], work) == UsageWindow(1 * HOUR, 6 * HOUR, True)
+    assert window_at(10 * HOUR, [], work) == UsageWindow(6 * HOUR, 11 * HOUR, True)
+    assert window_at(11 * HOUR, [], work) is None
+
+
+def test_a_reset_that_was_seen_beats_the_estimate():
+    work = [(1 * HOUR, 9 * HOUR)]
+    assert window_at(2 * HOUR, [8 * HOUR], work) == UsageWindow(1 * HOUR, 3 * HOUR, True)
+    assert window_at(4 * HOUR, [8 * HOUR], work) == UsageWindow(3 * HOUR, 8 * HOUR, False)
+    assert window_at(9 * HOUR, [8 * HOUR], work) == UsageWindow(8 * HOUR, 13 * HOUR, True)
+
+
+def test_only_claudes_work_and_five_hour_limits_count(bench):
+    now = time.time()
+    seen(bench, now - 3 * HOUR, "state", "working", "codex")
+    seen(bench, now - 3 * HOUR, "limit", "You've hit your 5-hour limit", "codex", now + HOUR)
+    seen(bench, now - 3 * HOUR, "limit", "You've hit your weekly limit", reset_at=now + HOUR)
+    assert jobs.usage_window(bench.context) is None
+    seen(bench, now - HOUR, "state", "working")
+    assert jobs.usage_window(bench.context) == UsageWindow(now - HOUR, now + 4 * HOUR, True)
+    seen(bench, now - 1, "limit", "You've hit your session limit · resets 3pm", reset_at=now + 2 * HOUR)
+    assert jobs.usage_window(bench.context) == UsageWindow(now - 3 * HOUR, now + 2 * HOUR, False)
+
+
+def test_work_is_not_taken_to_go_on_after_the_watcher_died(bench):
+    seen(bench, time.time() - 6 * HOUR, "state", "working")
+    assert jobs.usage_window(bench.context) is None
+
+
+async def test_a_run_tells_when_its_window_closes(bench, claude):
+    end = int(time.time() + HOUR)
+    claude.script({"window": end})
+    await bench.run()
+    assert jobs.usage_window(bench.context) == UsageWindow(end - 5 * HOUR, end, False)
+
+
+def test_a_window_starter_runs_once_a_window_within_its_hours_over_both_dst_nights(bench):
+    zone = "Europe/Berlin"
+    job = {"when": "each usage window", "timezone": zone, "active_hours": "07:00-21:00", "random_offset": "20m"}
+    bench.configure(job)
+    for first_day in ("2027-03-15", "2027-10-18"):
+        starts = bench.starts(at(first_day, zone), at(first_day, zone) + 28 * DAY, spend)
+        assert len(starts) == 28 * 3
+        assert all(later - earlier > 5 * HOUR for earlier, later in pairwise(starts))
+        mornings = {wall(start, zone, "%H:%M") for start in starts[::3]}
+        assert len(mornings) > 3 and min(mornings) >= "07:00" and max(mornings) <= "07:20"
+
+
+def test_a_window_job_waits_for_the_open_window_and_follows_what_is_learnt(bench):
+    bench.configure({"when": "each usage window"})
+    seen(bench, MONDAY, "state", "working")
+    seen(bench, MONDAY + MINUTE, "state", "idle")
+    assert bench.starts(MONDAY + HOUR, MONDAY + 2 * HOUR) == []
+    assert bench.status(MONDAY + HOUR).next_run == MONDAY + 5 * HOUR + 60
+    seen(bench, MONDAY + 2 * HOUR, "limit", "You've hit your 5-hour limit", reset_at=MONDAY + 3 * HOUR)
+    assert bench.starts(MONDAY + 2 * HOUR, MONDAY + 7 * HOUR, spend) == [MONDAY + 3 * HOUR + 60]
+
+
+def test_a_window_job_that_fails_is_not_tried_in_a_loop(bench):
+    bench.configure({"when": "each usage window"})
+    assert bench.starts(MONDAY, MONDAY + 6 * HOUR, lambda _: Outcome(Status.ERROR)) == [MONDAY, MONDAY + 5 * HOUR + 60]

@@ -1,0 +1,158 @@
+"""Worktrees and gates, with real git and real commands."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.jobs.support import branches, git, make_repository
+from watcher.frontends.jobs import worktrees
+
+GATE = "if grep -n BUG app.txt; then echo in $PWD/app.txt; exit 1; fi"
+
+
+@pytest.fixture
+def project(home):
+    make_repository(home / "project", {"app.txt": "fine\n", ".gitignore": "*.local\n", "lib/part.txt": "part\n"})
+    return home / "project"
+
+
+@pytest.fixture
+def remote(project):
+    return project.with_name("remote.git")
+
+
+@pytest.fixture
+def run(bench, project):
+    return lambda **settings: bench.run(**{"worktree": True, "cwd": str(project)} | settings)
+
+
+def kept(result):
+    return Path(re.search(r"worktree is kept at (.+)", result.detail)[1])
+
+
+def left_behind():
+    return list(worktrees.folder().iterdir())
+
+
+def new_branch(folder):
+    [branch] = set(branches(folder)) - {"main"}
+    return branch
+
+
+def checkout_of(project):
+    return [git(project, *view) for view in (["status", "-sb"], ["diff"], ["diff", "--cached"], ["rev-parse", "HEAD"])]
+
+
+async def test_changes_land_on_a_branch_and_the_checkout_is_untouched(run, claude, project, remote, monkeypatch):
+    (project / "app.txt").write_text("staged\n")
+    git(project, "add", "app.txt")
+    (project / "app.txt").write_text("unsaved\n")
+    before = checkout_of(project)
+    claude.script({"shell": "echo new >added.txt; rm part.txt; git add -A", "answer": "--amend\nTidied."})
+    with monkeypatch.context() as hook:
+        hook.setenv("GIT_INDEX_FILE", str(project / ".git/index"))
+        result = await run(cwd=str(project / "lib"), branch_prefix="bots/", verify="test -f ../app.txt")
+    branch = new_branch(project)
+    assert result.ok and branch in result.detail and branch.startswith("bots/job/")
+    assert git(project, "diff", "--name-status", "main", branch) == "A\tlib/added.txt\nD\tlib/part.txt"
+    assert git(project, "log", "-1", "--format=%B", branch) == "Run the job job\n\n--amend\nTidied."
+    assert (checkout_of(project), branches(remote), left_behind()) == (before, ["main"], [])
+
+
+async def test_a_red_gate_goes_back_to_the_conversation_and_green_is_pushed(run, claude, project, remote):
+    git(project, "config", "remote.origin.push", "refs/heads/*:refs/heads/elsewhere/*")
+    commit = "git -c user.name=A -c user.email=a@b commit -qam Broken"
+    claude.script({"shell": f"echo BUG >app.txt; {commit}"}, {"shell": "echo better >app.txt"})
+    result = await run(verify=["touch artefact", GATE], remote="origin")
+    first, second = claude.calls
+    assert (result.status, result.tokens) == ("ok", 240) and "after 1 repair" in result.detail
+    assert second["arguments"][-2:] == ["--resume", "conversation-0"] and second["cwd"] == first["cwd"]
+    assert f"1:BUG\nin {first['cwd']}/app.txt" in second["prompt"]
+    branch = new_branch(remote)
+    assert branch == new_branch(project)
+    assert (
+        git(remote, "rev-parse", f"{branch}^") == git(remote, "rev-parse", "main") == git(project, "rev-parse", "main")
+    )
+    assert git(remote, "diff", "--name-only", "main", branch) == "app.txt"
+    assert (git(remote, "show", f"{branch}:app.txt"), left_behind()) == ("better", [])
+
+
+async def test_a_red_base_means_no_run(run, claude, project):
+    result = await run(verify="echo broken already; false")
+    assert result.status == "red" and "on the base" in result.detail and "broken already" in result.detail
+    assert (claude.calls, branches(project), left_behind()) == ([], ["main"], [])
+
+
+async def test_work_that_stays_red_is_kept_and_not_committed(run, bench, claude, project, remote):
+    claude.script({"shell": "echo BUG >>app.txt"})
+    result = await run(verify=GATE, verify_rounds=1, remote="origin")
+    assert (result.status, len(claude.calls)) == ("red", 2)
+    assert (kept(result) / "app.txt").read_text() == "fine\nBUG\nBUG\n"
+    assert (git(project, "rev-list", "--count", "--all"), branches(remote)) == ("1", ["main"])
+    assert str(kept(result)) in bench.alerts()[0].detail
+
+
+@pytest.mark.parametrize(
+    ("gate", "words"), [("sleep 60", "timed out"), ("./no-such-gate", "could not start"), ("kill -9 $$", "signal 9")]
+)
+async def test_a_gate_with_no_verdict_is_unknown(run, claude, project, gate, words):
+    claude.script({"shell": "touch work"})
+    result = await run(verify=f"test ! -f work || {gate}", verify_timeout="500ms")
+    assert (result.status, len(claude.calls)) == ("unknown", 1) and words in result.detail
+    assert left_behind() == [kept(result)] and (kept(result) / "work").exists()
+    assert git(project, "rev-list", "--count", "--all") == "1"
+
+
+@pytest.mark.parametrize(
+    ("work", "gate"),
+    [
+        ("touch work helper.local", "test ! -f work || test -f helper.local"),
+        ("echo BUG >app.txt", "echo fine >app.txt"),
+    ],
+    ids=["needs an ignored file", "mended by the gate"],
+)
+async def test_only_the_exact_tree_that_passed_is_committed(run, claude, project, work, gate):
+    claude.script({"shell": work})
+    assert (await run(verify=gate, verify_rounds=0)).status == "red"
+    assert git(project, "rev-list", "--count", "--all") == "1"
+
+
+async def test_no_change_leaves_nothing(run, project):
+    result = await run(remote="origin")
+    assert result.ok and "Nothing was changed" in result.detail
+    assert (branches(project), left_behind()) == (["main"], [])
+
+
+async def test_a_failed_push_keeps_the_commit_and_the_worktree(run, claude, project):
+    claude.script({"shell": "touch work"})
+    result = await run(remote="nowhere")
+    assert result.status == "error" and "not pushed" in result.detail and kept(result).is_dir()
+    assert git(project, "diff", "--name-only", "main", new_branch(project)) == "work"
+
+
+async def test_a_repository_that_the_agent_made_inside_is_not_deleted(run, claude):
+    commit = "git -c user.name=A -c user.email=a@b commit -qm x"
+    claude.script({"shell": f"git init -q inner; cd inner; touch work; git add .; {commit}"})
+    result = await run()
+    assert not result.ok and (kept(result) / "inner/work").exists()
+
+
+async def test_the_next_run_clears_away_only_worktrees_that_hold_nothing(run, bench, claude):
+    claude.script({"error": "API Error: 500"}, {"shell": "touch work", "denied": "make"}, {})
+    empty, denied = kept(await run()), await bench.run_again()
+    assert (await bench.run_again()).ok and denied.status == "permission"
+    assert left_behind() == [kept(denied)] != [empty]
+
+
+async def test_a_limit_keeps_the_worktree_for_the_deferred_run(run, bench, claude, project):
+    claude.script({"shell": "touch first", "limit": 4e9, "tokens": 900}, {"shell": "touch second"})
+    assert kept(await run(verify="true")).is_dir()
+    assert (await bench.run_again()).ok
+    assert git(project, "diff", "--name-only", "main", new_branch(project)) == "first\nsecond"
+
+
+async def test_no_repository_or_no_base_is_a_clear_failure(run, claude):
+    assert "not a git repository" in (await run(cwd=str(claude.folder))).detail
+    assert "has no commit called trunk" in (await run(base="trunk")).detail
+    assert claude.calls == []

@@ -1,0 +1,138 @@
+"""Runs a program with a deadline and bounded output, and leaves nothing of it behind."""
+
+import asyncio
+import os
+import signal
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from watcher.common.errors import UserError
+from watcher.common.privacy import child_environment
+
+MOST_OUTPUT = 256 * 2**20
+_TAIL = 64 * 2**10
+_GRACE = 2
+# Set when we are started from a git hook. They would point a child's git at the user's own checkout.
+_GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+Identity = tuple[int, float]
+"""A process id with its birth time, since ids are reused."""
+
+
+@dataclass(frozen=True)
+class Exit:
+    code: int | None
+    """None if we ended it. Negative for a signal."""
+    out: str
+    err: str
+    flooded: bool
+
+
+class _Listener(asyncio.SubprocessProtocol):
+    """Unlike asyncio's streams, tells of the exit even while a grandchild holds the pipes open."""
+
+    def __init__(self, on_output: Callable[[bytes], None] | None) -> None:
+        self.over, self.exited, self.drained = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self.tails = {1: b"", 2: b""}
+        self.size = 0
+        self._on_output = on_output
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self.size += len(data)
+        if self.size > MOST_OUTPUT:
+            self.over.set()
+        elif fd == 1 and self._on_output:
+            self._on_output(data)
+        else:
+            self.tails[fd] = (self.tails[fd] + data)[-_TAIL:]
+
+    def process_exited(self) -> None:
+        self.exited.set()
+        self.over.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.drained.set()
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+
+
+async def run_child(
+    command: Sequence[str],
+    folder: Path,
+    timeout: float,
+    *,
+    text: str = "",
+    variables: dict[str, str] | None = None,
+    merged: bool = False,
+    on_start: Callable[[Identity], None] | None = None,
+    on_output: Callable[[bytes], None] | None = None,
+) -> Exit:
+    """`text` is its input. Only the end of its output is kept, unless `on_output` takes it. Raises UserError."""
+    environment = {name: value for name, value in child_environment().items() if name not in _GIT_LOCATIONS}
+    try:
+        transport, listener = await asyncio.get_running_loop().subprocess_exec(
+            lambda: _Listener(on_output),
+            *command,
+            cwd=folder,
+            env=environment | {"PWD": str(folder)} | (variables or {}),
+            stderr=subprocess.STDOUT if merged else subprocess.PIPE,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise UserError(f"cannot start {command[0]} in {folder}: {error.strerror}") from None
+    pid = transport.get_pid()
+    try:
+        # Before it gets its input, so that no agent works without a record of its process.
+        with suppress(psutil.Error):
+            if on_start:
+                on_start((pid, psutil.Process(pid).create_time()))
+        stdin = transport.get_pipe_transport(0)
+        assert isinstance(stdin, asyncio.WriteTransport)
+        stdin.write(text.encode())
+        stdin.write_eof()
+        await _wait(listener.over, timeout)
+        code = transport.get_returncode()
+    finally:
+        descendants = [] if listener.exited.is_set() else _descendants(pid)
+        try:
+            _signal(pid, descendants, signal.SIGTERM)
+            await _wait(listener.drained, _GRACE)
+        finally:
+            _signal(pid, descendants, signal.SIGKILL)
+            await _wait(listener.exited, _GRACE)
+            transport.close()
+    out, err = (tail.decode(errors="replace") for tail in listener.tails.values())
+    return Exit(code, out, err, listener.size > MOST_OUTPUT)
+
+
+def _descendants(pid: int) -> list[psutil.Process]:
+    """Claude Code gives the commands that it runs process groups of their own."""
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.Error:
+        return []
+
+
+def _signal(group: int, descendants: list[psutil.Process], number: signal.Signals) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, number)
+    for process in descendants:
+        with suppress(psutil.Error):
+            process.send_signal(number)
+
+
+def end_orphan(child: Identity) -> None:
+    """End a child that outlived the panesitter that started it, if that very process is still there."""
+    pid, born = child
+    with suppress(psutil.Error):
+        if abs(psutil.Process(pid).create_time() - born) < 2:
+            _signal(pid, _descendants(pid), signal.SIGKILL)

@@ -1,0 +1,89 @@
+"""A run in a worktree: gates on the base, the agent, gates and repairs, then the commit."""
+
+from pathlib import Path
+
+from watcher.common.errors import UserError
+from watcher.common.text import count
+from watcher.edges.store import jobs as stored
+from watcher.edges.store.jobs import Status, Worktree
+from watcher.frontends.jobs import gates, headless, worktrees
+from watcher.frontends.jobs.claim import Claim, Outcome
+
+_EARLIER_RUNS = 10
+_QUOTED_OUTPUT = 1500
+_REPAIR = """The check `{gate}` {how} on a fresh checkout of your changes. Fix the cause, and do not weaken the check.
+The end of its output:
+
+{output}"""
+
+
+async def run_in_worktree(claim: Claim, cwd: Path, prompt: str) -> Outcome:
+    run = claim.run
+    if run.worktree and worktrees.exists(run.worktree):  # a limit stopped the run that made it
+        worktree = run.worktree
+    else:
+        await _clear_away_untouched(claim)
+        worktree = run.worktree = await worktrees.plan(claim.job, run, cwd)
+        run.conversation, run.repairs = "", 0
+        claim.save()
+        if failure := await gates.first_failure(claim, worktree, worktree.base):
+            return _failed(failure, "on the base, so the agent was not run")
+        await worktrees.create(worktree)
+    folder = Path(worktree.path, worktree.subfolder)
+    outcome = await headless.begin(claim, folder, prompt)
+    summary = claim.answer
+    while outcome.status is Status.OK:
+        commit = await worktrees.snapshot(worktree, f"Run the job {claim.job.name}\n\n{_body(summary)}")
+        if commit is None:
+            await worktrees.put_on_branch(worktree, worktree.base)
+            await worktrees.remove_if_untouched(worktree)
+            return Outcome(Status.OK, "Nothing was changed, so nothing is committed.")
+        failure = await gates.first_failure(claim, worktree, commit)
+        if failure is None:
+            return await _land(claim, worktree, commit)
+        if failure.status is Status.UNKNOWN or run.repairs >= claim.job.verify_rounds or not run.conversation:
+            when = f"after {count(run.repairs, 'repair')}" if run.repairs else "on the changes"
+            return _failed(failure, f"{when}, so nothing is committed")
+        run.repairs += 1
+        feedback = _REPAIR.format(gate=failure.gate, how=failure.how, output=failure.output)
+        outcome = await headless.turn(claim, folder, feedback)
+        if outcome.status is Status.OK:
+            claim.answer = summary = f"{summary}\n\n{claim.answer}".strip()
+    return outcome
+
+
+def _body(answer: str) -> str:
+    return answer[:4000].replace("\0", "").strip() + "\n"
+
+
+def _failed(failure: gates.Failure, when: str) -> Outcome:
+    verdict = " Its verdict is unknown." if failure.status is Status.UNKNOWN else ""
+    detail = f"The gate `{failure.gate}` {failure.how} {when}.{verdict}\n{failure.output[-_QUOTED_OUTPUT:]}"
+    return Outcome(failure.status, detail.strip())
+
+
+async def _land(claim: Claim, worktree: Worktree, commit: str) -> Outcome:
+    job, repairs = claim.job, claim.run.repairs
+    await worktrees.put_on_branch(worktree, commit)
+    claim.committed = True
+    after = f" after {count(repairs, 'repair')}" if repairs else ""
+    passed = f"The gates passed{after}. " if job.verify else ""
+    told = f"{passed}Committed {commit[:10]} on the branch {worktree.branch}"
+    if job.remote:
+        try:
+            await worktrees.push(worktree, job.remote)
+        except UserError as error:
+            return Outcome(Status.ERROR, f"{told}, but it is not pushed: {error}")
+        told += f", and pushed it to {job.remote}"
+    try:
+        await worktrees.remove(worktree)
+    except UserError as error:
+        return Outcome(Status.ERROR, f"{told}, but the worktree may hold more than that: {error}")
+    return Outcome(Status.OK, f"{told}.")
+
+
+async def _clear_away_untouched(claim: Claim) -> None:
+    """A job that fails every night before it changes anything would otherwise fill the disk."""
+    for earlier in stored.runs(claim.context.db, claim.job.name, _EARLIER_RUNS):
+        if earlier.worktree and worktrees.exists(earlier.worktree):
+            await worktrees.remove_if_untouched(earlier.worktree)

@@ -1,0 +1,89 @@
+"""Reads what `claude -p --output-format stream-json` prints, keeping only the little that tells how it went."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+_LONGEST_LINE = 8 * 2**20
+_STRAY = 2000
+_STRAY_LINES = 20
+
+
+class Usage(BaseModel):
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+    cache_read_input_tokens: int | None = None
+
+
+class Denial(BaseModel):
+    tool_name: str = "a tool"
+    tool_input: dict[str, Any] = {}
+
+
+class Result(BaseModel):
+    is_error: bool = False
+    subtype: str = "success"
+    result: str | None = None
+    errors: list[str] = []
+    api_error: str | None = None
+    session_id: str = Field(default="", pattern=r"^(\w[\w-]{0,99})?$")
+    usage: Usage | None = None
+    permission_denials: list[Denial] = []
+
+    @property
+    def tokens(self) -> int | None:
+        return sum(number or 0 for _, number in self.usage) if self.usage else None
+
+
+class RateLimit(BaseModel):
+    status: str = ""
+    resets_at: float | None = Field(default=None, alias="resetsAt", gt=0, lt=2**33)
+    kind: str | None = Field(default=None, alias="rateLimitType")
+
+
+class _Event(BaseModel):
+    type: str
+    rate_limit_info: RateLimit | None = None
+
+
+class Stream:
+    def __init__(self) -> None:
+        self.result: Result | None = None
+        self.denials: list[Denial] = []
+        self.rate_limit: RateLimit | None = None
+        self.stray = ""
+        """The end of what was printed that is no event."""
+        self._line = bytearray()
+        self._overlong = False
+
+    def feed(self, data: bytes) -> None:
+        *ends, rest = data.split(b"\n")
+        if b'"type"' not in data:  # a flood of short lines must not hold up the watcher
+            ends = ends[:1] + ends[1:][-_STRAY_LINES:]
+        for end in ends:
+            self._line += end
+            self.end_line()
+        self._line += rest
+        if len(self._line) > _LONGEST_LINE:
+            self._line, self._overlong = bytearray(), True
+
+    def end_line(self) -> None:
+        line, overlong = self._line, self._overlong
+        self._line, self._overlong = bytearray(), False
+        if overlong:
+            self.stray = "it printed a line of over 8 MB"
+        elif line.strip() and not (line.startswith(b"{") and self._take_event(line)):
+            self.stray = f"{self.stray}\n{line[-_STRAY:].decode(errors='replace')}"[-_STRAY:]
+
+    def _take_event(self, line: bytearray) -> bool:
+        try:
+            event = _Event.model_validate_json(line)
+            if event.type == "result":
+                self.result = Result.model_validate_json(line)
+                # A background task that ends starts another turn, with a result of its own.
+                self.denials += [each for each in self.result.permission_denials if each not in self.denials]
+        except ValidationError:
+            return False
+        self.rate_limit = event.rate_limit_info or self.rate_limit
+        return True

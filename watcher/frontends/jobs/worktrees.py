@@ -1,0 +1,119 @@
+"""A run's own checkout and branch. Nothing here changes the user's files, index or branches."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from watcher.common import paths
+from watcher.common.errors import UserError
+from watcher.common.privacy import mask
+from watcher.common.text import shorten
+from watcher.common.times import MINUTE, local_time
+from watcher.edges.config.jobs import JobConfig
+from watcher.edges.store.jobs import Run, Worktree
+from watcher.frontends.jobs.children import run_child
+
+_PATIENCE = 10 * MINUTE
+_STAND_IN_AUTHOR = ("-c", "user.name=panesitter", "-c", "user.email=panesitter@localhost")
+
+
+def folder() -> Path:
+    return paths.state_folder().resolve() / "worktrees"
+
+
+async def git(where: str | Path, *arguments: str, text: str = "") -> str:
+    """Its output. Raises UserError with git's own words."""
+    # The ceiling keeps a worktree that has lost its link from being taken for part of a repository around it.
+    variables = {"GIT_TERMINAL_PROMPT": "0", "GIT_CEILING_DIRECTORIES": str(folder())}
+    ended = await run_child(["git", *arguments], Path(where), _PATIENCE, text=text, variables=variables)
+    if ended.code != 0:
+        reason = "it took too long" if ended.code is None else shorten(mask(ended.err[-2000:]), 500)
+        raise UserError(f"git failed in {where}: {reason}")
+    return ended.out.removesuffix("\n")
+
+
+async def plan(job: JobConfig, run: Run, cwd: Path) -> Worktree:
+    """Names it, so that it can be recorded before it exists."""
+    repository, subfolder = await git(cwd, "rev-parse", "--show-toplevel"), await git(cwd, "rev-parse", "--show-prefix")
+    try:
+        base = await git(cwd, "rev-parse", "--verify", f"{job.base}^{{commit}}")
+    except UserError:
+        raise UserError(f"{repository} has no commit called {job.base}; commit something, or change base") from None
+    name = re.sub(r"\W+", "-", job.name).strip("-")[:40] or "job"
+    stamp = f"{local_time(run.started_at):%Y%m%d-%H%M%S}-{run.id}"
+    return Worktree(
+        repository, str(folder() / f"{name}.{stamp}"), f"{job.branch_prefix}{name}/{stamp}", base, subfolder
+    )
+
+
+def exists(worktree: Worktree) -> bool:
+    return Path(worktree.path).is_dir()
+
+
+async def create(worktree: Worktree) -> None:
+    paths.private_folder(folder())
+    await git(worktree.repository, "worktree", "add", "--quiet", "-b", worktree.branch, worktree.path, worktree.base)
+
+
+async def snapshot(worktree: Worktree, message: str) -> str | None:
+    """All the work as one commit on top of the base, on no branch yet. None if nothing has changed.
+
+    The agent's own commits are folded in, since no gate has seen their trees.
+    """
+    await git(worktree.path, "add", "--all")
+    tree = await git(worktree.path, "write-tree")
+    if tree == await git(worktree.path, "rev-parse", f"{worktree.base}^{{tree}}"):
+        return None
+    author: tuple[str, ...] = ()
+    try:
+        await git(worktree.path, "var", "GIT_COMMITTER_IDENT")
+    except UserError:
+        author = _STAND_IN_AUTHOR
+    return await git(worktree.path, *author, "commit-tree", tree, "-p", worktree.base, text=message)
+
+
+async def put_on_branch(worktree: Worktree, commit: str) -> None:
+    await git(worktree.path, "update-ref", "-m", "panesitter", f"refs/heads/{worktree.branch}", commit)
+    # The agent may have switched to another branch, which is left as it is.
+    await git(worktree.path, "symbolic-ref", "HEAD", f"refs/heads/{worktree.branch}")
+
+
+async def push(worktree: Worktree, remote: str) -> None:
+    """Both ends are spelled out, so that no push setting can send it anywhere else."""
+    ref = f"refs/heads/{worktree.branch}"
+    await git(worktree.repository, "push", "--quiet", "--no-follow-tags", "--", remote, f"{ref}:{ref}")
+
+
+async def remove(worktree: Worktree) -> None:
+    """Never forced: git refuses while anything in it is not committed."""
+    await git(worktree.repository, "-c", "status.showUntrackedFiles=all", "worktree", "remove", worktree.path)
+
+
+async def remove_if_untouched(worktree: Worktree) -> None:
+    """With its branch, if neither holds any work."""
+    with suppress(UserError):
+        tips = await git(worktree.path, "rev-parse", "HEAD", f"refs/heads/{worktree.branch}")
+        if set(tips.split()) == {worktree.base}:
+            await remove(worktree)
+            await git(worktree.repository, "branch", "--delete", "--force", worktree.branch)
+
+
+def copy_path(worktree: Worktree) -> str:
+    return f"{worktree.path}.gates"
+
+
+@asynccontextmanager
+async def throwaway_copy(worktree: Worktree, commit: str) -> AsyncIterator[Path]:
+    """A checkout of exactly this commit, without the ignored files that the agent left."""
+    paths.private_folder(folder())
+    try:
+        await git(worktree.repository, "worktree", "add", "--quiet", "--detach", copy_path(worktree), commit)
+        yield Path(copy_path(worktree))
+    finally:
+        await remove_copy(worktree)
+
+
+async def remove_copy(worktree: Worktree) -> None:
+    with suppress(UserError):
+        await git(worktree.repository, "worktree", "remove", "--force", "--force", copy_path(worktree))
