@@ -59,6 +59,7 @@ class LayoutDetector(Detector):
             progress=layout.turn.progress,
             note=layout.note,
             box_row=layout.box.row if layout.box else "",
+            draft=layout.box.typed.removeprefix("…") if layout.box else "",
         )
         if layout.dialog:
             return self._read_dialog(reading, layout, now)

@@ -93,6 +93,8 @@ class Reading:
 
     box_row: str = ""
     """The first row of the agent's own input box, as plain text, exactly as drawn."""
+    draft: str = ""
+    """As much as shows of the text in that box."""
     problems: tuple[str, ...] = ()
     """Faults in the user's rules, such as a pattern that timed out."""
 

@@ -9,6 +9,7 @@ import secrets
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from detectors import Blocker, Detector, Escape, Reading
 from watcher.edges.screens import read_screen, shows_only
@@ -19,11 +20,14 @@ from watcher.policy.inputs import Outcome
 from watcher.policy.memory import Move
 from watcher.policy.prompts import as_pasted
 
-_ENTER, _ESCAPE, _KILL_LINE = "\r", "\x1b", "\x15"
+_ENTER, _ESCAPE = "\r", "\x1b"
+_CLEAR_ROWS = "\x15" * 8  # ctrl+u, which unlike Backspace clears in vim mode too
+_JOIN = "\x7f\x15"  # in Gemini, only Backspace takes a line end
 _BEFORE_ENTER = 0.3  # sooner than this, agents take Enter as part of the paste
 _PATIENCE = 3
 _GLANCE = 0.1
-_MOST_ROWS = 50  # a paste that would be taller is one chip
+_ROUND = 0.7
+_MOST_ROUNDS = 15
 _GUARD_LASTS = 2
 _NOT_TAKEN = (Blocker.DRAFT, Blocker.MAYBE_DRAFT, Blocker.UNREADABLE)
 
@@ -78,13 +82,19 @@ class Keyboard:
         return Outcome.DONE if taken else Outcome.UNSURE
 
     async def _take_back(self, press: Press) -> Outcome:
-        look = await self._look_at_our_text(as_pasted(press.text))
-        # Unlike Backspace, ctrl+u clears in vim mode too. It takes one press for each row and one for each line end.
-        presses = 2 * min(press.text.count("\n") + len(press.text) // 20 + 1, _MOST_ROWS)
-        if not (look and await self._write(look, _KILL_LINE * presses)):
+        """Row by row, with a fresh look each time: agents take a long run of keys for a paste, and drop it."""
+        text = as_pasted(press.text)
+        look = await self._look_at_our_text(text)
+        if not (look and await self._write(look, _CLEAR_ROWS)):
             return Outcome.REFUSED
-        cleared = await self._wait_for(lambda look: look.reading.can_type)
-        return Outcome.DONE if cleared else Outcome.UNSURE
+        for _ in range(_MOST_ROUNDS):
+            changed = await self._wait_for(partial(_draft_differs, look.reading.draft), _ROUND)
+            look = await self._look(changed.reading.box_row if changed else look.reading.box_row)
+            if look and look.reading.can_type:
+                return Outcome.DONE
+            if not (look and _holds_part_of(look, text) and await self._write(look, _CLEAR_ROWS if changed else _JOIN)):
+                break
+        return Outcome.UNSURE
 
     async def _escape(self, press: Press) -> Outcome:
         interrupting = press.seen.escape is Escape.INTERRUPTS
@@ -110,8 +120,8 @@ class Keyboard:
             return look if shows_only(detector, look.capture, text) else None
         return None
 
-    async def _wait_for(self, wanted: Callable[[_Look], bool]) -> _Look | None:
-        deadline = time.monotonic() + _PATIENCE
+    async def _wait_for(self, wanted: Callable[[_Look], bool], patience: float = _PATIENCE) -> _Look | None:
+        deadline = time.monotonic() + patience
         while (look := await self._look("")) and not wanted(look):
             if time.monotonic() > deadline:
                 return None
@@ -150,6 +160,16 @@ class Keyboard:
             stdin=data,
         )
         return output.strip() == "sent"
+
+
+def _draft_differs(draft: str, look: _Look) -> bool:
+    return look.reading.draft != draft or look.reading.can_type
+
+
+def _holds_part_of(look: _Look, text: str) -> bool:
+    draft = "".join(look.reading.draft.split())
+    only_a_draft = look.reading.blocker in (Blocker.DRAFT, Blocker.MAYBE_DRAFT) and not look.dialog_drawn
+    return only_a_draft and bool(draft) and draft in "".join(text.split())
 
 
 def _same_scene(fresh: Reading, seen: Reading) -> bool:

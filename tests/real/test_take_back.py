@@ -1,0 +1,46 @@
+"""Text that could not be submitted is cleared from each real agent's box."""
+
+import time
+
+import pytest
+
+from detectors.registry import load_detectors
+from tests.real.installs import CLAUDE, INSTALLS, OLD_CLAUDE
+from watcher.edges.screens import read_screen
+from watcher.edges.tmux import panes
+from watcher.edges.tmux.client import Tmux
+from watcher.edges.tmux.keyboard import Keyboard, Target
+from watcher.policy.actions import Press
+from watcher.policy.inputs import Outcome
+from watcher.policy.memory import Move
+from watcher.policy.prompts import as_pasted
+
+pytestmark = pytest.mark.real
+
+TEXTS = ["continue", "two\nlines", " ".join(f"word{number}" for number in range(100)), "a long line\n" * 100 + "end"]
+
+
+async def take_back_each(lab, agent):
+    tmux, detector = Tmux(lab.socket), load_detectors().detectors[agent.install.program]
+    listing = await panes.list_panes(tmux)
+    pane = listing.panes[agent.pane]
+    keyboard = Keyboard(tmux, Target(listing.server, pane.id, pane.pid, detector, lambda: True))
+    for text in TEXTS:
+        lab.tmux("set-buffer", as_pasted(text), ";", "paste-buffer", "-d", "-p", "-r", "-t", pane.id)
+        seen = read_screen(detector, agent.screen(colours=True), time.time())
+        assert await keyboard.press(Press(Move.TAKE_BACK, seen, "a test", text)) is Outcome.DONE, agent.screen()
+    assert agent.api.requests == []
+
+
+@pytest.mark.parametrize("install", INSTALLS, ids=str)
+async def test_our_text_is_taken_back(lab, install):
+    await take_back_each(lab, lab.start(install, size=(80, 24)))
+
+
+@pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE], ids=str)
+async def test_our_text_is_taken_back_in_vim_normal_mode(lab, install):
+    agent = lab.start(install, settings={"editorMode": "vim"})
+    agent.wait_for("INSERT")
+    agent.press("Escape")
+    agent.wait_for("INSERT", gone=True)
+    await take_back_each(lab, agent)
