@@ -33,6 +33,7 @@ def decide(memory: Memory, sight: Sight, now: float, settings: Settings) -> Deci
     # Once before the requests, so that they meet the dialog that is open now, and once after, for what they changed.
     concerns.follow(step)
     requests.follow(step)
+    departures.act(step)
     if step.memory.stop:
         resuming.act(step, step.memory.stop)
     turns.act(step)

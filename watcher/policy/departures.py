@@ -57,14 +57,18 @@ def follow(step: Step, previous: State) -> None:
         memory.left_work = previous is State.WORKING or (previous is State.NEEDS_INPUT and memory.turn is not None)
     if departure.crashed_run not in (None, memory.crashed_run):
         _crashed(step)
+    if not (departure.suspended or memory.stop or memory.restarting) and step.settled():
+        turns.drop_turn(step)
+
+
+def act(step: Step) -> None:
+    memory, departure = step.memory, step.sight.departure
     may_restart = departure.restartable and not memory.paused and memory.restarts < step.settings.max_restarts
     if may_restart and step.reached(memory.steady_since + _restart_wait(step)):
         # It fails before it comes up when there is no conversation to reopen.
         step.do(Restart(afresh=memory.restarts > 0 and not memory.came_up))
         memory.restarts += 1
         memory.restarted_at, memory.steady_since, memory.restarting = step.now, step.now, True
-    elif not departure.suspended and not memory.stop and step.settled():
-        turns.drop_turn(step)
 
 
 def _restart_wait(step: Step) -> float:

@@ -100,7 +100,7 @@ def _still_stopped(step: Step, stop: Stop) -> None:
     # The same words are read again only when our attempt has just brought them back: old words would slide forward.
     printed_anew = reworded or (bounced and reset_at is not None and reset_at > step.now)
     moved = reset_at is not None and (stop.reset_at is None or abs(reset_at - stop.reset_at) > _SAME_RESET)
-    limit_still_stands = stop.kind is State.LIMITED and (stop.reset_at or 0) > step.now
+    limit_still_stands = stop.kind is State.LIMITED and (not stop.attempts or (stop.reset_at or 0) > step.now)
     changed_kind = reading.state is not stop.kind and not limit_still_stands
     if changed_kind or (printed_anew and moved):
         _begin(step, replacing=stop)

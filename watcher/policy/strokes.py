@@ -13,8 +13,8 @@ _ESCAPE_GAP = 3  # two Escapes in quick succession open Claude Code's rewind men
 _ESCAPE_REPLIES = {
     Outcome.DONE: "Escape was pressed.",
     Outcome.REFUSED: "Nothing was done: the screen had changed.",
-    Outcome.UNSURE: "Escape may have had no effect; look at the screen.",
 }
+_IN_DOUBT = "Escape may have had no effect; look at the screen."
 
 
 def _under_way(memory: Memory) -> bool:
@@ -56,7 +56,7 @@ def follow(step: Step) -> None:
     outcome = step.sight.outcome or Outcome.UNSURE
     if memory.escaping:
         if memory.escape_request is not None:
-            step.do(Reply(memory.escape_request, outcome is Outcome.DONE, _ESCAPE_REPLIES[outcome]))
+            step.do(Reply(memory.escape_request, outcome is Outcome.DONE, _ESCAPE_REPLIES.get(outcome, _IN_DOUBT)))
         memory.escaping, memory.escape_request = False, None
     elif memory.stroke and memory.stroke.move:
         _conclude(step, memory.stroke, outcome)

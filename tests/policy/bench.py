@@ -1,0 +1,132 @@
+"""Runs the policy on a clock of its own, as the loop would."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from detectors import Blocker, Escape, Newest, Reading, State
+from watcher.edges.config.model import Config
+from watcher.edges.store.records import from_json, to_json
+from watcher.policy.actions import MarkPrompt, Press, PromptStatus, Reply, Tell
+from watcher.policy.decide import decide
+from watcher.policy.inputs import Outcome, QueuedPrompt, Request, Sight
+from watcher.policy.memory import Memory
+
+START = 1_800_000_000.0
+HOUR = 3600
+
+
+def idle(answer="Done.", **fields):
+    return replace(Reading(State.IDLE, "idle", blocker=None, newest=Newest.OUTPUT, answer=answer), **fields)
+
+
+def working(answer="", **fields):
+    newest = Newest.OUTPUT if answer else Newest.PROMPT
+    reading = Reading(State.WORKING, "spinner", "", Blocker.BUSY, Escape.INTERRUPTS, newest=newest, answer=answer)
+    return replace(reading, **fields)
+
+
+def limited(reset=START + HOUR, **fields):
+    reset_at = reset and datetime.fromtimestamp(reset, UTC)
+    reading = Reading(State.LIMITED, "limit", f"limit {reset}", None, reset_at=reset_at, newest=Newest.STOP)
+    return replace(reading, **fields)
+
+
+def limit_menu(reset=START + HOUR, **fields):
+    return replace(limited(reset, blocker=Blocker.LIMIT_MENU, escape=Escape.CLOSES), **fields)
+
+
+def failed(**fields):
+    return replace(Reading(State.FAILED, "error", "API Error: 500", None, newest=Newest.STOP), **fields)
+
+
+def dialog(question="rm -rf build", **fields):
+    reading = Reading(State.NEEDS_INPUT, "permission", question, Blocker.DIALOG, Escape.DECLINES, True)
+    return replace(reading, **fields)
+
+
+def login_needed():
+    return Reading(State.NEEDS_INPUT, "login", "Please run /login", None, newest=Newest.STOP)
+
+
+INTERRUPTED = idle("", newest=Newest.INTERRUPTION)
+CLEARED = idle("", newest=Newest.NOTHING)
+UNREADABLE = Reading(State.UNKNOWN, "none")
+GONE = Reading(State.GONE, "process")
+
+
+class Bench:
+    def __init__(self, **settings):
+        self.settings = replace(Config().settings_for(""), **settings)
+        self.now = START
+        self.memory = Memory()
+        self.sight = Sight(UNREADABLE)
+        self.wake_at = None
+        self.log = []
+        self.outcome = Outcome.DONE
+        """What every move comes to. None: the watcher dies in the middle of it."""
+        self.texts, self.statuses = {}, {}
+
+    def see(self, reading, **sight):
+        self.sight = Sight(reading, **sight)
+        self.decide()
+        return self
+
+    def decide(self, **extra):
+        waiting = tuple(self.texts[id] for id, status in self.statuses.items() if status is PromptStatus.QUEUED)
+        sight = replace(self.sight, prompts=waiting, **extra)
+        self.sight = replace(self.sight, new_process=False)
+        self.record(sight, self.memory, decide(self.memory, sight, self.now, self.settings))
+
+    def record(self, sight, before, decision):
+        # Through JSON each time, so that any test is also a test of a restart at any moment.
+        self.memory, self.wake_at = from_json(Memory, to_json(decision.memory)), decision.wake_at
+        assert self.wake_at is None or self.wake_at > self.now
+        self.log += [(self.now, action) for action in decision.actions]
+        marks = [action for action in decision.actions if isinstance(action, MarkPrompt)]
+        self.statuses.update((mark.prompt_id, mark.status) for mark in marks)
+        if any(isinstance(action, Press) for action in decision.actions):
+            self.decide(outcome=self.outcome)
+        elif marks:
+            self.decide()
+
+    def wait(self, seconds):
+        """The policy is asked again only when it said to, as in the loop."""
+        end = self.now + seconds
+        while self.wake_at is not None and self.wake_at <= end:
+            self.now = max(self.now, self.wake_at)
+            self.decide()
+        self.now = end
+        return self
+
+    def ask(self, ask, episode=None, age=0):
+        number = len(self.log)
+        self.decide(requests=(Request(number, ask, self.now - age, episode),))
+        return next(reply for reply in self.of(Reply) if reply.request_id == number)
+
+    def queue(self, text, **fields):
+        number = len(self.texts) + 1
+        self.texts[number], self.statuses[number] = QueuedPrompt(number, text, **fields), PromptStatus.QUEUED
+        self.decide()
+        return number
+
+    def of(self, kind):
+        return [action for _, action in self.log if isinstance(action, kind)]
+
+    @property
+    def keys(self):
+        """(seconds since the start, the text or the move's name)"""
+        presses = [(at, action) for at, action in self.log if isinstance(action, Press)]
+        return [(at - START, press.text if press.move == "submit" else press.move.value) for at, press in presses]
+
+    @property
+    def typed(self):
+        return [what for _, what in self.keys]
+
+    @property
+    def events(self):
+        return [tell.event.value for tell in self.of(Tell)]
+
+    @property
+    def last_alert(self):
+        tell = self.of(Tell)[-1]
+        return f"{tell.headline}. {tell.detail}"

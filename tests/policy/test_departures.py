@@ -1,0 +1,63 @@
+from tests.policy.bench import CLEARED, GONE, HOUR, INTERRUPTED, START, Bench, idle, limited, working
+from watcher.policy.actions import Restart
+from watcher.policy.inputs import Ask, Departure
+
+
+def crash(bench, run, restartable=True):
+    return bench.see(GONE, departure=Departure("crashed with exit status 1", run, restartable=restartable))
+
+
+def until_restart(bench):
+    """Then the pane is alive again, and the agent has not come up in it yet."""
+    restarts = len(bench.of(Restart))
+    while bench.wake_at and len(bench.of(Restart)) == restarts:
+        bench.wait(bench.wake_at - bench.now)
+    return bench.see(GONE, departure=Departure("has not come up"))
+
+
+def test_an_agent_that_was_quit_at_rest_stays_quit_and_nobody_is_told():
+    bench = Bench().see(idle()).wait(5).see(GONE, departure=Departure("was quit")).wait(HOUR)
+    assert (bench.events, bench.of(Restart)) == ([], [])
+
+
+def test_an_agent_that_leaves_work_unfinished_is_alerted():
+    assert Bench().see(working()).see(GONE).wait(HOUR).events == ["gone"]
+
+
+def test_a_crash_in_a_session_that_is_not_ours_is_alerted_and_left():
+    bench = crash(Bench().see(idle()), 1, restartable=False).wait(HOUR)
+    assert (bench.events, bench.of(Restart)) == (["gone"], [])
+
+
+def test_restarts_back_off_fall_back_to_a_fresh_start_and_end_with_an_alert():
+    bench = Bench(max_restarts=3).see(idle())
+    for run in range(1, 5):
+        until_restart(crash(bench, run))
+    times = [at - START for at, action in bench.log if isinstance(action, Restart)]
+    assert times == [5, 15, 35]
+    assert [restart.afresh for restart in bench.of(Restart)] == [False, True, True]
+    assert bench.events == ["gone", "gone"] and "after 3 restarts" in bench.last_alert
+    crash(bench, 4).ask(Ask.RESUME)
+    assert len(bench.wait(10).of(Restart)) == 4
+
+
+def test_an_agent_that_came_up_is_reopened_again_after_its_next_crash():
+    bench = until_restart(crash(Bench().see(idle()), 1)).see(idle(), new_process=True).wait(10)
+    assert until_restart(crash(bench, 2)).of(Restart) == [Restart(afresh=False)] * 2
+
+
+def test_a_pending_resume_carries_over_even_into_a_fresh_conversation():
+    bench = until_restart(crash(Bench().see(limited()), 1)).see(CLEARED, new_process=True).wait(HOUR + 60)
+    assert bench.keys == [(HOUR + 60, "continue")]
+
+
+def test_a_turn_that_a_crash_cut_off_is_continued_and_its_queue_goes_on():
+    bench = Bench().see(working("Half way."))
+    bench.queue("next")
+    until_restart(crash(bench, 1)).see(INTERRUPTED, new_process=True).wait(20)
+    assert bench.see(idle("All done.")).wait(5).typed == ["continue", "next"]
+
+
+def test_a_fresh_agent_that_the_user_starts_is_not_told_to_continue():
+    bench = Bench().see(limited()).see(GONE).wait(60).see(CLEARED, new_process=True).wait(2 * HOUR)
+    assert bench.keys == []

@@ -1,0 +1,33 @@
+import pytest
+
+from watcher.policy.prompts import MAX_LENGTH, as_pasted, vet
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("!rm -rf x", "  !rm", "\n!rm", "\u200b!rm", "\x1b!rm", "\u200d!rm", "\xa0/clear", "/compactx", "/clear"),
+        *("exit", " QUIT ", ":wq!", "read @/etc/passwd", "see (@src/a.py)", "", " \x00 ", "x" * (MAX_LENGTH + 1)),
+    ],
+    ids=lambda text: ascii(text[:20]),
+)
+def test_promise_1_text_that_is_more_than_a_prompt_is_refused(text):
+    with pytest.raises(ValueError, match=r"\w"):
+        vet(text, ["/compact"])
+
+
+@pytest.mark.parametrize("text", ["1", "say ! or /clear", "mail a@b.org", "/compact keep the plan", "👩‍💻 字\n  two"])
+def test_a_prompt_passes_unchanged(text):
+    assert vet(text, ["/compact"]) == text
+
+
+def test_nothing_that_a_terminal_takes_as_a_key_survives():
+    assert vet("a\x1b[201~\r\nb\tc\x03\x7f\x9be\u0301\rd", []) == "a[201~\nb    cé\nd"
+
+
+def test_file_mentions_can_be_allowed():
+    assert vet("read @a.py", [], mentions=True) == "read @a.py"
+
+
+def test_enter_cannot_complete_a_word_or_attach_an_image():
+    assert (as_pasted("ends in \\"), as_pasted("see /tmp/a.png")) == ("ends in \\ ", "see /tmp/a.png . ")

@@ -1,0 +1,97 @@
+import pytest
+
+from detectors import Blocker
+from tests.policy.bench import HOUR, INTERRUPTED, START, Bench, dialog, idle, limited, login_needed, working
+from watcher.policy.actions import PromptStatus
+from watcher.policy.inputs import Ask, Outcome
+
+
+def with_queue(reading, *texts):
+    bench = Bench().see(reading).wait(5)
+    for text in texts:
+        bench.queue(text)
+    return bench
+
+
+def test_prompts_go_in_order_one_to_a_finished_turn():
+    bench = with_queue(working(), "first", "second").wait(100)
+    assert bench.typed == []
+    assert bench.see(idle()).wait(2).see(working()).wait(100).typed == ["first"]
+    assert bench.see(idle("One done.")).wait(2).typed == ["first", "second"]
+    assert list(bench.statuses.values()) == [PromptStatus.FINISHED, PromptStatus.SUBMITTED]
+
+
+@pytest.mark.parametrize("reading", [dialog(), idle(blocker=Blocker.DRAFT), login_needed()])
+def test_prompts_wait_through_dialogs_and_drafts_and_that_is_told(reading):
+    bench = with_queue(reading, "next").wait(HOUR)
+    assert bench.typed == [] and len(bench.events) == 1
+    assert bench.see(idle()).wait(2).typed == ["next"]
+
+
+def test_after_a_limit_the_interrupted_work_goes_first():
+    bench = with_queue(limited(), "next").wait(HOUR + 56).see(working("Going on.")).wait(30)
+    assert bench.typed == ["continue"]
+    assert bench.see(idle()).wait(2).typed == ["continue", "next"]
+
+
+@pytest.mark.parametrize("interruption", [INTERRUPTED, idle("Earlier.", blocker=Blocker.DRAFT)])
+def test_the_queue_does_not_run_on_after_the_user_interrupts(interruption):
+    bench = Bench().see(idle("Earlier.")).wait(5).see(working())
+    bench.queue("old")
+    bench.see(interruption).wait(10).see(idle("Earlier.")).wait(HOUR)
+    assert bench.typed == [] and "interrupted" in bench.last_alert
+    bench.queue("do this instead")
+    assert bench.see(idle("Did that.")).wait(HOUR).typed == ["do this instead"]
+    bench.ask(Ask.RESUME)
+    assert bench.typed == ["do this instead", "old"]
+
+
+def test_the_owners_command_passes_the_queue_on_a_full_context():
+    bench = with_queue(login_needed(), "stored")
+    bench.queue("/compact", rush_until=bench.now + 5)
+    assert bench.typed == ["/compact"]
+
+
+def test_a_prompt_from_the_phone_has_its_answer_told_however_short_the_turn():
+    bench = Bench().see(idle()).wait(5)
+    bench.queue("status?", wants_answer=True)
+    assert bench.see(idle("All good.")).wait(5).events == ["finished"]
+
+
+def test_stranded_text_is_taken_back_and_tried_again():
+    bench = Bench().see(idle()).wait(5)
+    bench.outcome = Outcome.STRANDED
+    bench.queue("next")
+    bench.outcome = Outcome.DONE
+    assert bench.see(dialog()).wait(60).typed == ["next"]
+    bench.see(idle(blocker=Blocker.DRAFT), holds_our_text=True).see(idle()).wait(3)
+    assert bench.typed == ["next", "take_back", "next"]
+
+
+def test_a_dialog_can_be_dismissed_over_stranded_text():
+    bench = Bench().see(idle()).wait(5)
+    bench.outcome = Outcome.STRANDED
+    bench.queue("next")
+    bench.outcome = Outcome.DONE
+    assert bench.see(dialog()).ask(Ask.DISMISS).done
+
+
+def test_promise_4_a_prompt_in_doubt_after_a_crash_is_told_and_not_sent_twice():
+    bench = Bench().see(idle()).wait(5)
+    bench.outcome = None
+    number = bench.queue("deploy")
+    assert bench.wait(HOUR).typed == ["deploy"]
+    assert bench.statuses[number] is PromptStatus.UNSURE and "may not have been submitted" in bench.last_alert
+
+
+def test_promise_4_a_continue_in_doubt_after_a_crash_counts_as_sent():
+    bench = Bench()
+    bench.outcome = None
+    assert bench.see(limited(START - 100)).wait(170).typed == ["continue"]
+
+
+def test_a_guard_that_keeps_refusing_is_told_and_tried_ever_more_rarely():
+    bench = Bench()
+    bench.outcome = Outcome.REFUSED
+    bench.see(limited(START - 100)).wait(HOUR)
+    assert len(bench.keys) < 20 and "could not be submitted" in bench.last_alert

@@ -1,0 +1,128 @@
+"""Promises 1 to 4 hold for any order of screens, clock jumps, restarts and requests."""
+
+from dataclasses import replace
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, rule
+
+from detectors import Blocker, Escape, Newest, OwnWait, State
+from tests.policy import bench as screens
+from tests.policy.bench import HOUR, START, Bench
+from watcher.policy.actions import Event, MarkPrompt, Note, Press, PromptStatus, Reply, Tell
+from watcher.policy.inputs import Ask, Departure, Outcome
+from watcher.policy.memory import Move
+
+RESETS = st.sampled_from([None, START - 30 * HOUR, START - 100, START + 100, START + HOUR])
+BOXES = st.sampled_from([None, None, None, Blocker.DRAFT, Blocker.BACKGROUND_AGENT, Blocker.OTHER_BOX])
+READINGS = st.one_of(
+    st.builds(screens.limited, RESETS, blocker=BOXES, own_wait=st.sampled_from(OwnWait)),
+    st.builds(screens.limit_menu, RESETS, escape=st.sampled_from([Escape.CLOSES, Escape.UNSAFE])),
+    st.builds(screens.failed, blocker=BOXES),
+    st.builds(screens.idle, st.sampled_from(["", "a", "b"]), blocker=BOXES, newest=st.sampled_from(Newest)),
+    st.builds(screens.working, st.sampled_from(["", "a", "b"]), retrying=st.booleans()),
+    st.builds(screens.dialog, st.sampled_from(["rm a", "rm b"])),
+    st.sampled_from([screens.login_needed(), screens.UNREADABLE, screens.GONE]),
+)
+
+
+class CheckedBench(Bench):
+    """Checks each decision as it is made."""
+
+    def __init__(self):
+        super().__init__(max_attempts=3)
+        self.in_doubt_or_sent = set()
+        self.last_continue = None
+
+    def record(self, sight, before, decision):
+        presses = [action for action in decision.actions if isinstance(action, Press)]
+        assert len(presses) <= 1
+        for press in presses:
+            self.promises_1_and_2(press, sight)
+            self.promise_4(press, sight, decision.memory)
+        for action in decision.actions:
+            if isinstance(action, MarkPrompt) and action.status in (PromptStatus.SUBMITTED, PromptStatus.UNSURE):
+                self.in_doubt_or_sent.add(action.prompt_id)
+        if before.stop and not decision.memory.stop:
+            assert any(isinstance(action, Note) and action.kind in ("resumed", "ended") for action in decision.actions)
+        if any(isinstance(action, Tell) and action.event is Event.RESUMED for action in decision.actions):
+            assert sight.reading.state not in (State.LIMITED, State.FAILED, State.UNKNOWN, State.GONE)
+        super().record(sight, before, decision)
+
+    def promises_1_and_2(self, press, sight):
+        reading = sight.reading
+        assert not sight.obstacle and reading.state not in (State.GONE, State.UNKNOWN)
+        if press.move is Move.SUBMIT:
+            assert reading.can_type
+        elif press.move is Move.TAKE_BACK:
+            assert sight.holds_our_text
+        else:
+            owner_asked = any(request.ask in (Ask.DISMISS, Ask.INTERRUPT) for request in sight.requests)
+            assert reading.escape is Escape.CLOSES or (owner_asked and reading.escape is not Escape.UNSAFE)
+
+    def promise_4(self, press, sight, stored):
+        assert stored.escaping if press.move is Move.ESCAPE else stored.stroke.move is press.move
+        assert press.prompt_id not in self.in_doubt_or_sent
+        if press.move is Move.SUBMIT and press.prompt_id is None and stored.stop.forced_at is None:
+            assert not stored.paused and not stored.stop.hold
+            assert stored.resumed_at is None or self.now - stored.resumed_at >= self.settings.cooldown
+            assert stored.stop.reset_at is None or self.now >= stored.stop.reset_at + self.settings.margin
+
+
+class Promises(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.bench = CheckedBench()
+
+    @rule(reading=READINGS, copy_mode=st.sampled_from([0, 0, 0, 1]), ours=st.booleans(), crashed=st.booleans())
+    def screen(self, reading, copy_mode, ours, crashed):
+        was_gone, gone = self.bench.sight.reading.state is State.GONE, reading.state is State.GONE
+        self.bench.see(
+            reading,
+            obstacle="the pane is in copy mode" * copy_mode,
+            holds_our_text=ours and reading.blocker is Blocker.DRAFT,
+            new_process=was_gone and not gone,
+            departure=Departure("left", len(self.bench.log) + 1, restartable=ours) if gone and crashed else Departure(),
+        )
+
+    @rule(seconds=st.sampled_from([0.5, 2, 10, 200, HOUR + 130]))
+    def time_passes(self, seconds):
+        self.bench.wait(seconds)
+
+    @rule(seconds=st.sampled_from([-30 * HOUR, -HOUR, HOUR, 30 * HOUR]))
+    def the_clock_jumps(self, seconds):
+        self.bench.now += seconds
+        self.bench.decide()
+
+    @rule(outcome=st.sampled_from([Outcome.DONE, Outcome.REFUSED, Outcome.STRANDED, Outcome.UNSURE, None]))
+    def moves_end_so_or_the_watcher_dies_in_them(self, outcome):
+        self.bench.outcome = outcome
+
+    @rule(ask=st.sampled_from(Ask), episode=st.none() | st.integers(1, 4))
+    def the_owner_asks(self, ask, episode):
+        assert isinstance(self.bench.ask(ask, episode), Reply)
+
+    @rule(rush=st.booleans())
+    def a_prompt_is_queued(self, rush):
+        self.bench.queue("next", rush_until=self.bench.now + 5 * rush)
+
+    def teardown(self):
+        """Promise 3: left alone, whatever stands is told, or has a time at which it is tried again."""
+        bench = self.bench
+        bench.sight = replace(
+            bench.sight, holds_our_text=bench.sight.holds_our_text and bench.outcome is not Outcome.DONE
+        )
+        bench.decide()
+        memory = bench.wait(3 * HOUR).memory
+        told = memory.concern is not None and memory.concern.told
+        if memory.state in (State.NEEDS_INPUT, State.UNKNOWN):
+            assert told
+        if memory.stop and memory.state is not State.WORKING:
+            alerted = any(tell.episode == memory.stop.episode for tell in bench.of(Tell)) or memory.crashed_run
+            assert told or alerted or bench.wake_at is not None
+
+
+TestPromises = Promises.TestCase
+TestPromises.settings = settings(
+    max_examples=200, stateful_step_count=40, deadline=None, derandomize=True, database=None
+)
