@@ -50,6 +50,7 @@ class World:
         assert Path(self.socket).is_relative_to(home)
         self._cleanup = cleanup
         self._server = libtmux.Server(config_file="/dev/null")
+        self._server_process = None
         cleanup.callback(self.kill_server)
 
     def tmux(self, *arguments):
@@ -58,13 +59,18 @@ class World:
         return "\n".join(done.stdout)
 
     def kill_server(self):
-        for pid in self._server.cmd("display-message", "-p", "#{pid}").stdout:
+        # A test may have stopped the server or removed its socket, and then it cannot be asked for its id.
+        if server := self._server_process or self._find_server():
             with suppress(psutil.NoSuchProcess):
-                server = psutil.Process(int(pid))
                 for process in (server, *server.children(recursive=True)):
                     with suppress(psutil.NoSuchProcess):
                         process.kill()
             until(lambda: self._server.cmd("list-sessions").returncode)
+        self._server_process = None
+
+    def _find_server(self):
+        pids = self._server.cmd("display-message", "-p", "#{pid}").stdout
+        return psutil.Process(int(pids[0])) if pids else None
 
     def puppet(self, session, **options):
         """An agent that is not started yet: its `command` starts it. Options: `session_id`, `fails_on` (arguments)."""
@@ -75,6 +81,7 @@ class World:
         puppet = self.puppet(session, **options)
         command = "sh -i" if shell else f"exec {puppet.command}"
         self.tmux("new-session", "-d", "-s", session, "-x", size[0], "-y", size[1], "-c", self.home, command)
+        self._server_process = self._find_server()
         if shell:
             self.tmux("send-keys", "-t", puppet.target, puppet.command, "Enter")
         puppet.wait_for("? for shortcuts")

@@ -41,8 +41,8 @@ def check_chat(chat: object) -> str:
 
 def check_session_name(name: str) -> str:
     # tmux would rename or expand these, and the session would never be found again.
-    if re.search(r"[.:#\\$]|;$|^[%=]", name) or not name.isprintable():
-        raise ValueError(f"tmux cannot keep the session name {name!r}; leave out . : # $ \\ ; % and =")
+    if re.search(r"[.:#\\$]|;$|^[%=]|[\x00-\x1f\x7f-\x9f]", name):
+        raise ValueError(f"tmux cannot keep the session name {name!r}; leave out . : # $ \\ ; % = and tabs")
     return name
 
 

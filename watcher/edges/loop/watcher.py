@@ -141,6 +141,8 @@ class Watcher:
         self._executor.handle(news, self._lookout.listing)
         self._report_rules(news)
         self._vitals.swept(self._setup.config.watch, healthy=not self._journal.problem)
+        if (took := time.monotonic() - self._swept_at) > max(self._setup.config.watch.interval, _TICK):
+            log.info("a sweep overran its interval", seconds=round(took, 2))
         if self._swept_at - self._tidied_at > HOUR / 4:
             self._tidy()
 

@@ -1,3 +1,104 @@
+"""`history` and `log`."""
+
+import json
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from watcher.common import paths
+from watcher.common.errors import UserError
+from watcher.common.text import count, shorten
+from watcher.common.times import format_clock, format_duration, parse_duration
+from watcher.frontends.cli.options import AsJson, OptionalTarget, iso, print_json, printable, show, table
+
 app = typer.Typer()
+
+_STOPS = ("limit", "error")
+
+
+@app.command()
+def history(
+    session: OptionalTarget = None,
+    since: Annotated[str, typer.Option(metavar="DURATION", help="How far back to go. 30 days are kept.")] = "7d",
+    as_json: AsJson = False,
+) -> None:
+    """Show stops, resumes, the time spent waiting, and what was typed where and why."""
+    from watcher.operations import history as recorded
+    from watcher.operations.context import open_context
+
+    now = time.time()
+    try:
+        start = now - parse_duration(since)
+    except ValueError as error:
+        raise UserError(f"--since: {error}") from None
+    with open_context() as context:
+        entries = recorded.entries(context, start, session and session.partition(":")[0])
+    if as_json:
+        same = ("session", "agent", "kind", "detail", "seconds")
+        print_json(
+            [{"at": iso(e.at), **{n: getattr(e, n) for n in same}, "reset_at": iso(e.reset_at)} for e in entries]
+        )
+        return
+    if not entries:
+        print(f"Nothing has happened in the last {since}.")
+        return
+    rows = table("WHEN", "SESSION", "WHAT", "DETAIL")
+    for entry in entries:
+        waited = "" if entry.seconds is None else f"after {format_duration(entry.seconds)}: "
+        detail = waited + shorten(entry.detail, 300)
+        rows.add_row(format_clock(entry.at, now), printable(entry.session), entry.kind, printable(detail))
+    show(rows)
+    stops = count(sum(entry.kind in _STOPS for entry in entries), "stop")
+    resumes = count(sum(entry.kind == "resumed" for entry in entries), "resume")
+    print(f"\n{stops}, {resumes}, {format_duration(sum(entry.seconds or 0 for entry in entries))} spent waiting.")
+
+
+@app.command()
+def log(
+    lines: Annotated[int, typer.Option("-n", metavar="N", min=0, help="How many lines to show.")] = 30,
+    follow: Annotated[bool, typer.Option("-f", "--follow", help="Go on showing new lines.")] = False,
+) -> None:
+    """Show the watcher's log."""
+    file = paths.log_file()
+    if not (file.exists() or follow):
+        raise UserError(f"there is no log at {file} yet; `panesitter watch` writes it")
+    latest: deque[bytes] = deque(maxlen=lines)
+    for older in sorted(file.parent.glob(f"{file.name}.*"), reverse=True):
+        latest.extend(older.read_bytes().splitlines())
+    batches = _batches(file)
+    latest.extend(next(batches))
+    _print_entries(list(latest))
+    while follow:
+        time.sleep(0.2)
+        _print_entries(next(batches))
+
+
+def _batches(file: Path) -> Iterator[list[bytes]]:
+    """Each batch is the lines written since the last. It follows the name through rotations."""
+    while True:
+        with suppress(FileNotFoundError), file.open("rb") as opened:
+            inode = file.stat().st_ino
+            while file.exists() and file.stat().st_ino == inode:
+                yield opened.readlines()
+            yield opened.readlines()
+        yield []
+
+
+def _print_entries(lines: list[bytes]) -> None:
+    from datetime import datetime
+
+    for line in lines:
+        try:
+            entry = json.loads(line)
+            at = datetime.fromisoformat(entry.pop("timestamp")).astimezone()
+            text = f"{at:%Y-%m-%d %H:%M:%S} [{entry.pop('level')}] {entry.pop('event')}"
+            trace = entry.pop("exception", "")
+            text += "".join(f" {key}={value!r}" for key, value in entry.items()) + (trace and f"\n{trace}")
+        except (ValueError, LookupError, AttributeError):  # cut short by a full disk
+            text = line.decode(errors="replace").rstrip()
+        print(printable(text))

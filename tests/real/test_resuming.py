@@ -1,0 +1,179 @@
+"""The real watcher resumes real agents, and keeps its hands off when it must."""
+
+import os
+import signal
+import time
+
+import pytest
+
+from tests.real.installs import CLAUDE, CODEX, GEMINI, OLD_CLAUDE
+from tests.real.watching import prompts, run, watch, whole_minute
+from tests.support.waiting import until
+
+pytestmark = [pytest.mark.real, pytest.mark.timeout(420)]
+
+BOTH = pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE], ids=str)
+NO_OWN_WAIT = {"autoContinueAtUsageLimit": False}
+
+
+def sent_to(telegram, session, text, timeout=30):
+    def found():
+        return next((m for m in telegram.sent if m["plain"].startswith(session) and text in m["plain"]), None)
+
+    return until(found, timeout, lambda: f"{session}: {text!r} is not in {[m['plain'] for m in telegram.sent]}")
+
+
+@BOTH
+def test_a_limit_is_alerted_and_resumed_within_three_seconds(lab, telegram, install):
+    agent = lab.start(install, settings=NO_OWN_WAIT, tz="Asia/Kolkata")
+    watch(lab, telegram, resume={"margin": "5s"})
+    reset = whole_minute(15)
+    agent.api.script({"limit": reset}, {"text": "The parser is refactored."})
+    agent.say("refactor the parser")
+
+    assert time.strftime("Resets at %H:%M (in ", time.gmtime(reset)) in sent_to(telegram, "app", "limit")["plain"]
+    late = agent.api.wait_for("continue", timeout=120).time - (reset + 5)
+    sent_to(telegram, "app", "resumed")
+
+    print(*(f"telegram: {message['plain']!r}" for message in telegram.sent), sep="\n")
+    print(f"the API got {prompts(agent)}; continue came {late:.2f}s after it was due")
+    assert 0 <= late < 3
+    assert prompts(agent) == ["refactor the parser", "continue"]
+
+
+@BOTH
+def test_with_its_own_auto_continue_armed_the_work_resumes_once(lab, telegram, install):
+    agent = lab.start(install)
+    watch(lab, telegram)
+    reset = whole_minute(10)
+    agent.api.script({"limit": reset}, {"text": "The parser is refactored."})
+    agent.say("refactor the parser")
+
+    assert "own auto-continue gets the first try" in sent_to(telegram, "app", "limit")["plain"]
+    sent_to(telegram, "app", "resumed", timeout=240)
+    until(lambda: time.time() > reset + 130, 240)  # past the moment at which we would have stepped in
+
+    assert len(agent.api.requests) == 2
+
+
+@BOTH
+def test_whatever_takes_the_pane_during_the_wait_gets_no_key(lab, telegram, install):
+    names = ("dialog", "draft", "copy", "shell")
+    agents = {name: lab.start(install, session=name, settings=NO_OWN_WAIT) for name in names}
+    dialog, draft, copy, shell = agents.values()
+    watcher = watch(lab, telegram, resume={"margin": "0s", "stagger": "0s"}, alerts={"delay": "1s"})
+    reset = whole_minute(45)
+    for agent in agents.values():
+        agent.api.script({"limit": reset})
+        agent.say("refactor the parser")
+        agent.wait_for("hit your")
+    sent_to(telegram, "", "hit a usage limit")
+    for agent in agents.values():
+        until(lambda agent=agent: f"session={agent.session} kind=limit" in watcher.log.read_text())
+        if "Stop and wait" in agent.screen():  # not every agent that shares a home folder opens the menu
+            agent.press("Escape")
+            agent.wait_for("Stop and wait", gone=True)
+    dialog.api.script({"command": "touch approved"}, {"text": "Made it."})
+    dialog.say("make the file")
+    dialog.wait_for("Do you want to proceed?")
+    draft.type("also delete the old")
+    lab.tmux("copy-mode", "-t", copy.pane)
+    shell.press("C-z")
+    shell.wait_for("Stopped")
+
+    sent_to(telegram, "dialog", "permission")
+    sent_to(telegram, "draft", "There is a draft")
+    sent_to(telegram, "copy", "copy mode")
+    sent_to(telegram, "shell", "a shell is in front")
+    assert time.time() < reset, "each was to be reported before the resume was due"
+    before = {name: agent.screen() for name, agent in agents.items()}
+    for name in ("draft", "copy"):
+        sent_to(telegram, name, "the limit has reset, but the resume is held", timeout=150)
+    until(lambda: time.time() > reset + 8)
+
+    assert "submit" not in watcher.log.read_text() and "Escape" not in watcher.log.read_text()
+    assert shell.screen() == before["shell"]
+    assert "❯\xa0also delete the old\n" in draft.screen()
+    assert "Do you want to proceed?" in dialog.screen() and not (dialog.folder / "approved").exists()
+    assert all("continue" not in prompts(agent) for agent in agents.values())
+
+    lab.tmux("send-keys", "-t", copy.pane, "-X", "cancel")
+    assert copy.api.wait_for("continue")
+
+
+@BOTH
+def test_a_passing_error_is_retried(lab, telegram, install):
+    agent = lab.start(install, env={"CLAUDE_CODE_MAX_RETRIES": "0"})
+    watch(lab, telegram, resume={"error_wait": "2s"})
+    agent.api.script({"status": 500, "message": "Internal server error"})
+    agent.say("refactor the parser")
+    agent.wait_for("API Error")
+    agent.api.script({"text": "The parser is refactored."})
+
+    sent_to(telegram, "app", "resumed after an error")
+    assert prompts(agent).count("continue") == 1
+
+
+@BOTH
+def test_a_crashed_agent_comes_back_in_its_conversation_and_is_resumed(lab, telegram, install):
+    agent = lab.prepare(install, settings=NO_OWN_WAIT)
+    session = {"name": "app", "command": f"exec {agent.standalone_command}", "cwd": str(agent.folder)}
+    watch(lab, telegram, sessions=[session], resume={"margin": "0s"}, restart={"wait": "1s"})
+    agent.wait_until_ready()
+    agent.api.script({"text": "Noted: the word is heron."}, {"limit": whole_minute(30)}, {"text": "Back at work."})
+    agent.say("remember a word")
+    agent.wait_for("Noted")
+    agent.say("refactor the parser")
+    sent_to(telegram, "app", "limit")
+
+    os.kill(int(agent.format("#{pane_pid}")), signal.SIGKILL)
+    sent_to(telegram, "app", "was killed")
+    request = agent.api.wait_for("continue", timeout=120)
+    sent_to(telegram, "app", "resumed")
+
+    assert "heron" in str(request.body)
+    assert "--resume" in agent.format("#{pane_start_command}")
+    agent.say("/exit")
+    until(lambda: "gone" in run(lab, "status"))
+    assert agent.screen() == ""
+
+
+@pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE, CODEX, GEMINI], ids=str)
+def test_queued_prompts_of_any_shape_arrive_whole_and_in_order(lab, telegram, install):
+    agent = lab.start(install, size=(80, 24))
+    watch(lab, telegram)
+    texts = [
+        "café; 字 #{pane_id} $(date) 100% {a,b} ends in \\",
+        "two\nlines",
+        " ".join(f"word{number}" for number in range(100)),
+        "\n".join(f"line {number} of a long prompt" for number in range(60)),
+    ]
+    for text in texts:
+        assert run(lab, "send", "app", text).startswith(("Submitted", "Queued"))
+
+    requests = agent.api.wait_for_requests(len(texts), timeout=90)
+    assert all(text in request.text for text, request in zip(texts, requests, strict=True))
+
+
+def test_codex_is_resumed_after_its_limit(lab, telegram):
+    agent = lab.start(CODEX)
+    watch(lab, telegram, resume={"margin": "2s"})
+    agent.api.script({"limit": whole_minute(10)}, {"text": "The parser is refactored."})
+    agent.say("refactor the parser")
+
+    assert "Resets at" in sent_to(telegram, "app", "limit")["plain"]
+    sent_to(telegram, "app", "resumed", timeout=120)
+    assert prompts(agent) == ["refactor the parser", "continue"]
+
+
+def test_gemini_keeps_its_quota_menu_and_the_user_hears_when_the_quota_is_back(lab, telegram):
+    agent = lab.start(GEMINI)
+    watcher = watch(lab, telegram, resume={"margin": "0s"})
+    # Gemini retries a reset that is under five minutes away by itself.
+    agent.api.script({"limit": time.time() + 310})
+    agent.say("refactor the parser")
+
+    assert "only you can close its limit menu" in sent_to(telegram, "app", "limit")["plain"]
+    assert "tmux -S" in sent_to(telegram, "app", "The quota should be back", timeout=360)["plain"]
+    assert "Usage limit reached" in agent.screen()
+    assert "submit" not in watcher.log.read_text() and "Escape" not in watcher.log.read_text()
