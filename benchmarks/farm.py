@@ -1,0 +1,90 @@
+"""Many panes that look like Claude Code, at next to no cost of their own."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import tomlkit
+
+from benchmarks.scratch import scratch
+from tests.detectors.samples import claude_error, claude_screen
+from tests.support.telegram_mock import TelegramMock
+from watcher.common import paths
+
+PANESITTER = str(Path(sys.executable).with_name("panesitter"))
+_ROW = "  \x1b[38;5;153msrc/parser.py\x1b[39m now handles \x1b[1mempty input\x1b[0m, and a test covers the change, {}."
+
+
+def screen(state, tick=0):
+    """A full, coloured 120x40 screen."""
+    transcript = "❯ fix the parser\n\n● Here is what changed:\n" + "\n".join(_ROW.format(tick + n) for n in range(28))
+    if state == "limited":
+        reset = time.strftime("%-I%P", time.gmtime(time.time() + 3 * 3600))
+        transcript += "\n\n❯ go on\n" + claude_error(f"You've hit your 5-hour limit · resets {reset} (UTC)", 120)
+    else:
+        transcript += "\n\n✻ Working… (3s)" if state == "working" else "\n\n✻ Worked for 3s"
+    footer = "esc to interrupt" if state == "working" else "? for shortcuts"
+    rows = claude_screen(transcript, footer=footer, width=120).rstrip("\n").split("\n")[-40:]
+    return ("\x1b[H" + "\r\n".join(f"\x1b[K{row}" for row in rows) + "\x1b[J").encode()
+
+
+class Farm:
+    def __init__(self, lab, count, telegram):
+        self.lab, self.telegram = lab, telegram
+        agent = lab.home / "claude"
+        agent.write_text("read line\n")
+        for number in range(count):
+            lab.tmux("new-session", "-d", "-s", f"agent{number}", "-x", 120, "-y", 40, "sh", agent)
+        self.ttys = dict(line.split() for line in lab.tmux("list-panes", "-a", "-F", "#D #{pane_tty}").splitlines())
+        self.server = int(lab.tmux("display-message", "-p", "#{pid}"))
+        for pane in self.ttys:
+            self.paint(pane, "idle")
+        bot = {"token": telegram.token, "chat_id": telegram.chat_id, "api_url": telegram.url}
+        paths.config_file().parent.mkdir()
+        paths.config_file().write_text(tomlkit.dumps({"telegram": bot}))
+
+    def paint(self, pane, state, tick=0):
+        with os.fdopen(os.open(self.ttys[pane], os.O_WRONLY | os.O_NOCTTY), "wb") as tty:
+            tty.write(screen(state, tick))
+
+    @contextmanager
+    def repeating(self, work, every):
+        """Calls `work(tick)` in the background."""
+        over = threading.Event()
+
+        def repeat():
+            tick = 0
+            while not over.wait(every):
+                work(tick := tick + 1)
+
+        thread = threading.Thread(target=repeat)
+        thread.start()
+        try:
+            yield
+        finally:
+            over.set()
+            thread.join()
+
+    def busy(self, count):
+        """These many panes redraw twice a second."""
+        return self.repeating(lambda tick: [self.paint(pane, "working", tick) for pane in [*self.ttys][:count]], 0.5)
+
+    @contextmanager
+    def watcher(self):
+        command = [PANESITTER, "watch", "-S", self.lab.socket]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            try:
+                self.telegram.wait_for("watching", 60)
+                yield process
+            finally:
+                process.terminate()
+
+
+@contextmanager
+def farm(count):
+    with scratch() as lab, TelegramMock() as telegram:
+        yield Farm(lab, count, telegram)

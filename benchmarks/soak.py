@@ -1,0 +1,42 @@
+"""The watcher with no rest between sweeps. Prints its resident memory after each tenth of them."""
+
+import asyncio
+import json
+import logging
+import sys
+
+import psutil
+
+from watcher.common import paths
+from watcher.edges.config.setup import Setup
+from watcher.edges.logs import start_logging
+from watcher.edges.loop.watcher import Watcher
+from watcher.edges.store.database import open_database
+from watcher.edges.tmux.client import Tmux
+from watcher.frontends.companions import companions
+
+
+async def main(socket, sweeps):
+    sizes = []
+
+    class Restless(Watcher):
+        done = 0
+
+        def _next_sweep(self):
+            return 0
+
+        async def _rest(self):
+            self.done += 1
+            if self.done % (sweeps // 10) == 0:
+                sizes.append(psutil.Process().memory_info().rss)
+            if self.done == sweeps:
+                self.stop()
+
+    setup = Setup()
+    start_logging(paths.log_file(), logging.ERROR)
+    await Restless(Tmux(socket), open_database(paths.state_file()), setup, companions(setup, socket, web=False)).run()
+    print(json.dumps(sizes))
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1], int(sys.argv[2])))
