@@ -83,7 +83,7 @@ class Desk:
     async def _said(self, said: Said) -> list[Reply]:
         if said.flaw:
             raise UserError(said.flaw)
-        about = () if said.replied_to is None else self._threads.about(said.replied_to)
+        about = () if said.replied_to is None else await self._threads.about(said.replied_to)
         return await obey(Call(self._context, self._offers, about), said.text)
 
     async def _pressed(self, pressed: Pressed) -> list[Reply]:
@@ -91,11 +91,11 @@ class Desk:
             self._voice.remove_buttons(pressed.message_id)
             deed = self._offers.take(pressed.data)
             return await deed() if deed else [Reply("Nothing was done: that choice was used already, or has expired.")]
+        about = await self._threads.about(pressed.message_id)
         # The outbox edits its own alerts.
         if pressed.data == Choice.DISMISS and self._threads.is_answer(pressed.message_id):
             self._voice.remove_buttons(pressed.message_id)
-        call = Call(self._context, self._offers, self._threads.about(pressed.message_id))
-        return await steering.press(call, pressed.data)
+        return await steering.press(Call(self._context, self._offers, about), pressed.data)
 
 
 def _too_late(parts: Sequence[Heard]) -> Reply:

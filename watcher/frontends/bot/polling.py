@@ -29,7 +29,7 @@ _FIRST_WAIT, _LONGEST_WAIT = 0.5, 10
 _LASTING_FAILURES = 6
 _LASTING_CONFLICTS = 3
 # Two readers of one bot take turns at succeeding, so one good poll does not show that the other has gone.
-_CONFLICT_OVER_AFTER = 25
+_CONFLICT_OVER_AFTER = 45
 
 
 class Poller:

@@ -4,13 +4,14 @@ import difflib
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.frontends.bot.choosing import Call, ask, candidates, choose, known_names, split_name
 from watcher.frontends.bot.showing import DISMISS, SHOW_SCREEN, about_screen
 from watcher.frontends.bot.threads import About
 from watcher.frontends.bot.voice import Reply
-from watcher.operations import queue, screens
+from watcher.operations import agents, queue, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
 from watcher.operations.queue import Delivery, Fate
@@ -21,20 +22,28 @@ _Submit = Callable[[str, AgentStatus], Awaitable[Reply]]
 
 
 async def plain(call: Call, text: str) -> list[Reply]:
-    return await _to(call, "", text, partial(_submit, call.context, _delivery(call)))
+    return await _to(call, "", text, _sender(call))
 
 
 async def send(call: Call, argument: str) -> list[Reply]:
-    return await _addressed(call, argument, partial(_submit, call.context, _delivery(call)))
+    return await _addressed(call, argument, _sender(call))
 
 
 async def store(call: Call, argument: str) -> list[Reply]:
     return await _addressed(call, argument, partial(_submit, call.context, Delivery.QUEUE))
 
 
-def _delivery(call: Call) -> Delivery:
+def _sender(call: Call) -> _Submit:
     """Words that may be meant for a dialog must not wait, and meet something else later."""
-    return Delivery.NOW if call.about is None or any(about.dialog for about in call.about) else Delivery.SEND
+    answers_dialog = call.about is None or any(about.dialog for about in call.about)
+    # Noted now, because a dialog may close while the owner is choosing an agent.
+    asking = {agent.id for agent in agents.list_agents(call.context) if agent.state is State.NEEDS_INPUT}
+
+    def submit(text: str, agent: AgentStatus) -> Awaitable[Reply]:
+        delivery = Delivery.NOW if answers_dialog or agent.id in asking else Delivery.SEND
+        return _submit(call.context, delivery, text, agent)
+
+    return submit
 
 
 async def _addressed(call: Call, argument: str, submit: _Submit) -> list[Reply]:

@@ -3,11 +3,12 @@
 import json
 from dataclasses import astuple, dataclass
 
-from watcher.operations import alerts, health
+from watcher.operations import alerts, control, health
 from watcher.operations.context import Context
 from watcher.policy.actions import Event
 
 _KEPT = 300
+_RECORDED_WITHIN = 1.5
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,12 @@ class Threads:
         """As opposed to an alert."""
         return str(message_id) in self._read()
 
-    def about(self, message_id: int) -> list[About] | None:
+    async def about(self, message_id: int) -> list[About] | None:
         """None if that is not known: the message may be old, or from another machine that shares the bot."""
+        # A message's id is known only once Telegram has answered, and on a slow line a reply can come first.
+        return await control.wait_for(lambda: self._find(message_id), _RECORDED_WITHIN)
+
+    def _find(self, message_id: int) -> list[About] | None:
         if (fields := self._read().get(str(message_id))) is not None:
             return [About(fields[0], fields[1], bool(fields[2]))] if fields else []
         subjects = alerts.subjects_of(self._context, message_id)
