@@ -44,7 +44,7 @@ class TelegramMock(LoopbackServer):
         self.sent, self.edits, self.answers, self.commands, self.calls = [], [], [], [], []
         self._shown = {}
         self._faults = {}
-        self._updates = []
+        self._updates, self._history = [], []
         self._message_ids = itertools.count(1)
         self._update_ids = itertools.count(1000)
 
@@ -56,6 +56,31 @@ class TelegramMock(LoopbackServer):
             timeout,
             lambda: f"no message holds {substring!r}: {[message['plain'] for message in messages]}",
         )
+
+    def answer_to(self, message, timeout=20, *, since=0):
+        """The first of `sent[since:]` that replies to a message."""
+
+        def found():
+            replied_to = ((each, each.get("reply_parameters", {}).get("message_id")) for each in self.sent[since:])
+            return next((each for each, message_id in replied_to if message_id == _message_id(message)), None)
+
+        return self.wait_until(found, timeout, lambda: f"no answer to {message}: {[m['plain'] for m in self.sent]}")
+
+    def ask(self, text, **options):
+        """Like `say`, and returns the bot's answer."""
+        return self.answer_to(self.say(text, **options))
+
+    def choose(self, message, label, user_id=None):
+        """Like `press`, and returns the bot's answer."""
+        since = len(self.sent)
+        self.press(message, label, user_id)
+        return self.answer_to(message, since=since)
+
+    def redeliver(self):
+        """Offer every update again, as Telegram does for those that a bot died before confirming."""
+        with self.changed:
+            self._updates = list(self._history)
+            self.changed.notify_all()
 
     def fail(self, method, status, description, times=1, **parameters):
         """Refuse the next `times` calls, or all if None. `parameters` are retry_after or migrate_to_chat_id."""
@@ -84,10 +109,12 @@ class TelegramMock(LoopbackServer):
         topic=None,
         edited=False,
         forwarded=False,
+        fields=None,
     ):
         """A person writes to the bot: by default the owner, now. Another user writes from a chat of their own.
 
-        `date` is epoch seconds or a datetime; `reply_to` is an item of `sent`, or its id. Returns the message.
+        `date` is epoch seconds or a datetime; `reply_to` is an item of `sent`, or its id; `fields` are laid over the
+        message. Returns the message.
         """
         chat = _chat(chat_id or user_id or self.chat_id, chat_type)
         date = int(date.timestamp() if hasattr(date, "timestamp") else time.time() if date is None else date)
@@ -100,10 +127,15 @@ class TelegramMock(LoopbackServer):
                 message["reply_to_message"] = self._as_message(self._shown[_message_id(reply_to)])
             if topic is not None:
                 message |= {"message_thread_id": topic, "is_topic_message": True}
+                # In a forum, what replies to nothing replies to the message that opened its topic.
+                opening = {"message_id": topic, "date": date, "chat": chat, "from": _user(1)}
+                created = {"forum_topic_created": {"name": "Agents", "icon_color": 0}}
+                message.setdefault("reply_to_message", opening | created)
             if edited:
                 message["edit_date"] = date
             if forwarded:
                 message["forward_origin"] = {"type": "hidden_user", "sender_user_name": "Someone", "date": date}
+            message |= fields or {}
             self.chats.add(str(chat["id"]))
             self._push("edited_message" if edited else "message", message)
         return message
@@ -144,6 +176,7 @@ class TelegramMock(LoopbackServer):
 
     def _push(self, kind, content):
         self._updates.append({"update_id": next(self._update_ids), kind: content})
+        self._history.append(self._updates[-1])
         self.changed.notify_all()
 
     def _on_getMe(self, _):
