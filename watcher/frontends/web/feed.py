@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import structlog
 from aiohttp import web
@@ -17,7 +18,7 @@ from watcher.frontends.web.viewer import Viewer
 from watcher.frontends.web.views import View
 from watcher.operations import agents, screens
 from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context
+from watcher.operations.context import Context, open_context
 from watcher.operations.screens import Glimpse
 
 log = structlog.get_logger(__name__)
@@ -41,6 +42,8 @@ class Feed:
         self._poked = asyncio.Event()
         self._statuses: list[AgentStatus] = []
         self._slow_at = -math.inf
+        self._slow_for: list[AgentStatus] = []
+        self._recalling: asyncio.Task[None] | None = None
         self._screens: dict[int, tuple[Glimpse, str]] = {}
         self._looking: dict[int, asyncio.Task[None]] = {}
         self._faults: dict[str, str] = {}
@@ -77,7 +80,7 @@ class Feed:
                 self._round()
                 await asyncio.sleep(_LEAST_REST)
         finally:
-            for task in self._looking.values():
+            for task in filter(None, (self._recalling, *self._looking.values())):
                 task.cancel()
 
     def _round(self) -> None:
@@ -89,14 +92,13 @@ class Feed:
         for viewer in self._viewers:
             if viewer.token != token:
                 viewer.sign_out()
-        before = self._statuses
-        self._publish("overview", self._overview)
-        if self._statuses != before or time.monotonic() - self._slow_at >= _SLOW_EVERY:
-            self._slow_at = time.monotonic()
-            self._publish("clock", lambda: {"now": time.time()})
-            self._publish("history", lambda: views.past_day(self._context, self._statuses))
-            self._publish("jobs", lambda: views.scheduled(self._context))
-        self._publish("faults", lambda: {"warnings": list(self._faults.values())})
+        self._publish("overview", self._build("overview", self._overview))
+        self._publish("faults", _message("faults", cleaned({"warnings": list(self._faults.values())})))
+        due = self._statuses != self._slow_for or time.monotonic() - self._slow_at >= _SLOW_EVERY
+        if due and (self._recalling is None or self._recalling.done()):
+            self._slow_at, self._slow_for = time.monotonic(), self._statuses
+            self._publish("clock", _message("clock", {"now": time.time()}))
+            self._recalling = asyncio.create_task(self._recall(self._statuses))
         # Each look is a task of its own, so that a tmux server that hangs holds up nothing else.
         self._looking = {agent_id: task for agent_id, task in self._looking.items() if not task.done()}
         for status in self._statuses:
@@ -107,17 +109,31 @@ class Feed:
         self._statuses = agents.list_agents(self._context)
         return views.overview(self._context, self._statuses)
 
-    def _publish(self, kind: str, build: Callable[[], View]) -> None:
+    async def _recall(self, statuses: list[AgentStatus]) -> None:
+        """A month of history takes long enough to read that the sweep would feel it, so a thread does that."""
+
+        def read(view: Callable[[Context], View]) -> View:
+            with open_context(self._context.setup, socket=self._context.socket) as own:
+                return view(own)
+
+        for kind, view in (("history", partial(views.past_day, statuses=statuses)), ("jobs", views.scheduled)):
+            self._publish(kind, await asyncio.to_thread(self._build, kind, partial(read, view)))
+
+    def _build(self, kind: str, view: Callable[[], View]) -> str | None:
         try:
-            message = _message(kind, cleaned(build()))
+            message = _message(kind, cleaned(view()))
         except Exception as error:  # one part that cannot be read must not take the page down
             if kind not in self._faults:
                 log.exception("the dashboard cannot read a part of the state", part=kind)
             self._faults[kind] = f"The dashboard cannot read its {kind} ({error}). See `panesitter log`."
-            return
+            return None
         self._faults.pop(kind, None)
-        for viewer in self._viewers:
-            viewer.offer(kind, message)
+        return message
+
+    def _publish(self, kind: str, message: str | None) -> None:
+        if message:
+            for viewer in self._viewers:
+                viewer.offer(kind, message)
 
     async def _look(self, status: AgentStatus) -> None:
         try:
@@ -135,7 +151,7 @@ class Feed:
         if glimpse is None:
             raise UserError("its pane has closed")
         if earlier is None or (earlier.capture, earlier.pane.size) != (glimpse.capture, glimpse.pane.size):
-            # A large screen takes long enough to style that it would be felt in the sweep.
+            # A large, colourful screen is slow to style.
             message = await asyncio.to_thread(lambda: _message("screen", views.screen(status.id, glimpse)))
         self._screens[status.id] = glimpse, message
         return message

@@ -1,7 +1,9 @@
 """Runs the dashboard inside the watcher."""
 
+import asyncio
 import errno
 import logging
+from contextlib import closing
 from importlib import resources
 from pathlib import PurePath
 
@@ -18,6 +20,8 @@ from watcher.operations.context import Context
 
 log = structlog.get_logger(__name__)
 
+MOST_CONNECTIONS = 96
+_BACKLOG = 32
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
@@ -32,18 +36,27 @@ async def serve(context: Context) -> None:
     )
     await runner.setup()
     try:
-        await _listen(runner, settings)
-        log.info("serving the dashboard; `panesitter web` prints its sign-in link", at=address.origin(settings))
-        if not address.is_loopback(settings):
-            log.warning("the dashboard is open to the network, unencrypted; an SSH tunnel is safer", host=settings.host)
-        await feed.run()
+        with closing(await _listen(runner, settings)):
+            log.info("serving the dashboard; `panesitter web` prints its sign-in link", at=address.origin(settings))
+            if not address.is_loopback(settings):
+                log.warning("the dashboard is open to the network, unencrypted; an SSH tunnel is safer")
+            await feed.run()
     finally:
         await runner.cleanup()
 
 
-async def _listen(runner: web.AppRunner, settings: Web) -> None:
+async def _listen(runner: web.AppRunner, settings: Web) -> asyncio.Server:
+    server = runner.server
+    assert server is not None
+
+    def accept() -> web.RequestHandler:
+        # Connections that only sit there must not use up the file descriptors that the sweep needs.
+        for oldest in server.connections[:-MOST_CONNECTIONS]:
+            oldest.force_close()
+        return server()
+
     try:
-        await web.TCPSite(runner, settings.host, settings.port).start()
+        return await asyncio.get_running_loop().create_server(accept, settings.host, settings.port, backlog=_BACKLOG)
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None)
         if number == errno.EADDRINUSE:

@@ -12,7 +12,7 @@ _BASIC = (
     "1b1f27 f07178 7fd18b e8c36a 6ca8ff c99bf5 5fcfd6 d9dee6 7b8494 ff9399 a0e6a8 f7d98b 93c0ff ddb8ff 8be4e9 ffffff"
 )
 _CUBE = (0, 95, 135, 175, 215, 255)
-_LEAST_CONTRAST = 0.25
+_LEAST_CONTRAST = 0.33
 _MARKS = {1: "bold", 2: "dim", 3: "italic", 4: "underline", 7: "reverse", 8: "concealed", 9: "struck"}
 _UNMARKS = {22: {"bold", "dim"}, 23: {"italic"}, 24: {"underline"}, 27: {"reverse"}, 28: {"concealed"}, 29: {"struck"}}
 

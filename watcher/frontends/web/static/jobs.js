@@ -40,7 +40,7 @@ function job({ name, when, runs, note, ...schedule }) {
 function next({ running, enabled, next_run: at }) {
   if (running) return element("span", { class: "badge", "data-state": "working" }, "Running");
   if (!enabled) return "Disabled";
-  return at ? [`Next at ${moment(at)}, `, element("strong", {}, countdown(at))] : "No run is due";
+  return at ? [`Next run ${moment(at)} · `, element("strong", {}, countdown(at))] : "No run is due";
 }
 
 function run({ id, started_at: startedAt, duration: seconds, status, ok, tokens, answer, detail }) {

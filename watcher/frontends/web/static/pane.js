@@ -23,10 +23,12 @@ export function drawPane(agent, events = []) {
   byId("state").dataset.state = agent.state;
   byId("why").dataset.state = agent.needs_user ? "needs_input" : agent.state;
   fill(byId("where"), [agent.agent, `pane ${agent.pane}`, agent.cwd].filter(Boolean).join(" · "));
-  fill(byId("why-text"), withCode(capitalised(agent.why || "not looked at yet") + "."));
+  const why = agent.state === "working" ? `it is at work: ${agent.why}` : agent.why || "not looked at yet";
+  fill(byId("why-text"), withCode(`${capitalised(why)}.`));
   fill(byId("why-more"), whatComesNext(agent));
   fill(byId("queue-count"), agent.queued && String(agent.queued));
-  fill(byId("queue"), agent.queue.length ? agent.queue.map(queued) : nothing("Queued prompts go one to a turn."));
+  const emptyQueue = nothing("Empty. A queued prompt goes when the turn is over.");
+  fill(byId("queue"), agent.queue.length ? agent.queue.map(queued) : emptyQueue);
   fill(byId("events"), events.length ? events.map(happened).reverse() : nothing("No stops or keys in the last day."));
 }
 
@@ -35,7 +37,7 @@ const nothing = (text) => element("li", { class: "quiet" }, text);
 function whatComesNext(agent) {
   const reset = agent.stopped && agent.reset_at > now() && `Resets at ${moment(agent.reset_at)}. `;
   if (agent.due_at) return [reset, "Next try ", element("strong", {}, countdown(agent.due_at)), "."];
-  if (agent.state === "needs_input") return ["Answer in ", element("code", { class: "attach" }, agent.attach)];
+  if (agent.state === "needs_input") return ["To answer: ", element("code", { class: "attach" }, agent.attach)];
   return reset;
 }
 

@@ -3,7 +3,10 @@
 import { byId, element, fill } from "./dom.js";
 
 const screen = byId("screen");
-const RULE = /[─━═▔▁▀▄╌┄]{12}/u;
+const ONLY_A_RULE = /^[\s\u2500-\u259f]+$/u;
+const LONG_STRETCH = /([─━═╌┄]{12,}| {12,})/u;
+// Agents draw with these, and many fonts lack them.
+const LOOKALIKES = { "⎿": "└", "⏺": "●", "⏵": "▸" };
 let following = true;
 
 export function clearScreen() {
@@ -26,12 +29,19 @@ export function drawScreen({ rows, columns, lines, missing }) {
 
 function row(runs) {
   const text = runs.map(([piece]) => piece).join("");
-  const kind = text.trim() ? (RULE.test(text) ? "row rule" : "row") : "row blank";
+  const kind = text.trim() ? (ONLY_A_RULE.test(text) ? "row rule" : "row") : "row blank";
   return element("div", { class: kind }, runs.map(run));
 }
 
 function run([text, { ink = "", paper = "", marks }]) {
-  return element("span", { class: marks, style: { color: ink, backgroundColor: paper } }, text);
+  const pieces = text.replace(/[⎿⏺⏵]/gu, (glyph) => LOOKALIKES[glyph]).split(LONG_STRETCH);
+  const style = { color: ink, backgroundColor: paper };
+  return element("span", { class: marks, style }, pieces.map((piece, index) => (index % 2 ? stretch(piece) : piece)));
+}
+
+/** Padding out to the pane's width, most of which is left out when lines wrap. */
+function stretch(text) {
+  return [text.slice(0, 11), element("span", { class: "filler" }, text.slice(11))];
 }
 
 function follow() {
