@@ -1,0 +1,204 @@
+"""The dashboard in headless Chromium, over the real watcher and real tmux."""
+
+import os
+import shutil
+import signal
+
+import pytest
+
+from tests.support.waiting import PATIENCE, until
+from tests.support.world import limit
+from tests.web.visitor import free_port
+
+pytestmark = pytest.mark.real
+
+MARKUP = "<img src=x onerror=alert(1)>"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Imported here: the quick suite collects this file, and does not need Playwright.
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    assert program, "install Chromium"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET, env={"PATH": os.environ["PATH"]})
+
+
+@pytest.fixture
+def expect():
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=PATIENCE * 1000)
+    return expect
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test at a script error, an alert or a breach of the content security policy."""
+    context, faults = browser.new_context(viewport={"width": 1280, "height": 800}), []
+    page = context.new_page()
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    yield page
+    context.close()
+    assert faults == []
+
+
+def serve(world, **tables):
+    """The watcher, and its sign-in link."""
+    watcher = world.watch(web={"enabled": True, "port": free_port()}, **tables)
+    watcher.wait_for("serving the dashboard")
+    printed = world.run("web")
+    assert printed.stderr == ""
+    return watcher, printed.stdout.strip()
+
+
+def test_a_pane_goes_from_limited_to_resumed_and_then_takes_a_prompt(world, page, expect):
+    agent = world.agent("work")
+    _, link = serve(world)
+    assert page.goto(link.partition("?")[0]).status == 401
+    expect(page.get_by_role("heading")).to_have_text("Sign in to panesitter")
+    page.goto(link)
+    assert "token" not in page.url and page.evaluate("document.cookie") == ""
+    loads = []
+    page.on("load", loads.append)
+    expect(page.locator("#state")).to_have_text("Idle")
+
+    agent.script({"answer": "Back at work."})
+    agent.turn(limit(6))
+    expect(page.get_by_role("link", name="work")).to_contain_text("Limitedresets in")
+    expect(page.locator("#why")).to_contain_text("Will resume after the reset.")
+    expect(page.locator("#screen").get_by_text("usage limit reached")).to_have_css("color", "rgb(255, 135, 175)")
+    expect(page.locator("#screen")).to_contain_text("Back at work.")
+    expect(page.locator("#events")).to_contain_text("Resumed")
+    expect(page.locator("#state")).to_have_text("Idle")
+    expect(page.locator('.bar [data-state="limited"]')).to_have_count(1)
+
+    page.get_by_role("textbox", name="Prompt").fill("now add tests")
+    page.get_by_role("button", name="Send").click()
+    expect(page.get_by_role("status")).to_have_text("Submitted to work.")
+    expect(page.get_by_role("textbox")).to_have_value("")
+    expect(page.locator("#screen")).to_contain_text("❯ now add tests")
+    assert (agent.prompts, loads) == (["continue", "now add tests"], [])
+
+
+def test_the_toggle_holds_a_resume_and_the_button_forces_one(world, page, expect):
+    agent = world.agent("work")
+    page.goto(serve(world, resume={"cooldown": "0s"})[1])
+    toggle = page.get_by_role("switch", name="Auto-resume")
+    toggle.click()
+    expect(toggle).not_to_be_checked()
+    agent.turn(limit(-5))
+    expect(page.locator("#why")).to_contain_text("Held: it is paused.")
+    assert agent.keys == []
+    toggle.click()
+    expect(toggle).to_be_checked()
+    expect(page.locator("#events")).to_contain_text("Resumed")
+    agent.turn(limit(7200))
+    page.get_by_role("button", name="Continue now").click()
+    assert agent.wait_for_prompts(2) == ["continue", "continue"]
+
+
+def test_text_is_held_back_from_a_dialog(world, page, expect):
+    world.agent("alpha")
+    agent = world.agent("work")
+    agent.turn({"permission": "rm -rf build/", "work": 0})
+    page.goto(serve(world)[1])
+    expect(page).to_have_title("(1) panesitter")
+    expect(page.locator(".agent-name")).to_have_text(["work", "alpha"])
+    expect(page.locator("#screen")).to_contain_text("Do you want to proceed?")
+    for text in ("yes", "then lint"):
+        page.get_by_role("textbox").fill(text)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("asks for permission, and text never answers that")
+        expect(page.get_by_role("textbox")).to_have_value(text)
+        page.get_by_role("button", name="Queue it instead").click()
+        expect(page.get_by_role("status")).to_contain_text("Queued for work")
+    page.get_by_role("button", name="Remove from the queue: yes").click()
+    expect(page.locator("#queue .prompt span")).to_have_text(["then lint"])
+    assert agent.keys == []
+    agent.show({"answer": "You answered in person."})
+    assert agent.wait_for_prompts(1) == ["then lint"]
+    expect(page).to_have_title("panesitter")
+    expect(page.locator("#name")).to_have_text("work")
+    assert agent.keys_in_dialogs == []
+
+
+def test_markup_stays_text_and_fits_a_phone(world, page, expect):
+    agent = world.agent("work")
+    agent.set(transcript=[f"\x1b[31m{MARKUP}\x1b]2;{MARKUP}\x07 \x1b]8;;javascript:alert(1)\x1b\\link\x1b]8;;\x1b\\"])
+    agent.show({"stop": f"You've hit your 5-hour limit · resets in 2h 10m {MARKUP}"})
+    name = MARKUP + "w" * 60
+    world.tmux("rename-session", "-t", agent.target, name)
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(serve(world, jobs=[{"name": MARKUP, "when": "0 0 29 2 *", "prompt": "x", "command": "false"}])[1])
+    page.get_by_role("textbox").fill(MARKUP)
+    page.get_by_role("button", name="Queue", exact=True).click()
+    for part in ("#agents", "#name", "#screen", "#receipt", "#queue", "#events", "#timeline", "#jobs"):
+        expect(page.locator(part)).to_contain_text(MARKUP)
+    expect(page.locator('img[src="x"], #screen a')).to_have_count(0)
+    expect(page).to_have_title("panesitter")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_it_works_by_keyboard_and_a_draft_stays_with_its_agent(world, page, expect):
+    first, second = world.agent("one"), world.agent("two")
+    second.set(transcript=["the second screen"])
+    page.goto(serve(world)[1])
+    expect(page.locator("#name")).to_have_text("one")
+    for key in ("Tab", "Enter", "a"):
+        page.keyboard.press(key)
+    page.get_by_role("link", name="one").focus()
+    for key in ("ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#screen")).to_contain_text("the second screen")
+    expect(page.get_by_role("link", name="two")).to_be_focused()
+    for key in ("Tab", "Space"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("link", name="two")).to_contain_text("paused")
+    expect(page.get_by_role("switch")).to_be_enabled()
+    for key in ("Tab", "Tab", "Tab", "Tab", "b", "Shift+Enter", "c", "Enter"):
+        page.keyboard.press(key)
+    assert second.wait_for_prompts(1) == ["b\nc"]
+    page.get_by_role("link", name="one").click()
+    expect(page.get_by_role("textbox")).to_have_value("a")
+    assert first.keys == []
+
+
+def test_it_shows_when_it_has_lost_the_watcher_and_comes_back_signed_in(world, page, expect):
+    watcher, link = serve(world)
+    page.goto(link)
+    expect(page.get_by_role("heading", name="No agents yet")).to_be_visible()
+    assert watcher.stop() == 0
+    expect(page.get_by_role("alert")).to_contain_text("Lost the watcher")
+    expect(page).to_have_title("(offline) panesitter")
+    world.agent("work")
+    watcher = world.start_watcher()
+    expect(page.locator("#screen")).to_contain_text("? for shortcuts")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+    # As when a tunnel dies: the socket stays open, and nothing comes.
+    watcher.process.send_signal(signal.SIGSTOP)
+    expect(page.get_by_role("alert")).to_contain_text("Lost the watcher", timeout=30_000)
+    watcher.process.send_signal(signal.SIGCONT)
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+    new_link = world.run("web", "--new-token").stdout.strip()
+    expect(page.get_by_role("alert")).to_contain_text("You are signed out")
+    page.goto(new_link)
+    expect(page.locator("#link")).to_have_text("Live")
+
+
+def test_the_link_works_when_it_is_clicked_on_another_site(world, page, expect):
+    _, link = serve(world)
+    page.route(
+        "http://chat.test/", lambda route: route.fulfill(body=f'<a href="{link}">go</a>', content_type="text/html")
+    )
+    page.goto("http://chat.test/")
+    page.get_by_role("link").click()
+    expect(page.locator("#link")).to_have_text("Live")
+    until(lambda: "token" not in page.url)

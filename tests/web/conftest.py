@@ -1,0 +1,41 @@
+import asyncio
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from tests.support.waiting import eventually
+from tests.web.visitor import free_port, visiting
+from watcher.edges.config.setup import Setup
+from watcher.frontends.web.serve import serve
+from watcher.operations.context import open_context
+
+
+@pytest.fixture
+def port():
+    return free_port()
+
+
+@pytest.fixture
+def context(world, port):
+    world.configure(web={"port": port})
+    with open_context(Setup()) as context:
+        yield context
+
+
+@pytest.fixture
+async def stranger(context, port):
+    """Visits a dashboard that runs in the test's own process, with no watcher."""
+    server = asyncio.create_task(serve(context))
+    await eventually(lambda: server.done() or any(c.laddr.port == port for c in psutil.Process().net_connections()))
+    async with visiting(port) as visitor:
+        yield visitor
+    server.cancel()
+    with suppress(asyncio.CancelledError):
+        await server
+
+
+@pytest.fixture
+async def owner(stranger):
+    await stranger.sign_in()
+    return stranger
