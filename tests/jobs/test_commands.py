@@ -62,7 +62,9 @@ def test_add_writes_a_relative_day_as_a_date_into_a_new_file(bench):
         (["add", "x", "--when", "hourly"], "exactly one of"),
         (["add", "x", "--when", "hourly", "--prompt", "x", "--cwd", "/no/where"], "does not exist"),
         *(([verb, "third"], "the jobs are first, second") for verb in ("remove", "disable", "run", "show", "history")),
-        (["show", "--run", "7"], "no run 7"),
+        (["show", "--run", "7" * 30], "no run 7"),
+        (["history", "\udcff"], "no job is called"),
+        (["add", "x", "--when", "hourly", "--prompt-file", "\udcff"], "not UTF-8"),
     ],
 )
 def test_a_refusal_changes_nothing(config, arguments, words):

@@ -28,6 +28,11 @@ async def test_an_answer_is_recorded_and_sent(bench, claude, home):
     assert (alert.name, alert.event, alert.quote) == ("job", "job", run.answer)
 
 
+async def test_half_an_emoji_does_not_lose_the_answer(bench, claude):
+    claude.script({"answer": "Cut at \ud83d, whole at \U0001f600"})
+    assert (await bench.run()).answer == "Cut at ?, whole at \U0001f600"
+
+
 async def test_a_prompt_is_never_a_flag_and_no_permission_flag_is_carried_over(bench, claude):
     prompt = "--dangerously-skip-permissions $(touch x) 'naïve' 字"
     bench.configure({"prompt": prompt}, watch={"command": f"{claude.path} --dangerously-skip-permissions"})

@@ -46,7 +46,7 @@ def test_a_limit_in_a_pane_holds_a_headless_job(world, claude):
 
 def test_a_session_job_is_queued_once_and_followed_across_a_crash(world, telegram):
     agent = world.agent("work")
-    agent.script({"answer": "Nothing new.", "work": 3}, {"answer": "Still nothing."})
+    agent.script({"answer": "Nothing new.", "work": 2}, {"answer": "Still nothing."})
     watcher = world.watch(telegram, jobs=[SOON | {"session": "work"}])
     agent.wait_for_prompts(1)
     world.wait_for_status("work", state="working", queued=0)
@@ -68,6 +68,14 @@ def test_a_queued_prompt_types_into_no_dialog_and_is_taken_back_in_a_blackout(wo
     world.configure(jobs=[job | {"blackout": hours}])
     until(lambda: statuses() == ["postponed"])
     assert (listed().note, agent.keys, world.statuses()[0].queued) == ("waits for its blackout to end", [], 0)
+
+
+def test_a_session_job_that_meets_a_dialog_times_out_and_leaves_it_open(world):
+    agent = world.agent("work")
+    agent.script({"permission": "rm -r build"})
+    watcher = world.watch(jobs=[SOON | {"session": "work", "timeout": "1s"}])
+    watcher.wait_for("waits for a permission or an answer")
+    assert (statuses(), agent.keys_in_dialogs) == (["timeout"], [])
 
 
 async def test_a_session_job_fails_clearly_without_its_session_or_with_a_command_in_its_file(bench, home):

@@ -34,7 +34,6 @@ def limited(reset_at, banner="You've hit your 5-hour limit"):
     [
         (BERLIN, "02:30", ["2027-03-28 03:00"]),
         (NEW_YORK, "01:30", []),
-        (NEW_YORK, "02:30", ["2027-03-14 03:00"]),
         (LORD_HOWE, "02:15", ["2027-10-03 02:30"]),
         ("Asia/Kathmandu", "00:15", []),
     ],

@@ -191,7 +191,7 @@ def history(
     from watcher.operations.context import open_context
 
     with open_context() as context:
-        runs = jobs.list_runs(context, name, limit)
+        runs = jobs.list_runs(context, name and printable(name), limit)
         if name is not None and not runs:
             jobs.find(context, name)
     if as_json:
@@ -208,11 +208,9 @@ def history(
 @jobs_app.command("show")
 def show_job(
     name: OptionalName = None,
-    number: Annotated[
-        int | None, typer.Option("--run", min=1, max=2**62, metavar="NUMBER", help="A run from `jobs history`.")
-    ] = None,
+    number: Annotated[int | None, typer.Option("--run", metavar="NUMBER", help="A run from `jobs history`.")] = None,
 ) -> None:
-    """Show a job's settings, next runs and latest answer, or one run in full."""
+    """Show a job and its latest answer, or one run."""
     from watcher.frontends.jobs import listings
     from watcher.operations import jobs
     from watcher.operations.context import open_context

@@ -30,6 +30,10 @@ def add(context: Context, settings: Mapping[str, object]) -> None:
     if any(other.name == job.name for other in context.config.jobs):
         raise UserError(f"there is a job called {job.name!r} already; remove it first, or choose another name")
     table = tomlkit.dumps({"jobs": [{**settings, "name": job.name, "when": _lasting_when(context, job)}]})
+    try:
+        table.encode()
+    except UnicodeEncodeError:
+        raise UserError("an option is not UTF-8 text, which the config file is") from None
     _rewrite(lambda text: f"{text}\n{table}" if text else table)
     stored.forget(context.db, job.name)
 

@@ -1,5 +1,6 @@
 """One turn of `claude -p`. Its exit code misleads, so the outcome is read from what it prints."""
 
+import asyncio
 import os
 import re
 import shlex
@@ -29,7 +30,7 @@ _FIX = "set command in the job to Claude Code's full path"
 def program(job: JobConfig, watch_command: str) -> list[str]:
     """The job's own command, or else the watched one without its flags, which were meant for a session."""
     try:
-        words = [os.path.expandvars(os.path.expanduser(word)) for word in shlex.split(job.command or watch_command)]  # noqa: PTH111
+        words = [_expanded(word) for word in shlex.split(job.command or watch_command)]
     except ValueError as error:
         raise UserError(f"cannot read the watched command: {str(error).lower()}; {_FIX}") from None
     if not job.command:
@@ -39,6 +40,10 @@ def program(job: JobConfig, watch_command: str) -> list[str]:
     if not words or {"&&", "||", "|", ";"} & set(words):
         raise UserError(f"the command is run without a shell, so it must be one program; {_FIX}")
     return ["env", *words] if re.match(r"\w+=", words[0]) else words
+
+
+def _expanded(word: str) -> str:
+    return os.path.expandvars(os.path.expanduser(word))  # noqa: PTH111 (a word need not be a path)
 
 
 def check_program(claim: Claim) -> None:
@@ -76,7 +81,7 @@ async def turn(claim: Claim, folder: Path, prompt: str) -> Outcome:
     if result and (answered or result.tokens):
         run.conversation = result.session_id
     if result and answered:
-        claim.answer = _bounded(result.result or "")
+        claim.answer = await asyncio.to_thread(_bounded, result.result or "")
     if ended.flooded:
         return Outcome(Status.ERROR, f"Claude printed over {MOST_OUTPUT >> 20} MB, and was ended.")
     if ended.code is None:

@@ -64,7 +64,7 @@ def _setting(value: object) -> str:
 
 
 def one_run(context: Context, number: int, now: float) -> list[str]:
-    record = stored.get_run(context.db, number)
+    record = stored.get_run(context.db, number) if 0 < number < 2**63 else None
     if record is None:
         raise UserError(f"there is no run {number}; `panesitter jobs history` lists them")
     run = jobs.describe(context, record)

@@ -1,8 +1,9 @@
 """Reads what `claude -p --output-format stream-json` prints, keeping only the little that tells how it went."""
 
+import json
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 _LONGEST_LINE = 8 * 2**20
 _STRAY = 2000
@@ -78,12 +79,16 @@ class Stream:
 
     def _take_event(self, line: bytearray) -> bool:
         try:
-            event = _Event.model_validate_json(line)
+            fields = json.loads(line.decode(errors="replace"))
+            event = _Event.model_validate(fields)
             if event.type == "result":
-                self.result = Result.model_validate_json(line)
+                # JavaScript writes half an emoji as an escape that no UTF-8 text can hold.
+                self.result = Result.model_validate_json(
+                    json.dumps(fields, ensure_ascii=False).encode(errors="replace")
+                )
                 # A background task that ends starts another turn, with a result of its own.
                 self.denials += [each for each in self.result.permission_denials if each not in self.denials]
-        except ValidationError:
+        except (ValueError, RecursionError):
             return False
         self.rate_limit = event.rate_limit_info or self.rate_limit
         return True

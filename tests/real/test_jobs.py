@@ -1,0 +1,145 @@
+"""Jobs with the real `claude -p`, whose exit codes and JSON do not mean what they seem to."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import closing
+
+import pytest
+import tomlkit
+
+from tests.jobs.support import alive, branches, git, make_repository
+from tests.real.installs import CLAUDE, OLD_CLAUDE
+from tests.support.waiting import until
+from watcher.edges.config.setup import Setup
+from watcher.edges.store.database import open_database
+from watcher.operations import jobs
+from watcher.operations.context import Context
+
+pytestmark = [pytest.mark.real, pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE], ids=str)]
+
+PANESITTER = [sys.executable, "-m", "watcher"]
+
+
+def configure(agent, **settings):
+    job = {"name": "job", "when": "@yearly", "prompt": "Review the parser."} | settings
+    if "session" not in job:
+        job["cwd"] = str(agent.folder)
+    file = agent.lab.home / ".config/panesitter/config.toml"
+    file.parent.mkdir(parents=True)
+    file.write_text(tomlkit.dumps({"resume": {"margin": "0s"}, "jobs": [job]}))
+
+
+def panesitter(agent, *arguments):
+    return subprocess.run([*PANESITTER, *arguments], env=agent.env, capture_output=True, text=True, timeout=80)
+
+
+def history(agent):
+    return json.loads(panesitter(agent, "jobs", "history", "--json").stdout)[::-1]
+
+
+def test_a_success(lab, install):
+    agent, prompt = lab.prepare(install), "--version is a flag; what does the café's parser do with it?"
+    window = {"status": "allowed", "representative-claim": "five_hour", "reset": int(time.time() + 7200)}
+    agent.api.script({"text": "It prints it.\nNothing else.", "unified": window})
+    configure(agent, prompt=prompt, model="haiku")
+
+    done = panesitter(agent, "jobs", "run", "job")
+
+    assert (done.returncode, done.stdout, done.stderr) == (0, "It prints it.\nNothing else.\n", "")
+    [request], [run] = agent.api.requests, history(agent)
+    assert request.text == prompt and "haiku" in request.body["model"]
+    assert (run["status"], run["tokens"]) == ("ok", 1240)
+    state = open_database(lab.home / ".local/state/panesitter/state.db")
+    with closing(state):
+        seen = jobs.usage_window(Context(state, Setup()))
+    assert (seen.end, seen.estimated) == (window["reset"], False)
+
+
+def test_a_denial(lab, install):
+    agent = lab.prepare(install)
+    agent.api.script({"command": "touch made"}, {"text": "I could not."})
+    configure(agent)
+
+    done = panesitter(agent, "jobs", "run", "job")
+
+    assert (done.returncode, done.stdout) == (1, "I could not.\n")
+    assert "denied permission for Bash(touch made)" in done.stderr
+    assert not (agent.folder / "made").exists()
+
+
+def test_an_error(lab, install):
+    agent = lab.prepare(install)
+    agent.api.script({"status": 400, "type": "invalid_request_error", "message": "Malformed"})
+    configure(agent)
+
+    done = panesitter(agent, "jobs", "run", "job")
+
+    assert done.returncode == 1 and "Malformed" in done.stderr
+    assert [run["status"] for run in history(agent)] == ["error"]
+
+
+def test_a_timeout_ends_the_command_that_claude_runs(lab, install):
+    agent = lab.prepare(install, settings={"permissions": {"allow": ["Bash"]}})
+    agent.api.script({"command": "sh -c 'echo $$ > pid; exec tail -f /dev/null'"})
+    configure(agent, timeout="8s")
+
+    done = panesitter(agent, "jobs", "run", "job")
+
+    assert done.returncode == 1 and "timeout of 8s" in done.stderr
+    until(lambda: not alive(int((agent.folder / "pid").read_text())))
+
+
+def test_a_job_in_a_session(lab, install):
+    agent = lab.start(install)
+    agent.api.script({"text": "ALL_CLEAR"})
+    configure(agent, when="in 1 second", session=agent.session, all_clear="ALL_CLEAR")
+
+    watcher = lab.spawn(*PANESITTER, "watch", "-S", lab.socket, env=agent.env)
+    until(lambda: "a job has ended" in watcher.log.read_text(), 40)
+
+    assert [run["status"] for run in history(agent)] == ["all_clear"]
+    assert [request.text.strip() for request in agent.api.requests] == ["Review the parser."]
+
+
+@pytest.mark.parametrize("midway", [False, True], ids=["at once", "midway"])
+def test_a_limit_and_then_the_deferred_run(lab, install, midway):
+    agent, reset = lab.prepare(install), int(time.time() + 15)
+    agent.api.script(*[{"command": "echo first-half"}] * midway, {"limit": reset}, {"text": "Reviewed."})
+    configure(agent, when="in 1 second")
+
+    watcher = lab.spawn(*PANESITTER, "watch", "-S", lab.socket, env=agent.env)
+    until(lambda: "resumed after the limit" in watcher.log.read_text(), 60)
+
+    assert [(run["status"], run["answer"]) for run in history(agent)] == [("limit", ""), ("ok", "Reviewed.")]
+    *_, refused, deferred = agent.api.requests
+    assert len(agent.api.requests) == 2 + midway and refused.time < reset <= deferred.time
+    assert deferred.text.endswith("Review the parser.")
+    assert ("first-half" in json.dumps(deferred.body["messages"])) == midway
+
+
+def test_a_gated_job_goes_red_then_green_and_lands_on_a_remote(lab, install):
+    agent = lab.prepare(install, settings={"permissions": {"allow": ["Bash"]}})
+    remote = make_repository(agent.folder, {"total.py": "TOTAL = 1 + 1\n"})
+    base = git(agent.folder, "rev-parse", "HEAD")
+    agent.api.script(
+        {"command": "echo 'TOTAL = 3' > total.py"},
+        {"text": "Folded the constant."},
+        {"command": "echo 'TOTAL = 2' > total.py"},
+        {"text": "Corrected it."},
+    )
+    gate = f"""{sys.executable} -c 'from total import TOTAL; assert TOTAL == 2, f"got {{TOTAL}}"'"""
+    configure(agent, worktree=True, remote="origin", verify=[gate])
+
+    done = panesitter(agent, "jobs", "run", "job")
+
+    assert done.returncode == 0, done.stderr
+    assert "Folded the constant." in json.dumps(agent.api.wait_for("AssertionError: got 3").body["messages"])
+    [branch] = set(branches(remote)) - {"main"}
+    assert (git(remote, "ls-tree", "--name-only", branch), git(remote, "show", f"{branch}:total.py")) == (
+        "total.py",
+        "TOTAL = 2",
+    )
+    assert git(remote, "rev-parse", "main", f"{branch}^").split() == [base, base]
+    assert (git(agent.folder, "status", "--short"), git(agent.folder, "worktree", "list").count("\n")) == ("", 0)
