@@ -53,6 +53,7 @@ class Transcript:
         self._screen, self._end, self._width = screen, end, width
         self._coloured, self._box_reports_error = coloured, box_reports_error
         self._notices: list[str] = []  # newest first
+        self._texts: dict[int, str] = {}
         self._stamped_done = False
         self._spinner_row = end
         self.closed = False
@@ -96,8 +97,11 @@ class Transcript:
         return self._notices[0] if self._notices else ""
 
     def _text(self, event: Event) -> str:
-        rows = event.unmarked_rows
-        return unwrap(rows[: rows.index("")] if event.kind is not Kind.RESULT and "" in rows else rows, self._width)
+        if event.row not in self._texts:
+            rows = event.unmarked_rows
+            first_paragraph = rows[: rows.index("")] if event.kind is not Kind.RESULT and "" in rows else rows
+            self._texts[event.row] = unwrap(first_paragraph, self._width)
+        return self._texts[event.row]
 
     def _classify(self, event: Event) -> Newest | None:
         """What an event is, or None for one that leaves the conversation as it was."""

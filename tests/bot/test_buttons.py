@@ -27,8 +27,7 @@ def test_the_phone_never_approves_and_dismiss_then_words_works(world, telegram):
     undirected = telegram.ask("yes")
     assert agent.keys == []
 
-    # Claude Code draws "Interrupted" right under the tool call.
-    agent.set(transcript=["❯ do the task", "", "● Bash(rm -rf build)"], steps=[{"work": 60}])
+    agent.script({"work": 60})
     telegram.press(refusal, "Dismiss")
     assert telegram.ask("use make clean", reply_to=alert)["plain"] == "Submitted to work."
     assert (agent.prompts, agent.keys_in_dialogs) == (["use make clean"], ["\x1b"])

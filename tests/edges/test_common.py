@@ -3,7 +3,8 @@ from datetime import time
 import pytest
 
 from watcher.common import privacy
-from watcher.common.times import Hours, format_duration, parse_duration
+from watcher.common.hours import Hours
+from watcher.common.times import format_duration, parse_duration
 
 
 @pytest.mark.parametrize(

@@ -61,3 +61,10 @@ def test_a_turn_that_a_crash_cut_off_is_continued_and_its_queue_goes_on():
 def test_a_fresh_agent_that_the_user_starts_is_not_told_to_continue():
     bench = Bench().see(limited()).see(GONE).wait(60).see(CLEARED, new_process=True).wait(2 * HOUR)
     assert bench.keys == []
+
+
+def test_prompts_queued_for_one_project_are_held_from_another_in_the_same_pane():
+    bench = Bench().see(working())
+    bench.queue("delete the old migrations")
+    bench.see(GONE).see(CLEARED, new_process=True, other_project=True).wait(HOUR)
+    assert bench.keys == [] and "queue is held" in bench.last_alert

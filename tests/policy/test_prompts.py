@@ -31,3 +31,7 @@ def test_file_mentions_can_be_allowed():
 
 def test_enter_cannot_complete_a_word_or_attach_an_image():
     assert (as_pasted("ends in \\"), as_pasted("see /tmp/a.png")) == ("ends in \\ ", "see /tmp/a.png . ")
+
+
+def test_text_that_may_fold_into_a_chip_is_pasted_as_it_is_unless_its_ending_needs_the_space():
+    assert [as_pasted(text) == text for text in ("a\nb", "a\nb \\", "a\n:smil", "word " * 300 + "\\")] == [1, 0, 0, 1]

@@ -58,6 +58,12 @@ def test_a_prompt_from_the_phone_has_its_answer_told_however_short_the_turn():
     assert bench.see(idle("All good.")).wait(5).events == ["finished"]
 
 
+def test_a_jobs_turn_is_left_to_the_job_to_report_however_long():
+    bench = Bench().see(idle()).wait(5)
+    bench.queue("heartbeat", wants_answer=False)
+    assert bench.see(working()).wait(600).see(idle("OK")).wait(5).events == []
+
+
 def test_stranded_text_is_taken_back_and_tried_again():
     bench = Bench().see(idle()).wait(5)
     bench.outcome = Outcome.STRANDED

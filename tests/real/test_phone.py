@@ -41,8 +41,7 @@ def test_the_owners_text_arrives_byte_for_byte_and_nothing_else_does(agent, tele
     assert telegram.answer_to(first)["plain"] == "Submitted to app."
     wait_for_finished(telegram, 2)
 
-    # Every paste closes with a space, which Claude Code trims unless it has folded the paste into a chip.
-    assert [request.text for request in agent.api.requests] in ([short, long], [short, f"{long} "])
+    assert [request.text for request in agent.api.requests] == [short, long]
     assert not (agent.folder / "x").exists()
     assert {message["chat_id"] for message in telegram.sent} == {telegram.chat_id}
 

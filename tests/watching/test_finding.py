@@ -16,8 +16,8 @@ from watcher.edges.processes import ProcessTable
 
 @pytest.mark.parametrize("use_proc", [True, False], ids=["proc", "ps as on macOS"])
 def test_an_agent_is_found_by_its_process_only_while_it_is_in_front(world, use_proc):
-    if use_proc and not Path("/proc/self/stat").exists():
-        pytest.skip("no /proc")
+    if not Path(source := "/proc/self/stat" if use_proc else "/bin/ps").exists():
+        pytest.skip(f"there is no {source}")
     agent = world.agent(shell=True)
     shell = int(world.tmux("display-message", "-p", "-t", agent.target, "#{pane_pid}"))
 

@@ -24,6 +24,7 @@ class AgentProcess:
     detector: Detector
     process: psutil.Process
     group: int
+    argv: list[str]
 
     @cached_property
     def identity(self) -> str:
@@ -41,7 +42,8 @@ class AgentProcess:
     def in_front(self, table: "ProcessTable | None" = None) -> bool:
         try:
             # A wrapper script keeps its process when it hands the terminal to a shell.
-            replaced = not _recognises(self.detector, self.process.cmdline(), _executable(self.process))
+            argv = self.process.cmdline()
+            replaced = argv != self.argv and not _recognises(self.detector, argv, _executable(self.process))
             if replaced or self.process.status() in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE):
                 return False
         except psutil.Error:
@@ -72,7 +74,7 @@ class ProcessTable:
                     continue
                 executable = _executable(process)
                 if detector := next((each for each in detectors if _recognises(each, argv, executable)), None):
-                    return AgentProcess(detector, process, group)
+                    return AgentProcess(detector, process, group, argv)
                 for child in process.children() if _RELAY.search(argv[0]) else ():
                     inner = self.foreground_group(child.pid) not in (group, -1)
                     if inner and (found := self.find_agent(child.pid, detectors)):

@@ -1,6 +1,6 @@
 """Which agents there are, and how each stands."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 
 from detectors import State
@@ -36,6 +36,8 @@ class AgentStatus:
     needs_user: bool
     stopped: bool
     """A limit or an error is waiting to be resumed."""
+    held: bool
+    """Its resume or its queue waits for the user's word, which `Ask.RESUME` gives."""
     episode: int | None
     """Names the dialog or hold that stands now, so that a late answer cannot meet a later one."""
     queued: int
@@ -56,7 +58,9 @@ def _names(statuses: list[AgentStatus]) -> str:
 
 def list_agents(context: Context) -> list[AgentStatus]:
     """Those that need the user come first."""
-    queued = Counter(prompt.agent_id for prompt in prompts.waiting(context.db))
+    queued = defaultdict(list)
+    for prompt in prompts.waiting(context.db):
+        queued[prompt.agent_id].append(prompt.id)
     asked = requests.waiting(context.db)
     statuses = [
         _status(agent, queued[agent.id], [request.ask for request in asked.get(agent.id, ())])
@@ -66,7 +70,7 @@ def list_agents(context: Context) -> list[AgentStatus]:
     return sorted(statuses, key=lambda s: (not s.needs_user, _URGENCY.index(s.state), s.session, int(s.pane[1:])))
 
 
-def _status(agent: Agent, queued: int, asked: list[Ask]) -> AgentStatus:
+def _status(agent: Agent, queued: list[int], asked: list[Ask]) -> AgentStatus:
     memory = agent.memory
     # With no watcher running, a pause waits among the requests.
     paused = [memory.paused, *(_PAUSES[ask] for ask in asked if ask in _PAUSES)][-1]
@@ -87,8 +91,9 @@ def _status(agent: Agent, queued: int, asked: list[Ask]) -> AgentStatus:
         paused,
         memory.needs_user,
         memory.stop is not None,
+        bool(memory.stop and memory.stop.hold) or any(number <= memory.queue_held_through for number in queued),
         memory.concern.episode if memory.concern else None,
-        queued,
+        len(queued),
         attach_command(agent.socket, agent.target),
     )
 

@@ -64,10 +64,10 @@ def vetted(context: Context, text: str) -> str:
 
 
 def enqueue(context: Context, agent: AgentStatus, text: str, source: str) -> int:
-    """Store text that is vetted already, or that the config holds. Returns the prompt's id."""
+    """Store text that is vetted, or that the config holds. The caller reports its answer, by the id returned."""
     with transaction(context.db):
         _check_room(context, agent)
-        return prompts.add(context.db, agent.id, text, source, time.time())
+        return prompts.add(context.db, agent.id, text, source, time.time(), wants_answer=False)
 
 
 def _check_room(context: Context, agent: AgentStatus) -> None:
@@ -76,7 +76,13 @@ def _check_room(context: Context, agent: AgentStatus) -> None:
 
 
 async def send(
-    context: Context, agent: AgentStatus, text: str, source: str, delivery: Delivery, *, wants_answer: bool = False
+    context: Context,
+    agent: AgentStatus,
+    text: str,
+    source: str,
+    delivery: Delivery,
+    *,
+    wants_answer: bool | None = None,
 ) -> Receipt:
     """With `wants_answer`, the end of its turn is alerted however short that is."""
     try:
@@ -86,7 +92,7 @@ async def send(
 
 
 async def _send(
-    context: Context, agent: AgentStatus, text: str, source: str, delivery: Delivery, wants_answer: bool
+    context: Context, agent: AgentStatus, text: str, source: str, delivery: Delivery, wants_answer: bool | None
 ) -> Receipt:
     look, record = await screens.look(context, agent), stored.get(context.db, agent.id)
     if record is None:
@@ -167,7 +173,7 @@ async def continue_now(context: Context, agent: AgentStatus, source: str) -> Ans
         return await ask(context, agent, Ask.RESUME_NOW)
     text = context.config.settings_for(agent.session).resume_text
     try:
-        receipt = await _send(context, agent, text, source, Delivery.NOW, wants_answer=False)
+        receipt = await _send(context, agent, text, source, Delivery.NOW, wants_answer=None)
     except UserError as error:
         return Answer(False, f"Refused: {error}.")
     return Answer(receipt.fate is Fate.SUBMITTED, receipt.text)

@@ -126,7 +126,7 @@ def queue_held_because(step: Step) -> str:
     if not step.sight.prompts:
         return ""
     if not turns.runnable(step):
-        return "a turn was interrupted"
+        return "a turn was interrupted, or the agent was replaced, after it was queued"
     if step.memory.misfires >= _MANY_MISFIRES:
         return _CANNOT_SUBMIT
     return "it is paused" if step.memory.paused else step.blocker

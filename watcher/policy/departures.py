@@ -36,7 +36,7 @@ def _owe_a_resume(memory: Memory, now: float) -> None:
 def arrive(step: Step) -> None:
     """Another process runs the agent now. Call this before the new state is noted."""
     memory = step.memory
-    if memory.state is State.GONE and step.now - memory.since > DAY:
+    if step.sight.other_project or (memory.state is State.GONE and step.now - memory.since > DAY):
         turns.hold_queue(step)
     if stop := memory.stop:
         stop.own_wait, stop.saw_work, stop.verifying, stop.relaunched = OwnWait.NONE, False, False, True

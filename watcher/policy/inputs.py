@@ -59,7 +59,8 @@ class QueuedPrompt:
     text: str
     rush_until: float = 0
     """Until then its sender is waiting on it, so it need not wait for a pause or a held queue."""
-    wants_answer: bool = False
+    wants_answer: bool | None = None
+    """Whether the end of its turn is alerted. None leaves that to the turn's length."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,8 @@ class Sight:
     """What forbids typing though the screen does not show it, such as copy mode."""
     departure: Departure = Departure()
     new_process: bool = False
+    other_project: bool = False
+    """The new process is another agent, or works in another folder."""
     last_output_at: float | None = None
     last_progress_at: float | None = None
     last_key_at: float | None = None

@@ -56,7 +56,7 @@ class Stroke:
     """The move under way; None once it is over and our text may be left in the box."""
     text: str = ""
     prompt_id: int | None = None
-    wants_answer: bool = False
+    wants_answer: bool | None = None
     may_have_gone: bool = True
     saw_work: bool = False
 
@@ -65,7 +65,7 @@ class Stroke:
 class Turn:
     since: float
     prompt_id: int | None = None
-    wants_answer: bool = False
+    wants_answer: bool | None = None
 
 
 @dataclass

@@ -10,6 +10,8 @@ _JOINERS = "\u200c\u200d"
 # Agents read `@name` as a file to attach, with no dialog. In `a@b.c` it is an address.
 _FILE_MENTION = re.compile(r"(?<![A-Za-z0-9_.+-])@\S+")
 _IMAGE_PATH = re.compile(r"\.(?:png|jpe?g|gif|webp|bmp)['\"]?$", re.IGNORECASE)
+_OPEN_ENDING = re.compile(r"(?:\\|(?<!\S)[:@/$#]\S*)\Z")
+_MAY_FOLD, _FOLDS = 500, 1000
 
 
 def clean(text: str) -> str:
@@ -40,4 +42,8 @@ def vet(text: str, commands: Collection[str], *, mentions: bool = False) -> str:
 
 def as_pasted(text: str) -> str:
     """The closing space stops Enter from completing a word or adding a line; the dot, from attaching an image."""
-    return text + (" . " if _IMAGE_PATH.search(text) and "/" in text else " ")
+    if _IMAGE_PATH.search(text) and "/" in text:
+        return f"{text} . "
+    # Agents trim that space from the box, but keep it in a paste that they fold into a chip.
+    may_fold = "\n" in text or len(text) > _MAY_FOLD
+    return text if len(text) > _FOLDS or (may_fold and not _OPEN_ENDING.search(text)) else f"{text} "

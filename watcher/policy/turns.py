@@ -61,7 +61,8 @@ def _finished(step: Step, turn: Turn) -> None:
     if turn.prompt_id is not None:
         step.do(MarkPrompt(turn.prompt_id, PromptStatus.FINISHED, reading.answer))
     took = max(0, memory.steady_since - turn.since)
-    if turn.wants_answer or (took >= step.settings.finished_after and not step.attended()):
+    long_and_unseen = took >= step.settings.finished_after and not step.attended()
+    if long_and_unseen if turn.wants_answer is None else turn.wants_answer:
         following = "The next queued prompt follows." if runnable(step) and not memory.paused else ""
         detail = "\n".join(filter(None, [reading.note, following]))
         headline = f"finished after {format_duration(took)}"

@@ -16,16 +16,21 @@ from watcher.edges.config.load import parse_config, read_text
 
 @contextmanager
 def editing_config(template: str = "", environment: Mapping[str, str] = os.environ) -> Iterator[tomlkit.TOMLDocument]:
-    """Yields the file, or `template` if there is none. It is replaced whole, private, and only by a valid config."""
-    # Resolved, so that a link into a dotfiles folder stays a link.
-    path = paths.config_file().resolve()
+    """Yields the file, or `template` if there is none, and then saves it."""
+    path = paths.config_file()
     try:
         document = tomlkit.parse(read_text(path) or template)
     except TOMLKitError as error:
         raise UserError(f"{path}: {error}; mend that line first") from None
     yield document
-    text = tomlkit.dumps(document)
+    save_config(tomlkit.dumps(document), environment)
+
+
+def save_config(text: str, environment: Mapping[str, str] = os.environ) -> None:
+    """The file is replaced whole, private, and only by a valid config."""
     parse_config(text, environment=environment)
+    # Resolved, so that a link into a dotfiles folder stays a link.
+    path = paths.config_file().resolve()
     try:
         folder = paths.private_folder(path.parent)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, PlainValidator, StringConstraints
 
-from watcher.common.times import Hours, parse_duration
+from watcher.common.hours import Hours
+from watcher.common.times import parse_duration
 from watcher.policy import prompts
 
 

@@ -75,7 +75,14 @@ class Executor:
                 self._last_request = max([self._last_request, *(request.id for request in new)])
 
     def handle(self, news: list[Tracked], listing: Listing) -> None:
-        moves = [(tracked, action) for tracked in news for action in self._decide(tracked, listing)]
+        """A decision that fails is raised last, so that it holds up no other agent."""
+        moves: list[tuple[Tracked, Press | Restart]] = []
+        failure = None
+        for tracked in news:
+            try:
+                moves += [(tracked, action) for action in self._decide(tracked, listing)]
+            except Exception as error:
+                failure = error
         recorded = self._journal.flush()
         if recorded and self._prompts_changed:
             self.refresh()
@@ -86,6 +93,8 @@ class Executor:
                 self._start(tracked, self._press(tracked, action))
             else:
                 tracked.outcome, tracked.wake_at = Outcome.REFUSED, 0
+        if failure:
+            raise failure
 
     def _decide(self, tracked: Tracked, listing: Listing) -> list[Press | Restart]:
         now = time.time()
@@ -98,7 +107,8 @@ class Executor:
         process = tracked.process.identity if tracked.process else tracked.agent.process
         evidence = "" if memory.state is State.WORKING else evidence
         self._roster.update(tracked, replace(tracked.agent, memory=memory, evidence=evidence, process=process))
-        tracked.wake_at, tracked.outcome, tracked.requests, tracked.new_process = decision.wake_at, None, (), False
+        tracked.wake_at, tracked.outcome, tracked.requests = decision.wake_at, None, ()
+        tracked.new_process = tracked.other_project = False
         if memory.state is not tracked.logged_state:
             tracked.logged_state, tracked.rehearsed = memory.state, False
             log.info(memory.state.value, session=tracked.agent.name, why=memory.why, rule=reading.rule)
@@ -123,6 +133,7 @@ class Executor:
             obstacle,
             tracked.departure,
             tracked.new_process,
+            tracked.other_project,
             last_output_at=pane.activity if pane else None,
             last_progress_at=tracked.progress_at,
             last_key_at=listing.last_keys.get(pane.id) if pane else None,

@@ -54,7 +54,7 @@ class Lookout:
         found = [self._identify(listed[pane_id], table, busy) for pane_id in changed if pane_id in listed]
         looked_at = [tracked for tracked in found if tracked]
         captures = await self._capture(looked_at)
-        news = [tracked for tracked in looked_at if await self._read(tracked, captures, table, tracked in due)]
+        news = [tracked for tracked in looked_at if await self._read(tracked, captures, tracked in due)]
         for tracked in due:
             if tracked.agent.server != server or tracked.agent.pane not in listed:
                 self._depart(tracked, None, None)
@@ -69,10 +69,8 @@ class Lookout:
         try:
             text = await panes.list_text(self._tmux)
         except NoServerError as error:
-            if (
-                any(each.pane and each.process and each.process.alive() for each in self._roster)
-                and self._server_lives()
-            ):
+            # A temporary-file cleaner can take the socket from under a running server.
+            if self._server_lives():
                 raise TmuxError(f"the server runs, but {error}") from None
             text = ""
         if text == self._text:
@@ -87,8 +85,8 @@ class Lookout:
                     tracked.wake_at = 0
 
     def _server_lives(self) -> bool:
-        """A temporary-file cleaner can take the socket from under a running server."""
-        return ProcessTable.exists(int(self.listing.server.partition("/")[0] or 0))
+        agents_live = any(tracked.process and tracked.process.alive() for tracked in self._roster)
+        return agents_live and ProcessTable.exists(int(self.listing.server.partition("/")[0] or 0))
 
     def _named_sessions(self) -> set[str]:
         return {session.name for session in self._setup.config.sessions}
@@ -97,12 +95,13 @@ class Lookout:
         tracked = self._roster.in_pane(self.listing.server, pane.id)
         if tracked in busy or (tracked is None and (named := self._named_sessions()) and pane.session not in named):
             return None
-        known = tracked and tracked.process and tracked.pane and tracked.pane.pid == pane.pid
-        if not pane.dead and not (known and tracked and tracked.process and tracked.process.in_front(table)):
-            process = table.find_agent(pane.pid, self._setup.registry.detectors.values())
-            if process:
-                tracked = self._welcome(pane, process, tracked)
+        known = tracked.process if tracked and tracked.pane and tracked.pane.pid == pane.pid else None
+        in_front = not pane.dead and known is not None and known.in_front(table)
+        detectors = self._setup.registry.detectors.values()
+        if not (pane.dead or in_front) and (process := table.find_agent(pane.pid, detectors)):
+            tracked, in_front = self._welcome(pane, process, tracked), process.in_front(table)
         if tracked:
+            tracked.in_front = in_front
             if tracked.pane is None or tracked.pane.obstacle != pane.obstacle:
                 tracked.capture = ""
             tracked.pane = pane
@@ -121,6 +120,10 @@ class Lookout:
             log.info("watching", session=pane.session, pane=pane.id, agent=kind)
         if tracked.agent.process != process.identity:
             tracked.new_process = True
+            tracked.other_project |= bool(tracked.agent.process) and (tracked.agent.kind, tracked.agent.cwd) != (
+                kind,
+                cwd,
+            )
             self._roster.update(tracked, replace(tracked.agent, kind=kind, cwd=cwd, conversation_file=""))
         tracked.process, tracked.capture = process, ""
         return tracked
@@ -130,11 +133,11 @@ class Lookout:
             await panes.collect_exit_statuses(self._tmux)
         return await panes.capture(self._tmux, [tracked.agent.pane for tracked in looked_at])
 
-    async def _read(self, tracked: Tracked, captures: dict[str, Capture], table: ProcessTable, due: bool) -> bool:
+    async def _read(self, tracked: Tracked, captures: dict[str, Capture], due: bool) -> bool:
         pane, process, capture = tracked.pane, tracked.process, captures.get(tracked.agent.pane)
         if pane is None or capture is None:
             return False
-        if pane.dead or process is None or not process.in_front(table):
+        if process is None or not tracked.in_front:
             return self._depart(tracked, pane, capture) or due
         if capture.text == tracked.capture and not due:
             return False
@@ -151,12 +154,9 @@ class Lookout:
             tracked.progress_at = time.time()
         if reading.state is not tracked.reading.state or reading.newest is not tracked.reading.newest or due:
             self._note_conversation(tracked, process)
-        tracked.capture, tracked.history, tracked.reading, tracked.departure = (
-            capture.text,
-            history,
-            reading,
-            Departure(),
-        )
+        tracked.capture, tracked.history, tracked.reading = capture.text, history, reading
+        # It stays due until it has been decided on, should this sweep fail.
+        tracked.departure, tracked.wake_at = Departure(), 0
         return True
 
     def _note_conversation(self, tracked: Tracked, process: AgentProcess) -> None:

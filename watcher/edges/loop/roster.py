@@ -24,11 +24,13 @@ class Tracked:
     agent: Agent
     pane: Pane | None = None
     process: AgentProcess | None = None
+    in_front: bool = False
     capture: str = ""
     history: int = 0
     reading: Reading = NOT_LOOKED_AT
     departure: Departure = Departure()  # noqa: RUF009 (it is frozen)
     new_process: bool = False
+    other_project: bool = False
     progress_at: float | None = None
     wake_at: float | None = 0
     busy: bool = False

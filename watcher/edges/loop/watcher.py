@@ -77,14 +77,18 @@ class Watcher:
         config = self._setup.config
         await self._outbox.open(self._destinations(config))
         self._troubles.start_afresh()
-        if last := watchers.heartbeats(self._journal.db).get(self._roster.socket):
-            for tracked in self._roster:
-                self._roster.record(tracked.agent, last.swept_at, events.STATE, events.UNWATCHED)
+        last = watchers.heartbeats(self._journal.db).get(self._roster.socket)
+        if last and last.pid is not None:  # it was killed
+            self._record_gap(last.swept_at)
         self._roster.restrict_to({session.name for session in config.sessions})
         self._to_start = config.sessions if start_sessions else ()
         with suppress(TmuxError):  # tried again, and reported, with the first sweep
             await self._start_sessions()
         self._vitals.beat(config.watch)
+
+    def _record_gap(self, since: float) -> None:
+        for tracked in self._roster:
+            self._roster.record(tracked.agent, since, events.STATE, events.UNWATCHED)
 
     def _destinations(self, config: Config) -> list[Destination]:
         checked = destinations_for(config)
@@ -255,6 +259,7 @@ class Watcher:
             task.cancel()
         await self._companions.close()
         await self._outbox.close()
+        self._record_gap(time.time())
         self._vitals.beat(self._setup.config.watch, running=False)
         with suppress(sqlite3.DatabaseError):
             self._journal.flush()

@@ -20,14 +20,16 @@ class Prompt:
     rush_until: float
     expires: bool
     """It goes by `rush_until` or not at all."""
-    wants_answer: bool
+    wants_answer: bool | None
     status: PromptStatus
     answer: str
 
 
 def _prompt(row: Any) -> Prompt:
+    prompt_id, agent_id, text, source, added_at, rush_until, expires, wants_answer, status, answer = row
+    wanted = None if wants_answer is None else bool(wants_answer)
     return Prompt(
-        row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6]), bool(row[7]), PromptStatus(row[8]), row[9]
+        prompt_id, agent_id, text, source, added_at, rush_until, bool(expires), wanted, PromptStatus(status), answer
     )
 
 
@@ -40,7 +42,7 @@ def add(
     *,
     rush_until: float = 0,
     expires: bool = False,
-    wants_answer: bool = False,
+    wants_answer: bool | None = None,
 ) -> int:
     row = (agent_id, text, source, now, rush_until, expires, wants_answer, PromptStatus.QUEUED)
     return int(db.execute("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, '')", row).lastrowid or 0)

@@ -18,7 +18,7 @@ CREATE TABLE prompts (
     added_at REAL NOT NULL,
     rush_until REAL NOT NULL,
     expires INTEGER NOT NULL,
-    wants_answer INTEGER NOT NULL,
+    wants_answer INTEGER,
     status TEXT NOT NULL,
     answer TEXT NOT NULL DEFAULT ''
 );

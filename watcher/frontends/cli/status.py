@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from watcher.common.times import format_duration, format_moment
+from watcher.common.times import format_clock, format_duration, format_moment
 from watcher.frontends.cli.options import (
     AsJson,
     SocketName,
@@ -42,7 +42,7 @@ def status(
 ) -> None:
     """Show each agent's state, and what happens next."""
     from watcher.frontends.status_line import status_line
-    from watcher.operations import agents, alerts, health
+    from watcher.operations import agents, alerts, health, jobs
     from watcher.operations.context import open_context
 
     socket = chosen_socket(socket_name, socket_path)
@@ -56,6 +56,10 @@ def status(
             f"{name or 'Everything'} is muted until {format_moment(until, now)}."
             for name, until in alerts.mutes(context).items()
         ]
+        if not as_json and (window := jobs.usage_window(context)):
+            estimate = " This is an estimate." if window.estimated else ""
+            opened, closes = format_clock(window.start, now), format_moment(window.end, now)
+            notes.append(f"Claude's five-hour usage window opened at {opened} and closes at {closes}.{estimate}")
     if as_json:
         print_json([_as_json(agent) for agent in statuses])
     elif statuses:

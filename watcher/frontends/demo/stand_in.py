@@ -59,7 +59,7 @@ class StandIn:
         if "stop" in step:
             self.transcript += [f"  ⎿  {_RED}{step['stop']}{_PLAIN}", ""]
         if "permission" in step:
-            self.transcript += ["", f"● Bash({step['permission']})", ""]
+            self.transcript += ["", f"● Bash({step['permission']})"]
         self.permission, self.menu = step.get("permission", ""), step.get("menu", False)
 
     def take(self, key: str, paste: str | None) -> None:

@@ -15,7 +15,7 @@ from tomlkit.items import Array
 
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.edges.config.edit import editing_config
+from watcher.edges.config.edit import save_config
 from watcher.edges.config.jobs import JobConfig
 from watcher.edges.config.load import read_text
 from watcher.edges.store import jobs as stored
@@ -81,11 +81,10 @@ def set_enabled(context: Context, name: str, enabled: bool) -> None:
 
 def _rewrite(change: Callable[[str], str]) -> None:
     """As text. tomlkit takes the comments above a heading for part of the table before, and would move or drop them."""
-    with editing_config() as document:
-        text = read_text(paths.config_file())
-        if isinstance(document.get("jobs"), Array):
-            raise UserError(f"{paths.config_file()} lists its jobs inline; write each under a [[jobs]] heading")
-        document.body[:] = [(None, tomlkit.ws(change(text.rstrip("\n") + "\n" if text else "")))]
+    text = read_text(paths.config_file())
+    if isinstance(tomlkit.parse(text).get("jobs"), Array):
+        raise UserError(f"{paths.config_file()} lists its jobs inline; write each under a [[jobs]] heading")
+    save_config(change(text.rstrip("\n") + "\n" if text else ""))
 
 
 def _change_table(text: str, name: str, change: Callable[[str], str]) -> str:

@@ -28,8 +28,6 @@ def _agent(context: Context, status: AgentStatus) -> View:
     waiting = queue.waiting(context, status) if status.queued else []
     return asdict(status) | {
         "cwd": _from_home(status.cwd),
-        # With a time due, what holds it is in the pane, and no word from here lifts that.
-        "held": "held: " in status.why and status.due_at is None and not status.paused,
         "queue": [
             {"id": each.id, "text": shorten(each.text, _QUOTE_LENGTH), "source": each.source, "status": each.status}
             for each in waiting

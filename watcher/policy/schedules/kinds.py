@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import count
 from random import Random
 
-from watcher.common.times import Hours
+from watcher.common.hours import Hours
 
 
 def _moment(day: date, clock: time, zone: tzinfo) -> float:

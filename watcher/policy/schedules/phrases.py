@@ -5,8 +5,9 @@ from datetime import UTC, date, datetime, time
 from functools import lru_cache
 from random import Random
 
+from watcher.common.hours import Hours
 from watcher.common.text import shorten
-from watcher.common.times import Hours, parse_duration
+from watcher.common.times import parse_duration
 from watcher.policy.schedules.kinds import After, Cron, EachWindow, Interval, OnDay, RandomMoment, Schedule
 
 _EXAMPLES = (

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime, time, tzinfo
 from random import Random
 
-from watcher.common.times import DAY, HOUR, MINUTE, Hours
+from watcher.common.hours import Hours
+from watcher.common.times import DAY, HOUR, MINUTE
 from watcher.policy.schedules.kinds import EachWindow, Schedule
 from watcher.policy.schedules.windows import LENGTH, UsageWindow
 
