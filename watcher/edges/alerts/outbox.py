@@ -19,6 +19,7 @@ from watcher.edges.config.model import Config
 from watcher.edges.store import parcels as stored
 from watcher.edges.store import watchers
 from watcher.edges.store.database import Journal, transaction
+from watcher.edges.tasks import end_tasks
 from watcher.policy.actions import Event
 
 log = structlog.get_logger(__name__)
@@ -54,9 +55,7 @@ class Outbox:
             self.report(earlier[name].destination, "")
 
     async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await end_tasks(self._tasks, grace=0.3)
         self._tasks = []
         for courier in self._couriers.values():
             with suppress(Exception):

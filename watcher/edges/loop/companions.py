@@ -9,6 +9,7 @@ import structlog
 from watcher.edges.config.model import Config
 from watcher.edges.loop.troubles import Troubles
 from watcher.edges.store.locks import try_lock
+from watcher.edges.tasks import end_tasks
 
 log = structlog.get_logger(__name__)
 
@@ -43,8 +44,7 @@ class Companions:
 
     async def _stop(self, name: str) -> None:
         _, task = self._running.pop(name)
-        task.cancel()
-        await asyncio.wait([task], timeout=10)
+        await end_tasks([task], grace=5)
 
     async def _keep_running(self, companion: Companion) -> None:
         while True:
