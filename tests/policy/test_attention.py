@@ -68,6 +68,12 @@ def test_silence_is_alerted_and_never_a_reason_to_type():
     assert bench.keys == []
 
 
+def test_promise_3_a_pause_does_not_hide_an_unreadable_screen():
+    bench = Bench().see(limited(None))
+    bench.ask(Ask.PAUSE)
+    assert "cannot be read" in bench.see(UNREADABLE).wait(HOUR).last_alert
+
+
 def test_promise_3_a_screen_that_stays_unreadable_is_alerted():
     bench = Bench().see(UNREADABLE)
     assert bench.wait(30).events == []

@@ -48,15 +48,15 @@ def _need(step: Step) -> _Need | None:
         return _input(step)
     if state is State.WORKING:
         return _stalled(step)
-    if stop:
-        return _held_stop(step, stop)
+    if stop and (held := _held_stop(step, stop)):
+        return held
     if state is State.UNKNOWN:
         detail = "Nothing is typed there. `panesitter explain` shows what it sees."
         alert = Tell(
             Event.HELD, "shows a screen that cannot be read", detail, step.reading.evidence, None, (Choice.SCREEN,)
         )
         return _Need("unknown", alert, step.settings.unknown_after)
-    return _held_queue(step)
+    return None if stop else _held_queue(step)
 
 
 def _input(step: Step) -> _Need:

@@ -43,7 +43,7 @@ def blocked_because(step: Step, stop: Stop) -> str:
         return step.sight.obstacle
     if reading.escape is Escape.CLOSES:
         return "Escape does not close what is open" if stop.escapes >= _MAX_ESCAPES else ""
-    if reading.blocker is Blocker.BUSY or step.sight.holds_our_text:
+    if reading.blocker is Blocker.BUSY or (step.memory.stroke and step.sight.holds_our_text):
         return ""
     return never_because(step) or step.blocker
 
