@@ -17,6 +17,8 @@ def home(monkeypatch):
     proxies = [name for name in os.environ if name.lower().endswith("_proxy")]
     for name in (*VARIABLES, *proxies, "TMUX", "TMUX_PANE", "CLAUDE_CONFIG_DIR"):
         monkeypatch.delenv(name, raising=False)
+    # Hundreds of processes start, and none should compile the source again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     # Not tmp_path: a socket's path must be short.
     with tempfile.TemporaryDirectory(prefix="ps", dir="/tmp", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch).resolve()
@@ -24,6 +26,9 @@ def home(monkeypatch):
         monkeypatch.setenv("TMUX_TMPDIR", str(folder))
         monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
         monkeypatch.setenv("XDG_STATE_HOME", str(folder / "state"))
+        # No test speaks TLS, and loading the certificates for every client is slow.
+        monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+        monkeypatch.setenv("SSL_CERT_DIR", str(folder))
         monkeypatch.setenv("SHELL", "/bin/sh")
         monkeypatch.setenv("TZ", "UTC")
         time.tzset()

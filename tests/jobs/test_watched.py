@@ -37,8 +37,10 @@ def test_a_job_added_later_meets_a_limit_and_runs_after_the_reset(world, telegra
 
 def test_a_limit_in_a_pane_holds_a_headless_job(world, claude):
     agent = world.agent()
-    agent.turn(step := limit(4))
-    world.watch(jobs=[SOON], watch={"command": claude.path})
+    world.watch(watch={"command": claude.path})
+    agent.turn(step := limit(6))
+    world.wait_for_status("work", state="limited")
+    world.configure(jobs=[SOON], watch={"command": claude.path})
     until(lambda: listed().note == "waits for the limit to reset")
     until(lambda: claude.calls)
     assert time.time() >= int(step["stop"].split("|")[1])

@@ -9,7 +9,7 @@ def until(found, timeout=PATIENCE, explain=lambda: ""):
     deadline = time.monotonic() + timeout
     while not (result := found()):
         assert time.monotonic() < deadline, f"waited {timeout}s in vain. {explain()}"
-        time.sleep(0.03)
+        time.sleep(0.05)
     return result
 
 

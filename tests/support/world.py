@@ -15,6 +15,7 @@ import libtmux
 import psutil
 import tomlkit
 
+from tests.support.forked import Forked
 from tests.support.waiting import until
 from watcher.common import paths
 from watcher.edges.tmux.client import socket_path
@@ -23,7 +24,7 @@ from watcher.operations.context import open_context
 
 PANESITTER = [sys.executable, "-m", "watcher"]
 FAST = {
-    "watch": {"interval": "100ms"},
+    "watch": {"interval": "200ms"},
     "resume": {"margin": "0s", "stagger": "0s", "error_wait": "100ms"},
     "restart": {"wait": "100ms"},
     "alerts": {"delay": "0s"},
@@ -108,16 +109,21 @@ class World:
         return watcher
 
     def spawn(self, *arguments, env=None):
-        running = Running([*PANESITTER, *arguments], self.home, os.environ | (env or {}))
+        running = Running(arguments, self.home, os.environ | (env or {}))
         self._cleanup.callback(running.close)
         return running
 
     def run(self, *arguments, env=None, stdin=""):
         """Run a `panesitter` command to its end."""
-        command, environment = [*PANESITTER, *map(str, arguments)], os.environ | (env or {})
-        return subprocess.run(
-            command, env=environment, cwd=self.home, input=stdin, capture_output=True, text=True, timeout=60
-        )
+        streams = [self.home / f"{name}-{time.monotonic_ns()}" for name in ("in", "out", "err")]
+        for stream, text in zip(streams, (stdin, "", ""), strict=True):
+            stream.write_bytes(text.encode())
+        process = Forked(arguments, os.environ | (env or {}), self.home, *streams)
+        self._cleanup.callback(process.send_signal, signal.SIGKILL)
+        done = subprocess.CompletedProcess(arguments, process.wait(), streams[1].read_text(), streams[2].read_text())
+        for stream in streams:
+            stream.unlink()
+        return done
 
     def statuses(self):
         with open_context() as context:
@@ -136,12 +142,10 @@ class World:
 class Running:
     """A `panesitter` process. Its output is shown when a test fails."""
 
-    def __init__(self, command, home, environment):
+    def __init__(self, arguments, home, environment):
         self._log = home / f"output-{time.monotonic_ns()}"
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                command, env=environment, cwd=home, stdin=subprocess.DEVNULL, stdout=log, stderr=subprocess.STDOUT
-            )
+        self._log.touch()
+        self.process = Forked(arguments, environment, home, os.devnull, self._log, self._log)
 
     @property
     def output(self):
