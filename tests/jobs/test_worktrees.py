@@ -156,3 +156,50 @@ async def test_no_repository_or_no_base_is_a_clear_failure(run, claude):
     assert "not a git repository" in (await run(cwd=str(claude.folder))).detail
     assert "has no commit called trunk" in (await run(base="trunk")).detail
     assert claude.calls == []
+
+
+def write_hook(path, script):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
+async def test_no_hook_touches_the_checkout_or_the_tree_under_test(run, claude, project):
+    write_hook(project / ".git/hooks/pre-push", "echo formatted >app.txt")
+    write_hook(project / ".git/hooks/post-checkout", "touch helper.local")
+    before = checkout_of(project)
+    claude.script({"shell": "touch work"})
+    assert (await run(remote="origin")).ok and checkout_of(project) == before
+    assert (await run(verify="test -f helper.local")).status == "red"
+
+
+async def test_no_hook_that_the_agent_wrote_is_run(run, claude, project, home):
+    git(project, "config", "core.hooksPath", ".hooks")
+    for name in ("post-index-change", "reference-transaction", "pre-push"):
+        write_hook(home / "hooks" / name, f"touch {home}/ran")
+    claude.script({"shell": f"cp -r {home}/hooks .hooks"})
+    assert (await run(remote="origin")).ok and not (home / "ran").exists()
+
+
+async def test_the_remote_can_still_refuse_a_push(run, claude, remote):
+    write_hook(remote / "hooks/pre-receive", "echo not today; exit 1")
+    claude.script({"shell": "touch work"})
+    assert "not today" in (await run(remote="origin")).detail and branches(remote) == ["main"]
+
+
+async def test_large_files_are_uploaded_before_the_push(run, claude, project, remote, home, monkeypatch):
+    write_hook(home / "bin/git-lfs", f'echo "$@" >{home}/asked; exit 1')
+    monkeypatch.setenv("PATH", str(home / "bin"), prepend=":")
+    (project / ".git/lfs/objects").mkdir(parents=True)
+    claude.script({"shell": "touch work"})
+    assert "not pushed" in (await run(remote="origin")).detail and branches(remote) == ["main"]
+    assert (home / "asked").read_text() == f"push origin refs/heads/{new_branch(project)}\n"
+
+
+@pytest.mark.parametrize("afterwards", ["true", "touch other"])
+async def test_commits_that_the_agent_checked_out_away_from_are_kept(run, claude, project, afterwards):
+    commit = "git -c user.name=A -c user.email=a@b commit -qam Better"
+    claude.script({"shell": f"echo better >app.txt; {commit}; git checkout -q --detach HEAD^; {afterwards}"})
+    result = await run()
+    assert result.status == "error" and kept(result).is_dir()
+    assert git(project, "show", f"{new_branch(project)}:app.txt") == "better"

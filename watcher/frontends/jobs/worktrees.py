@@ -1,6 +1,7 @@
 """A run's own checkout and branch. Nothing here changes the user's files, index or branches."""
 
 import re
+import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ from watcher.edges.store.jobs import Run, Worktree
 from watcher.frontends.jobs.children import run_child
 
 _PATIENCE = 10 * MINUTE
+# A hook may change the user's checkout or the tree under test, and the agent may have written it.
+_NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 _STAND_IN_AUTHOR = ("-c", "user.name=panesitter", "-c", "user.email=panesitter@localhost")
 
 
@@ -26,7 +29,7 @@ async def git(where: str | Path, *arguments: str, text: str = "") -> str:
     """Its output. Raises UserError with git's own words."""
     # The ceiling keeps a worktree that has lost its link from being taken for part of a repository around it.
     variables = {"GIT_TERMINAL_PROMPT": "0", "GIT_CEILING_DIRECTORIES": str(folder())}
-    ended = await run_child(["git", *arguments], Path(where), _PATIENCE, text=text, variables=variables)
+    ended = await run_child(["git", *_NO_HOOKS, *arguments], Path(where), _PATIENCE, text=text, variables=variables)
     if ended.code != 0:
         reason = "it took too long" if ended.code is None else shorten(mask(ended.err[-2000:]), 500)
         raise UserError(f"git failed in {where}: {reason}")
@@ -61,6 +64,9 @@ async def snapshot(worktree: Worktree, message: str) -> str | None:
 
     The agent's own commits are folded in, since no gate has seen their trees.
     """
+    only_on_branch = (f"refs/heads/{worktree.branch}", "--not", "HEAD", worktree.base, "--")
+    if await git(worktree.path, "rev-list", "--max-count=1", "--ignore-missing", *only_on_branch):
+        raise UserError(f"the agent made commits on {worktree.branch} and then left it; they are kept, unchecked")
     await git(worktree.path, "add", "--all")
     tree = await git(worktree.path, "write-tree")
     if tree == await git(worktree.path, "rev-parse", f"{worktree.base}^{{tree}}"):
@@ -82,7 +88,11 @@ async def put_on_branch(worktree: Worktree, commit: str) -> None:
 async def push(worktree: Worktree, remote: str) -> None:
     """Both ends are spelled out, so that no push setting can send it anywhere else."""
     ref = f"refs/heads/{worktree.branch}"
-    await git(worktree.repository, "push", "--quiet", "--no-follow-tags", "--", remote, f"{ref}:{ref}")
+    git_folder = Path(worktree.repository, await git(worktree.repository, "rev-parse", "--git-common-dir"))
+    if shutil.which("git-lfs") and (git_folder / "lfs/objects").is_dir():
+        await git(worktree.repository, "lfs", "push", remote, ref)  # what its pre-push hook would have done
+    only_this = ("--no-follow-tags", "--recurse-submodules=no")
+    await git(worktree.repository, "push", "--quiet", *only_this, "--", remote, f"{ref}:{ref}")
 
 
 async def remove(worktree: Worktree) -> None:
