@@ -88,3 +88,14 @@ def test_a_window_job_waits_for_the_open_window_and_follows_what_is_learnt(bench
 def test_a_window_job_that_fails_is_not_tried_in_a_loop(bench):
     bench.configure({"when": "each usage window"})
     assert bench.starts(MONDAY, MONDAY + 6 * HOUR, lambda _: Outcome(Status.ERROR)) == [MONDAY, MONDAY + 5 * HOUR + 60]
+
+
+def test_a_window_job_runs_once_in_a_window_that_opens_a_little_after_the_job_starts(bench):
+    def open_window(claim):
+        claim.run.window_end = claim.run.started_at + 3 + 5 * HOUR
+        return spend(claim)
+
+    bench.configure({"when": "each usage window"})
+    starts = bench.starts(MONDAY, MONDAY + 10, open_window)
+    starts += bench.starts(MONDAY + 10 * MINUTE, MONDAY + 6 * HOUR, open_window)
+    assert starts == [MONDAY, MONDAY + 5 * HOUR + 63]

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from watcher.common.times import HOUR
+from watcher.common.times import HOUR, MINUTE
 
 LENGTH = 5 * HOUR
+_LEAD = 15 * MINUTE
+"""How long work may seem to begin before the window that it opens: its first request comes later, or clocks differ."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class UsageWindow:
 def window_at(moment: float, resets: Iterable[float], activity: Iterable[tuple[float, float]]) -> UsageWindow | None:
     """The window that is open at `moment`. The first activity outside a window opens the next."""
     windows = [UsageWindow(reset - LENGTH, reset, False) for reset in sorted(set(resets), reverse=True)]
-    starts = [window.start for window in windows]
+    seen = list(windows)
 
     def open_at(at: float) -> UsageWindow | None:
         return next((window for window in windows if window.start <= at < window.end), None)
@@ -27,7 +29,14 @@ def window_at(moment: float, resets: Iterable[float], activity: Iterable[tuple[f
         while at <= min(until, moment):
             window = open_at(at)
             if window is None:
-                window = UsageWindow(at, min([at + LENGTH, *(start for start in starts if start > at)]), True)
+                window = _opened_at(at, seen)
                 windows.append(window)
             at = window.end
     return open_at(moment)
+
+
+def _opened_at(at: float, seen: list[UsageWindow]) -> UsageWindow:
+    following = min((window for window in seen if window.start > at), key=lambda window: window.start, default=None)
+    if following and following.start - at < _LEAD:
+        return UsageWindow(at, following.end, False)
+    return UsageWindow(at, min(at + LENGTH, following.start) if following else at + LENGTH, True)
