@@ -2,6 +2,8 @@
 
 from collections import Counter
 from itertools import pairwise
+from random import Random
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -213,3 +215,27 @@ def test_history_is_bounded_for_each_job(bench):
     bench.configure({"when": "every minute"}, {"name": "rare", "when": "in 1 minute"})
     bench.starts(MONDAY, MONDAY + 4 * HOUR)
     assert Counter(run.job for run in stored.runs(bench.context.db)) == {"job": stored.RUNS_PER_JOB, "rare": 1}
+
+
+def move_machine(monkeypatch, zone):
+    monkeypatch.setattr(jobs, "local_zone", lambda: ZoneInfo(zone))
+
+
+@pytest.mark.parametrize("when", ["every 4 hours", "every day at 9am", "randomly between 9am and 10am daily"])
+def test_a_look_from_a_shell_in_another_zone_loses_no_run(bench, monkeypatch, when):
+    bench.configure({"when": when})
+    bench.status(MONDAY)
+    for zone in (NEW_YORK, "UTC"):
+        move_machine(monkeypatch, zone)
+        assert bench.status(MONDAY + 11 * HOUR).next_run == MONDAY + 11 * HOUR
+
+
+def test_a_new_zone_moves_clock_times_but_no_interval_and_repeats_no_random_run(bench, monkeypatch):
+    lesson = {"name": "lesson", "when": "randomly between 1am and 11pm daily"}
+    bench.configure({"when": "every day at 11:30pm"}, {"name": "interval", "when": "every 30 hours"}, lesson)
+    bench.status(MONDAY, "interval")
+    monkeypatch.setattr(Random, "uniform", lambda _, start, end: start)
+    assert bench.starts(MONDAY, MONDAY + 2 * HOUR) == [MONDAY + HOUR]
+    move_machine(monkeypatch, BERLIN)
+    due = [bench.status(MONDAY + 2 * HOUR, name).next_run for name in ("job", "interval", "lesson")]
+    assert due == [at("2027-01-04 23:30", BERLIN), MONDAY + 30 * HOUR, at("2027-01-05 01:00", BERLIN)]

@@ -104,10 +104,10 @@ def state_of(context: Context, job: JobConfig, now: float) -> JobState:
     """Where the job stands. A new or rescheduled one is planned here, once, whoever asks first."""
     timing = timing_of(context, job)
     # A repeating job starts over when it is enabled again. A one-time job must stay retired.
-    settings = (job.timezone,) if isinstance(timing.schedule, Once) else (timing.zone, job.enabled, job.random_offset)
+    settings = (job.timezone,) if isinstance(timing.schedule, Once) else (job.enabled, job.random_offset)
     planned_for = " | ".join(map(str, [" ".join(job.when.lower().split()), *settings]))
-    state = stored.state(context.db, job.name)
-    if state and state.planned_for == planned_for:
+    state, zone = stored.state(context.db, job.name), str(timing.zone)
+    if state and (state.planned_for, state.zone) == (planned_for, zone):
         return state
     plan = timing.plan(now, Random(), partial(window_open_at, context))
     with transaction(context.db):
@@ -116,6 +116,9 @@ def state_of(context: Context, job: JobConfig, now: float) -> JobState:
             state = JobState(job.name, planned_for, plan)
         elif state.planned_for != planned_for:
             state = replace(state, planned_for=planned_for, plan=plan, deferral=state.deferral if job.enabled else None)
+        elif state.zone != zone:
+            state = replace(state, plan=timing.moved(state.plan, now, Random()))
+        state = replace(state, zone=zone)
         stored.save_state(context.db, state)
     return state
 

@@ -89,6 +89,8 @@ class JobState:
     plan: Plan
     deferral: Deferral | None = None
     pool_used: tuple[str, ...] = ()
+    zone: str = ""
+    """The one that the plan was made in."""
 
 
 def state(db: Database, name: str) -> JobState | None:

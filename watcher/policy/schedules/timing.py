@@ -8,7 +8,7 @@ from random import Random
 
 from watcher.common.hours import Hours
 from watcher.common.times import DAY, HOUR, MINUTE
-from watcher.policy.schedules.kinds import EachWindow, Schedule
+from watcher.policy.schedules.kinds import Cron, EachWindow, RandomMoment, Schedule
 from watcher.policy.schedules.windows import LENGTH, UsageWindow
 
 WindowAt = Callable[[float], UsageWindow | None]
@@ -58,6 +58,14 @@ class Timing:
         if plan.due_at is None or plan.due_at > now:
             return plan
         return Plan(self.schedule.following(plan.due_at, now, self.zone, chance), now, True)
+
+    def moved(self, plan: Plan, now: float, chance: Random) -> Plan:
+        """The plan that was made in another zone. A run that is due stays due, and none is made again."""
+        if plan.due_at is None or plan.due_at <= now or not isinstance(self.schedule, Cron | RandomMoment):
+            return plan
+        if isinstance(self.schedule, RandomMoment) and plan.has_run:
+            return replace(plan, due_at=self.schedule.following(plan.due_at, plan.since, self.zone, chance))
+        return replace(plan, due_at=self.schedule.first(now, self.zone, chance))
 
     def follow_windows(self, plan: Plan, window_at: WindowAt) -> Plan:
         """A job of the usage windows is due when the one in which it last ran has closed."""
