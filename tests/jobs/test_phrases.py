@@ -79,6 +79,11 @@ def test_a_random_moment_has_days_and_a_range(when):
     assert (sorted(schedule.weekdays), str(schedule.hours)) == ([0, 1, 2, 3, 4], "09:00-17:00")
 
 
+@pytest.mark.parametrize("hours", ["22:00 and 2:00", "10pm and 2am", "10pm and 02:00"])
+def test_a_range_may_cross_midnight(hours):
+    assert str(parse_when(f"randomly between {hours} on tuesdays").hours) == "22:00-02:00"
+
+
 def test_each_usage_window():
     assert parse_when("each new usage window") == parse_when("every window") == EachWindow()
 
@@ -104,6 +109,12 @@ def test_each_usage_window():
         ("0 0 31 2 *", "bad day"),
         ("randomly between 9am and 5pm", "which days"),
         ("randomly between 9 and 5 daily", "am or pm"),
+        ("randomly between 9:00 and 5:30 daily", "am or pm"),
+        ("randomly between 9am and 5:30 daily", "am or pm"),
+        ("randomly between 1:00 and 5pm daily", "am or pm"),
+        ("randomly between 9am and 5pm on Tuesday", '"every"'),
+        ("tomorrow at midnight", "start or the end"),
+        ("next Friday at midnight", "start or the end"),
         *[
             (when, "")
             for when in (

@@ -80,7 +80,10 @@ def _parse(phrase: str) -> Schedule:
         or re.fullmatch(rf"(?:at )?(?P<clocks>{_CLOCKS}) (?P<days>.+)", phrase)
         or re.fullmatch(rf"(?P<days>.+?) (?P<clocks>{_CLOCKS})", phrase)
     ):
-        return _at(match["days"].removeprefix("on "), [_clock(each) for each in re.split(_AND, match["clocks"])])
+        schedule = _at(match["days"].removeprefix("on "), [_clock(each) for each in re.split(_AND, match["clocks"])])
+        if isinstance(schedule, OnDay) and match["clocks"] == "midnight":
+            raise _UnreadableError("midnight may be the start or the end of that day; say 00:00 or 23:59")
+        return schedule
     raise _UnreadableError
 
 
@@ -150,7 +153,24 @@ def _random(match: re.Match[str]) -> RandomMoment:
         raise _UnreadableError('say once on which days, such as "every day"')
     if start == end:
         raise _UnreadableError("the range starts and ends at the same time")
-    return RandomMoment(_weekdays(match["before"] or match["after"]), Hours(start, end))
+    # "9:00 and 5:30" is a working day to most readers, and "1:00 and 5pm" an afternoon.
+    if (_is_bare(match["end"]) and end < start < time(13)) or (
+        _is_bare(match["start"]) and match["end"].endswith("pm") and start.hour + 12 <= end.hour
+    ):
+        raise _UnreadableError("give both times with am or pm")
+    return RandomMoment(_repeated_days(match["before"] or match["after"], 'say "every"'), Hours(start, end))
+
+
+def _is_bare(clock: str) -> bool:
+    """With nothing to show that it is on the 24-hour clock."""
+    return re.fullmatch(r"[1-9](?::\d\d)+", clock.strip()) is not None
+
+
+def _repeated_days(days: str, hint: str) -> frozenset[int]:
+    weekdays = _weekdays(days)
+    if not re.search(r"^(?:every|each|daily)\b|(?:days|ends)\b", days) and len(weekdays) < 3:
+        raise _UnreadableError(hint)
+    return weekdays
 
 
 def _at(days: str, clocks: list[time]) -> Schedule:
@@ -198,9 +218,7 @@ def _day_fields(days: str, clocks: list[time]) -> str:
         if any(clock.hour not in hours for clock in clocks):
             raise _UnreadableError(f"that is not in the {part}; add am or pm")
         return "* * *"
-    weekdays = _weekdays(days)
-    if not re.search(r"^(?:every|each|daily)\b|(?:days|ends)\b", days) and len(weekdays) < 3:
-        raise _UnreadableError('say "every" or "next"')
+    weekdays = _repeated_days(days, 'say "every" or "next"')
     return f"* * {','.join(str((day + 1) % 7) for day in sorted(weekdays))}"
 
 
