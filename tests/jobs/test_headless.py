@@ -47,6 +47,8 @@ async def test_a_prompt_is_never_a_flag_and_no_permission_flag_is_carried_over(b
         (None, "env -i A=/x/claude /bin/claude --model x", ["env", "-i", "A=/x/claude", "/bin/claude"]),
         (None, "A=1 'my claude' -c", ["env", "A=1", "my claude"]),
         (None, "npx @anthropic-ai/claude-code --yolo", ["npx", "@anthropic-ai/claude-code"]),
+        (None, "npx -y @anthropic-ai/claude-code@2 --yolo", ["npx", "-y", "@anthropic-ai/claude-code@2"]),
+        (None, "claude-beta --dangerously-skip-permissions --add-dir /x/claude", ["claude-beta"]),
         ("claude --max-turns 3", "codex", ["claude", "--max-turns", "3"]),
     ],
 )
@@ -54,7 +56,7 @@ def test_the_program_comes_from_the_watched_command(own, watched, expected):
     assert headless.program(JobConfig(name="a", when="hourly", prompt="p", command=own), watched) == expected
 
 
-@pytest.mark.parametrize("watched", ["cd app && claude", "claude 'open", "--flag"])
+@pytest.mark.parametrize("watched", ["cd app && claude", "claude 'open", "--flag", "bash -lc 'claude -c'"])
 def test_a_watched_command_that_is_no_program_is_refused(watched):
     with pytest.raises(UserError, match="set command in the job"):
         headless.program(JobConfig(name="a", when="hourly", prompt="p"), watched)

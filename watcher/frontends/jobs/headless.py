@@ -24,6 +24,7 @@ from watcher.frontends.jobs.stream import Denial, Stream
 _LONGEST_ANSWER = 200_000
 _CARRY_ON = "A usage limit stopped you part-way through the task below. Carry on, and do not redo what is done.\n\n"
 _NO_CONVERSATION = "No conversation found"
+_CLAUDE = re.compile(r"claude(?:-code)?(?:@.+)?")
 _FIX = "set command in the job to Claude Code's full path"
 
 
@@ -34,12 +35,22 @@ def program(job: JobConfig, watch_command: str) -> list[str]:
     except ValueError as error:
         raise UserError(f"cannot read the watched command: {str(error).lower()}; {_FIX}") from None
     if not job.command:
-        named = (n for n, word in enumerate(words) if Path(word).name == "claude" and "=" not in word)
-        last = next(named, None)
-        words = list(takewhile(lambda word: not word.startswith("-"), words)) if last is None else words[: last + 1]
+        words = _without_flags(words)
     if not words or {"&&", "||", "|", ";"} & set(words):
         raise UserError(f"the command is run without a shell, so it must be one program; {_FIX}")
     return ["env", *words] if re.match(r"\w+=", words[0]) else words
+
+
+def _without_flags(words: list[str]) -> list[str]:
+    """Those before Claude's name belong to a launcher, such as `env` or `npx`, and stay."""
+    for number, word in enumerate(words):
+        name = Path(word).name
+        if "=" not in word and (_CLAUDE.fullmatch(name) or (number == 0 and name.startswith("claude"))):
+            return words[: number + 1]
+    kept = list(takewhile(lambda word: not word.startswith("-"), words))
+    if any(re.search(r"\bclaude\s", word) for word in words[len(kept) :]):
+        raise UserError(f"the watched command starts Claude through a shell; {_FIX}")
+    return kept
 
 
 def _expanded(word: str) -> str:
