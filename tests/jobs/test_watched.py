@@ -109,3 +109,23 @@ def test_stopping_the_watcher_ends_a_run_and_records_it(world, claude):
     [call] = until(lambda: claude.calls)
     assert watcher.stop() == 0
     assert not alive(call["pid"]) and statuses() == ["interrupted"]
+
+
+def test_a_session_job_that_is_due_at_start_waits_for_its_agent_to_come_up(world):
+    world.agent("other")
+    world.watch(jobs=[SOON | {"session": "work"}])
+    time.sleep(max(0, listed().next_run + 1 - time.time()))
+    agent = world.agent("work")
+    until(lambda: set(statuses()) - {"running"})
+    assert (agent.prompts, statuses()) == (["Look around."], ["ok"])
+
+
+def test_a_session_job_whose_agent_has_gone_says_so(world):
+    agent = world.agent("work")
+    world.agent("other")
+    agent.turn({"permission": "rm -r build", "work": 0})
+    watcher = world.watch(jobs=[SOON | {"session": "work", "timeout": "1s"}])
+    until(lambda: listed().note == "waits in the queue of work")
+    world.tmux("kill-session", "-t", "work")
+    watcher.wait_for("No agent is running in work")
+    assert statuses() == ["error"] and not any(status.queued for status in world.statuses())

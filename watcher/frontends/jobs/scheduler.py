@@ -9,6 +9,7 @@ from watcher.edges.config.jobs import JobConfig
 from watcher.edges.store import jobs as stored
 from watcher.edges.store.database import transaction
 from watcher.edges.store.jobs import JobState
+from watcher.frontends.jobs import sessions
 from watcher.frontends.jobs.claim import Claim, claim, lock_job, unfinished
 from watcher.operations import jobs
 from watcher.operations.context import Context
@@ -18,10 +19,12 @@ _WINDOW_LOOK = 5 * MINUTE
 
 
 class Scheduler:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, agents_up_by: float = 0) -> None:
+        """After a reboot, a run is overdue before the agent of its session has started."""
         self.next_start: float | None = None
         """The earliest start that lies ahead, as of the last `claim_due`."""
         self._context = context
+        self._agents_up_by = agents_up_by
         self._known = stored.names(context.db)
         self._looked_at_windows: dict[str, float] = {}
 
@@ -33,6 +36,8 @@ class Scheduler:
             start = self._start_of(job, now)
             if start is not None and start > now:
                 ahead.append(start)
+            elif start is not None and self._awaits_agent(job, now):
+                ahead.append(now + 1)
             elif start is not None and (claimed := self._claim(job, now)):
                 yield claimed
         self.next_start = min(ahead, default=None)
@@ -43,6 +48,9 @@ class Scheduler:
         for name in self._known - names:
             stored.forget(self._context.db, name)
         self._known = names
+
+    def _awaits_agent(self, job: JobConfig, now: float) -> bool:
+        return job.session is not None and now < self._agents_up_by and not sessions.is_up(self._context, job.session)
 
     def _start_of(self, job: JobConfig, now: float) -> float | None:
         state = self._follow_windows(job, jobs.state_of(self._context, job, now), now)

@@ -11,7 +11,7 @@ import structlog
 from watcher.edges.store import jobs as stored
 from watcher.edges.store.database import transaction
 from watcher.edges.store.jobs import Status
-from watcher.frontends.jobs import runner, worktrees
+from watcher.frontends.jobs import runner, sessions, worktrees
 from watcher.frontends.jobs.claim import Claim
 from watcher.frontends.jobs.scheduler import Scheduler
 from watcher.operations import alerts, health
@@ -34,7 +34,7 @@ async def serve(context: Context) -> None:
 class _Service:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._scheduler = Scheduler(context)
+        self._scheduler = Scheduler(context, time.time() + sessions.STARTING_TAKES)
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._look_at = 0.0
 

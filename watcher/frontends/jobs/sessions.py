@@ -2,21 +2,32 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
-from watcher.common.times import format_duration
+from watcher.common.times import MINUTE, format_duration
 from watcher.edges.store import agents as stored_agents
 from watcher.edges.store import prompts
 from watcher.edges.store.database import transaction
 from watcher.edges.store.jobs import Status
 from watcher.frontends.jobs.claim import Claim, Outcome
 from watcher.operations import agents, health, jobs, queue
+from watcher.operations.context import Context
 from watcher.policy.actions import PromptStatus
 from watcher.policy.prompts import MAX_LENGTH
 
+STARTING_TAKES = MINUTE
+"""How long an agent is given to come up."""
 _LOOK = 0.5
+
+
+def is_up(context: Context, session: str) -> bool:
+    with suppress(UserError):
+        found = agents.matching(context, session)
+        return any(agent.state is not State.GONE and health.is_watched(context, agent.socket) for agent in found)
+    return False
 
 
 async def run_in_session(claim: Claim, session: str, prompt: str) -> Outcome:
@@ -35,7 +46,7 @@ async def run_in_session(claim: Claim, session: str, prompt: str) -> Outcome:
 
 async def follow(claim: Claim) -> Outcome:
     """Time in the queue, or stopped by a limit, does not count towards the timeout."""
-    context, session, worked = claim.context, claim.job.session, 0.0
+    context, session, worked, deserted = claim.context, claim.job.session, 0.0, 0.0
     while prompt := queue.get(context, claim.run.prompt_id or 0):
         record = stored_agents.get(context.db, prompt.agent_id)
         claim.drawn = prompt.text if claim.job.templates else ""  # known only from here after a restart
@@ -52,6 +63,11 @@ async def follow(claim: Claim) -> Outcome:
             case PromptStatus.QUEUED:
                 if not _may_start(claim) and (outcome := take_back(claim)):
                     return outcome
+                # An agent that left during a stop may be started again for its resume.
+                gone = record is None or (record.memory.state is State.GONE and record.memory.stop is None)
+                deserted = deserted + _LOOK if gone else 0
+                if deserted > min(claim.job.timeout, STARTING_TAKES) and prompts.remove(context.db, prompt.id):
+                    return Outcome(Status.ERROR, f"No agent is running in {session}, so the prompt was not sent.")
             case _ if record is None or record.memory.stop is None:
                 worked += _LOOK
         if worked > claim.job.timeout:
