@@ -35,6 +35,14 @@ async def test_only_what_a_client_split_is_joined(parts, texts, monkeypatch):
     assert [(await lane.take()).heard.text for _ in texts] == texts
 
 
+async def test_the_tail_of_a_late_text_is_not_run_by_itself():
+    lane, edge = lanes.Lane({"stop"}), time.time() - lanes.FRESH_FOR
+    for number, (text, at) in enumerate([(FULL, edge - 1), ("end", edge + 2), ("another", edge + 60)]):
+        lane.add(Said(1, number, None, at, text))
+    assert [part.text for part in (await lane.take()).parts] == [FULL, "end"]
+    assert (await lane.take()).heard.text == "another"
+
+
 def test_an_offer_is_used_once_and_expires():
     offers = Offers()
     first, second = offers.make([("one", "a deed"), ("two", "another")])

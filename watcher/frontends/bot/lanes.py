@@ -48,6 +48,9 @@ class Lane:
         while self._waiting and time.time() - self._waiting[0].at > FRESH_FOR:
             late.append(self._waiting.popleft())
         if late:
+            # A long text is late as a whole: its tail alone would be another prompt.
+            while isinstance(last := late[-1], Said) and (part := await self._part_after(last)):
+                late.append(part)
             return Late(late)
         first = self._waiting.popleft()
         if not isinstance(first, Said) or first.flaw:
