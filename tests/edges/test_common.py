@@ -1,3 +1,5 @@
+import random
+import string
 from datetime import time
 
 import pytest
@@ -64,5 +66,17 @@ def test_promise_5_our_own_secret_is_masked_even_when_a_narrow_pane_wraps_it(mon
 
 
 def test_what_a_dialog_asks_stays_readable():
-    text = "rm -rf /home/dev/app/src/components/dashboard2/build; Unexpected token: expected; test_parse_input_42"
+    text = "rm -rf /home/dev/app/src/components/dashboard2/build; Unexpected token: expected"
+    text += "; test_parse_input_42 TestParseInput42Cases x86_64"
     assert privacy.mask(text) == text
+
+
+@pytest.mark.parametrize("joint", ["\n", "\n  ", " │ "])
+@pytest.mark.parametrize("width", [24, 38, 76, 116])
+def test_promise_5_a_key_that_a_screen_breaks_over_rows_is_masked(joint, width):
+    chance = random.Random(width)
+    for margin in range(1, width, 3):
+        secret = "".join(chance.choices(string.ascii_letters + string.digits + "-_", k=95))
+        line = f"{' ' * margin}sk-ant-api03-{secret} next"
+        masked = privacy.mask(joint.join(line[at : at + width] for at in range(0, len(line), width)))
+        assert not any(secret[at : at + 10] in masked for at in range(85)), masked

@@ -12,9 +12,9 @@ _KEY_SHAPED = re.compile(
     -----BEGIN[A-Z ]{0,30}PRIVATE[ ]KEY-----[\s\S]*?(?:-----END[A-Z ]{0,40}-----|\Z)
     | \b(?:sk|pk|rk|gh[pousr]|github_pat|glpat|xox[a-z]|npm|pypi|hf)[-_][\w-]{16,}
     | \b(?:AKIA|ASIA)[A-Z0-9]{16}\b | \bAIza[\w-]{30,} | \beyJ[\w-]{8,}\.[\w.-]{8,}
-    | (?<![A-Za-z0-9+])(?=[A-Za-z+]{0,64}\d)(?=[\d+]{0,64}[A-Za-z])[A-Za-z0-9+]{32,}
+    | (?<![\w+-])(?:[A-Za-z0-9+]*+[_-])*?(?=[A-Za-z+]{0,64}\d)(?=[\d+]{0,64}[A-Za-z])[A-Za-z0-9+]{32,}[\w+-]*
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
 _LABELLED = re.compile(
     r"""
@@ -24,6 +24,10 @@ _LABELLED = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+
+# A screen breaks a key over rows. Its pieces are words that mix cases, or letters and digits.
+_PIECE = rf"{re.escape(MASK)}|(?<![\w+/=-])(?=[\w+/=-]*?(?:[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]))[\w+/=-]++"
+_PIECES = re.compile(rf"(?:{_PIECE})(?:[\s│]++(?:{_PIECE}))*+", re.ASCII)
 
 _secrets: set[str] = set()
 
@@ -55,7 +59,23 @@ def mask(text: str) -> str:
     """Remove our own secrets and anything shaped like a key: for text that is stored or leaves the machine."""
     if _secrets:
         text = _wrapped(frozenset(_secrets)).sub(MASK, text)
-    return _LABELLED.sub(lambda match: (match[1] or match[2]) + MASK, _KEY_SHAPED.sub(MASK, redact(text)))
+    text = _LABELLED.sub(lambda match: (match[1] or match[2]) + MASK, _KEY_SHAPED.sub(MASK, redact(text)))
+    return _PIECES.sub(_mask_broken_key, text)
+
+
+def _mask_broken_key(pieces: re.Match[str]) -> str:
+    words = re.findall(r"[^\s│]+", pieces[0])
+    is_key = MASK in words or any(map(_looks_random, words))
+    return re.sub(r"[^\s│]+", MASK, pieces[0]) if is_key else pieces[0]
+
+
+def _looks_random(word: str) -> bool:
+    """Random text changes between small letters, capitals and digits far more often than a name does."""
+    if len(word) < 16:
+        return False
+    mixed = all(re.search(kind, word) for kind in ("[a-z]", "[A-Z]", r"\d"))
+    runs = len(re.findall(r"[a-z]+|[A-Z]+|\d+", word))
+    return (mixed and runs > len(word) / 2) or bool(re.fullmatch("[0-9a-f]{20,}", word))
 
 
 def child_environment() -> dict[str, str]:
