@@ -55,6 +55,7 @@ class LayoutDetector(Detector):
             "input-box",
             blocker=self._blocker(layout, working=bool(working)),
             newest=layout.turn.newest,
+            scrolled=layout.scrolled,
             answer=layout.turn.answer,
             progress=layout.turn.progress,
             note=layout.note,

@@ -82,6 +82,8 @@ class Reading:
     own_wait: OwnWait = OwnWait.NONE
 
     newest: Newest = Newest.HIDDEN
+    scrolled: bool = False
+    """The user has scrolled the agent's view up, so whatever happened last is out of sight."""
     answer: str = ""
     """The last lines of the model's output in the newest turn (above its stop, if it has one); empty if none."""
     progress: str = ""

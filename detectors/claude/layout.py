@@ -107,6 +107,7 @@ def _around_box(screen: Screen, top: int, bottom: int) -> Layout:
         status=lines([spinner, box.placeholder, *footer.split("\n")]),
         busy=busy,
         background_agent=background,
+        scrolled=scrolled,
         obstacle=obstacle,
         own_wait=_own_wait(OwnWait.NONE if scrolled else transcript.own_wait, footer),
         note=transcript.note,

@@ -1,3 +1,4 @@
+from detectors import Newest
 from tests.policy.bench import CLEARED, GONE, HOUR, INTERRUPTED, START, Bench, idle, limited, working
 from watcher.policy.actions import Restart
 from watcher.policy.inputs import Ask, Departure
@@ -68,3 +69,20 @@ def test_prompts_queued_for_one_project_are_held_from_another_in_the_same_pane()
     bench.queue("delete the old migrations")
     bench.see(GONE).see(CLEARED, new_process=True, other_project=True).wait(HOUR)
     assert bench.keys == [] and "queue is held" in bench.last_alert
+
+
+def test_a_stop_does_not_pass_to_another_project():
+    bench = Bench().see(limited()).see(GONE).see(idle("", newest=Newest.HIDDEN), new_process=True, other_project=True)
+    assert bench.wait(2 * HOUR).keys == []
+
+
+def test_in_a_fresh_conversation_the_boot_prompt_takes_the_place_of_continue():
+    bench = until_restart(crash(Bench().see(limited()), 1))
+    bench.queue("read TASK.md", boots=True)
+    bench.see(CLEARED, new_process=True).wait(HOUR + 60).see(working("Reading.")).see(idle()).wait(HOUR)
+    assert bench.keys == [(HOUR + 60, "read TASK.md")] and "resumed" in bench.events
+
+
+def test_promise_3_a_started_session_in_which_no_agent_is_found_is_alerted():
+    bench = Bench().see(GONE, departure=Departure("has not come up", starting=True))
+    assert (bench.wait(30).events, bench.wait(HOUR).events) == ([], ["gone"])

@@ -1,7 +1,19 @@
 import pytest
 
-from detectors import Blocker
-from tests.policy.bench import HOUR, INTERRUPTED, START, Bench, dialog, idle, limited, login_needed, working
+from detectors import Blocker, Newest
+from tests.policy.bench import (
+    CLEARED,
+    HOUR,
+    INTERRUPTED,
+    START,
+    Bench,
+    dialog,
+    failed,
+    idle,
+    limited,
+    login_needed,
+    working,
+)
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask, Outcome
 
@@ -101,3 +113,27 @@ def test_a_guard_that_keeps_refusing_is_told_and_tried_ever_more_rarely():
     bench.outcome = Outcome.REFUSED
     bench.see(limited(START - 100)).wait(HOUR)
     assert len(bench.keys) < 20 and "could not be submitted" in bench.last_alert
+
+
+def test_the_queue_does_not_run_on_work_that_an_error_left_unfinished():
+    assert with_queue(failed(), "next").wait(HOUR).typed.count("next") == 0
+
+
+def test_the_queue_does_not_run_into_a_conversation_that_was_cleared_during_a_limit():
+    bench = with_queue(idle(), "migrate", "drop the old tables").see(limited()).see(CLEARED).wait(2 * HOUR)
+    assert bench.typed == ["migrate"] and bench.statuses[1] is PromptStatus.INTERRUPTED
+    assert "finished" not in bench.events
+
+
+def test_a_turn_that_ends_behind_a_scrolled_view_is_told_and_not_taken_for_finished():
+    bench = with_queue(working(), "next").wait(600).see(idle("", newest=Newest.HIDDEN, scrolled=True)).wait(HOUR)
+    assert (bench.typed, bench.events) == ([], ["held"])
+    assert bench.see(failed()).wait(16).typed == ["continue"]
+
+
+def test_promise_4_stranded_text_that_the_user_sends_is_not_sent_again():
+    bench = Bench().see(idle()).wait(5)
+    bench.outcome = Outcome.STRANDED
+    bench.queue("deploy")
+    bench.see(dialog()).wait(5).see(working()).wait(5).see(idle()).wait(HOUR)
+    assert bench.typed == ["deploy"] and "may not have been submitted" in bench.last_alert

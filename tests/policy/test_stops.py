@@ -221,3 +221,51 @@ def test_resume_now_is_refused_over_a_draft():
     reply = bench.ask(Ask.RESUME_NOW)
     assert not reply.done and "draft" in reply.text
     assert bench.see(limited()).keys == [] and bench.memory.state is State.LIMITED
+
+
+@pytest.mark.parametrize(
+    "screens",
+    [
+        pytest.param([working(), idle("", newest=Newest.HIDDEN)], id="a command's output pushes the banner away"),
+        pytest.param([working(), idle("")], id="compacted"),
+        pytest.param([idle("An older answer.", blocker=Blocker.DRAFT), limited()], id="completions cover the banner"),
+    ],
+)
+def test_what_only_looks_like_work_does_not_end_a_stop(screens):
+    bench = Bench().see(limited())
+    for screen in screens:
+        bench.see(screen).wait(4)
+    assert bench.wait(HOUR + 60).typed == ["continue"] and bench.events == ["limit"]
+
+
+def test_opening_another_conversation_is_not_called_resumed():
+    bench = Bench().see(limited()).see(idle("An answer from last week.")).wait(2 * HOUR)
+    assert bench.keys == [] and "moved on" in bench.last_alert
+
+
+def test_a_limit_that_returns_after_a_little_work_backs_off_and_is_alerted_once():
+    bench = Bench().see(limited(START - 100))
+    for attempt in range(20):
+        if bench.memory.stop.verifying:
+            bench.see(working(f"Line {attempt}")).see(limited(START - 100))
+        bench.wait((bench.memory.due_at or bench.now) - bench.now + 1)
+    assert gaps(bench) == [180, 360, 720, 1440, 2880, 3600, 3600]
+    assert bench.events.count("limit") == 1 and bench.events[-1] == "held"
+
+
+def test_a_limit_that_is_late_to_lift_does_not_slide_to_tomorrow():
+    bench = Bench().see(limited(START - 100, evidence="resets 3pm"))
+    bench.see(limited(START - 100 + 24 * HOUR, evidence="resets 3pm")).wait(200)
+    assert (bench.typed, bench.events) == (["continue"] * 2, ["limit"])
+
+
+def test_a_pane_that_stopped_days_ago_while_no_watcher_ran_is_told_not_woken():
+    bench = Bench().see(working())
+    bench.now += 150 * HOUR
+    assert bench.see(limited(), last_output_at=START).wait(HOUR).keys == [] and bench.events == ["held"]
+
+
+def test_probes_do_not_count_against_a_reset_that_shows_later():
+    bench = Bench().see(limited(None)).wait(12 * HOUR)
+    probes = len(bench.keys)
+    assert bench.see(limited(bench.now + 600)).wait(661).keys[probes:] == [(12 * HOUR + 660, "continue")]

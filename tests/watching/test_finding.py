@@ -113,3 +113,15 @@ def test_an_agent_from_the_config_is_watched_with_its_own_rules(world):
     watcher = world.watch(agents=[{"name": "parrot", "process": "^parrot$", "prompt": ">>>"}], rules=[rule])
     watcher.wait_for("resumed after the usage limit")
     assert "got continue" in world.tmux("capture-pane", "-p", "-t", "bird:")
+
+
+def test_titles_and_window_names_say_nothing_about_a_pane(world):
+    agent = world.agent()
+    world.tmux("new-session", "-d", "-s", "shell", "-n", "claude", "sh -i")
+    world.tmux("select-pane", "-t", "shell:", "-T", "✳ Claude Code")
+    world.watch()
+    before = world.wait_for_status("work", state="idle")
+    world.tmux("rename-window", "-t", agent.target, "zsh")
+    agent.show({"permission": "ls"})
+    world.wait_for_status("work", state="needs_input")
+    assert [status.id for status in world.statuses()] == [before.id]

@@ -56,6 +56,10 @@ def _need(step: Step) -> _Need | None:
             Event.HELD, "shows a screen that cannot be read", detail, step.reading.evidence, None, (Choice.SCREEN,)
         )
         return _Need("unknown", alert, step.settings.unknown_after)
+    if step.reading.scrolled and step.memory.turn and not stop:
+        detail = "How its turn ended is out of sight, so no error is retried and no prompt follows. To scroll down:"
+        alert = Tell(Event.HELD, "has stopped with its view scrolled up", detail, in_person=True)
+        return _Need("scrolled", alert, step.settings.alert_delay)
     return None if stop else _held_queue(step)
 
 
@@ -77,6 +81,10 @@ def _input(step: Step) -> _Need:
 
 def _gone(step: Step) -> _Need | None:
     memory = step.memory
+    if step.sight.departure.starting:
+        detail = "No agent that panesitter knows runs in its pane. One inside ssh or a container cannot be watched."
+        alert = Tell(Event.GONE, "the agent has not come up", detail, choices=(Choice.SCREEN,))
+        return _Need("starting", alert, step.settings.unknown_after)
     left = []
     if memory.stop:
         left.append("the resume after " + ("its usage limit" if memory.stop.kind is State.LIMITED else "an error"))
@@ -126,7 +134,7 @@ def queue_held_because(step: Step) -> str:
     if not step.sight.prompts:
         return ""
     if not turns.runnable(step):
-        return "a turn was interrupted, or the agent was replaced, after it was queued"
+        return "a turn was interrupted, or the conversation changed, after it was queued"
     if step.memory.misfires >= _MANY_MISFIRES:
         return _CANNOT_SUBMIT
     return "it is paused" if step.memory.paused else step.blocker

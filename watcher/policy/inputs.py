@@ -61,6 +61,7 @@ class QueuedPrompt:
     """Until then its sender is waiting on it, so it need not wait for a pause or a held queue."""
     wants_answer: bool | None = None
     """Whether the end of its turn is alerted. None leaves that to the turn's length."""
+    boots: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Departure:
     crashed_run: int | None = None
     """If it crashed, a number that tells this run from the next."""
     suspended: bool = False
+    starting: bool = False
     restartable: bool = False
 
 

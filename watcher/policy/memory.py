@@ -57,7 +57,10 @@ class Stroke:
     text: str = ""
     prompt_id: int | None = None
     wants_answer: bool | None = None
-    may_have_gone: bool = True
+    resumes: bool = False
+    entered: bool = True
+    """False once we know that we sent no Enter."""
+    seen_in_box: bool = False
     saw_work: bool = False
 
 
@@ -98,7 +101,9 @@ class Memory:
     resumed_at: float | None = None
     resumed_for: float | None = None
     """The reset that the last resume followed. Agents that share one take turns."""
-    error_attempts: int = 0
+    resumed_from: State | None = None
+    resumed_attempts: int = 0
+    """What the last stop had used up. One that comes straight back goes on from there."""
     escaped_at: float = 0
     escaping: bool = False
     escape_request: int | None = None

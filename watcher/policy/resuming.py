@@ -86,7 +86,9 @@ def act(step: Step, stop: Stop) -> None:
             stop.escapes += 1
             stop.cancel_overridden = True
     elif reading.state in (State.LIMITED, State.FAILED) or (reading.state is State.IDLE and step.settled()):
-        strokes.submit(step, step.settings.resume_text, _reason(stop))
+        # A fresh conversation has nothing to continue, so its boot prompt takes the resume's place.
+        boot = next((prompt for prompt in step.sight.prompts if prompt.boots), None)
+        strokes.submit(step, boot.text if boot else step.settings.resume_text, _reason(stop), boot, resumes=True)
 
 
 def _reason(stop: Stop) -> str:

@@ -2,8 +2,8 @@
 
 from detectors import Blocker, Newest, OwnWait, State
 from watcher.common.text import count, sentence
-from watcher.common.times import DAY, MINUTE, format_duration
-from watcher.policy import resuming
+from watcher.common.times import DAY, HOUR, MINUTE, format_duration
+from watcher.policy import resuming, turns
 from watcher.policy.actions import Choice, Event, Note, Settle, Tell
 from watcher.policy.memory import Hold, Stop
 from watcher.policy.step import Step, gist
@@ -17,6 +17,9 @@ _UNSEEN_WORK = 15
 
 def follow(step: Step, previous: State) -> None:
     stop, state = step.memory.stop, step.reading.state
+    if stop and step.sight.other_project:
+        _end(step, stop, "another agent has taken its pane")
+        stop = None
     if state in (State.LIMITED, State.FAILED):
         if stop is None:
             _begin(step, first_sight=previous in (State.UNKNOWN, State.GONE))
@@ -41,22 +44,31 @@ def _begin(step: Step, *, first_sight: bool = False, replacing: Stop | None = No
         reading.limit_kind,
         answer=gist(reading.answer),
     )
+    stop.attempts = _attempts_used(step, stop, replacing)
     if replacing:
         step.do(Settle(replacing.episode, "a newer stop took its place"))
-        stop.attempts = replacing.attempts
-    elif stop.kind is State.FAILED and step.now - (memory.resumed_at or 0) < _SAME_TROUBLE:
-        # An error that cuts off every answer must use up its attempts too.
-        stop.attempts = memory.error_attempts
-    silent_since = stop.reset_at or step.sight.last_output_at or step.now
-    if first_sight and step.now - silent_since > DAY:
+    last_output_at = step.sight.last_output_at or step.now
+    unwitnessed = first_sight or step.now - last_output_at > DAY
+    if unwitnessed and step.now - (stop.reset_at or last_output_at) > DAY:
         stop.hold = Hold.ABANDONED
     _read_own_wait(step, stop)
     if stop.kind is State.FAILED:
         step.do(Note("error", stop.evidence))
         return
     step.do(Note("limit", stop.evidence, reset_at=stop.reset_at))
-    if stop.hold is not Hold.ABANDONED:
+    came_straight_back = stop.attempts and not replacing
+    if stop.hold is not Hold.ABANDONED and not came_straight_back:
         step.do(_limit_alert(step, stop))
+
+
+def _attempts_used(step: Step, stop: Stop, replacing: Stop | None) -> int:
+    """A stop that returns after a little work must run out of attempts too. A new window starts afresh."""
+    memory = step.memory
+    if replacing:
+        was_probing = replacing.kind is State.LIMITED and replacing.reset_at is None
+        return 0 if was_probing or (stop.reset_at or 0) > step.now + HOUR else replacing.attempts
+    same_trouble = stop.kind is memory.resumed_from and step.now - (memory.resumed_at or 0) < _SAME_TROUBLE
+    return memory.resumed_attempts if same_trouble and (stop.reset_at or 0) <= step.now else 0
 
 
 def _limit_alert(step: Step, stop: Stop) -> Tell:
@@ -98,7 +110,9 @@ def _still_stopped(step: Step, stop: Stop) -> None:
     banner_shows = reading.newest is Newest.STOP and reading.blocker is not Blocker.PANEL
     reworded = banner_shows and gist(reading.evidence) != gist(stop.evidence)
     # The same words are read again only when our attempt has just brought them back: old words would slide forward.
-    printed_anew = reworded or (bounced and reset_at is not None and reset_at > step.now)
+    # Even then, a clock time that has rolled over to tomorrow is only a limit that is late to lift.
+    rolled_over = abs((reset_at or 0) - (stop.reset_at or 0) - DAY) <= HOUR
+    printed_anew = reworded or (bounced and (reset_at or 0) > step.now and not rolled_over)
     moved = reset_at is not None and (stop.reset_at is None or abs(reset_at - stop.reset_at) > _SAME_RESET)
     limit_still_stands = stop.kind is State.LIMITED and (not stop.attempts or (stop.reset_at or 0) > step.now)
     changed_kind = reading.state is not stop.kind and not limit_still_stands
@@ -126,13 +140,15 @@ def _without_banner(step: Step, stop: Stop) -> None:
     covered = reading.blocker in (Blocker.DIALOG, Blocker.PANEL, Blocker.LIMIT_MENU)
     ended_by_user = reading.newest in (Newest.NOTHING, Newest.INTERRUPTION) and reading.state is State.IDLE
     if _shows_new_work(step, stop):
-        if stop.relaunched and not (stop.saw_work or stop.verifying):
+        # Output that nobody was seen to work on, when nobody could have, belongs to another conversation.
+        could_not_work = stop.relaunched or step.now < (stop.reset_at or 0)
+        if could_not_work and not (stop.saw_work or stop.verifying):
             _end(step, stop, "the conversation has moved on")
         else:
             _resumed(step, stop)
     elif reading.state is State.NEEDS_INPUT and reading.newest is Newest.STOP and not covered:
         if step.settled():
-            _end(step, stop, "waiting cannot fix what stops it now", tell=False)
+            _close(step, stop, "waiting cannot fix what stops it now")
     elif ended_by_user and reading.newest is not stop.newest:
         if step.settled():
             cleared = reading.newest is Newest.NOTHING
@@ -142,19 +158,29 @@ def _without_banner(step: Step, stop: Stop) -> None:
 
 
 def _shows_new_work(step: Step, stop: Stop) -> bool:
-    """A spinner is not enough: an agent shows one while it bounces off the limit, too."""
+    """A spinner is not enough: an agent shows one while it bounces off the limit, or runs a command of its own."""
     reading = step.reading
     if reading.state is State.UNKNOWN or reading.retrying:
         return False
-    if reading.newest is Newest.OUTPUT:
-        return gist(reading.answer) != stop.answer or ((stop.saw_work or stop.verifying) and step.settled())
+    if reading.newest is Newest.OUTPUT and reading.answer:
+        differs, worked = gist(reading.answer) != stop.answer, stop.saw_work or stop.verifying
+        if reading.state is not State.IDLE:
+            return differs or (stop.verifying and step.settled())
+        # A list of completions covers the banner, and leaves an old answer looking like the newest event.
+        may_be_covered = reading.blocker in (Blocker.DRAFT, Blocker.MAYBE_DRAFT, Blocker.PANEL)
+        return ((differs and worked) if may_be_covered else (differs or worked)) and step.settled()
     if reading.permission:
         return stop.verifying
-    if reading.newest is Newest.HIDDEN and stop.saw_work:
+    own_turn = reading.newest is Newest.HIDDEN and _own_wait_is_up(step, stop)
+    if reading.newest in (Newest.HIDDEN, Newest.OUTPUT) and stop.saw_work and (stop.verifying or own_turn):
         if reading.state is State.WORKING:
             return step.reached(step.memory.since + _UNSEEN_WORK)
         return reading.state is State.IDLE and step.settled()
     return False
+
+
+def _own_wait_is_up(step: Step, stop: Stop) -> bool:
+    return stop.own_wait is OwnWait.ARMED and step.now >= (stop.reset_at or 0)
 
 
 def _cause(stop: Stop) -> str:
@@ -164,14 +190,14 @@ def _cause(stop: Stop) -> str:
 def _resumed(step: Step, stop: Stop) -> None:
     memory = step.memory
     waited = step.now - stop.seen_at
-    if stop.verifying or (memory.stroke and memory.stroke.prompt_id is None):
+    if stop.verifying or (memory.stroke and memory.stroke.resumes):
         how = "panesitter told it to continue"
-    elif stop.own_wait is OwnWait.ARMED and step.now >= (stop.reset_at or 0):
+    elif _own_wait_is_up(step, stop):
         how = "its own auto-continue did it"
     else:
         how = "it went on without a key from panesitter"
     memory.stop, memory.misfires = None, 0
-    memory.error_attempts = stop.attempts if stop.kind is State.FAILED else 0
+    memory.resumed_from, memory.resumed_attempts = stop.kind, stop.attempts
     step.do(Settle(stop.episode, "work went on"), Note("resumed", how, waited))
     if stop.kind is State.LIMITED or stop.attempts or stop.hold:
         detail = f"It stood still for {format_duration(waited)}; {how}."
@@ -179,8 +205,13 @@ def _resumed(step: Step, stop: Stop) -> None:
         step.do(Tell(Event.RESUMED, f"resumed after {_cause(stop)}", detail, quote, silent=step.attended()))
 
 
-def _end(step: Step, stop: Stop, because: str, *, tell: bool = True) -> None:
+def _close(step: Step, stop: Stop, because: str) -> None:
     step.memory.stop, step.memory.misfires = None, 0
     step.do(Settle(stop.episode, because), Note("ended", because, step.now - stop.seen_at))
-    if tell:
-        step.do(Tell(Event.HELD, f"no longer waits after {_cause(stop)}", sentence(because), silent=True))
+
+
+def _end(step: Step, stop: Stop, because: str) -> None:
+    """The work that the stop cut off will not go on."""
+    _close(step, stop, because)
+    turns.cut_short(step)
+    step.do(Tell(Event.HELD, f"no longer waits after {_cause(stop)}", sentence(because), silent=True))

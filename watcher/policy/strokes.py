@@ -5,7 +5,7 @@ from watcher.common.text import shorten
 from watcher.policy.actions import Event, MarkPrompt, Note, Press, PromptStatus, Reply, Tell
 from watcher.policy.inputs import Outcome, QueuedPrompt
 from watcher.policy.memory import Memory, Move, Stroke, Turn
-from watcher.policy.step import Step, doubled
+from watcher.policy.step import Step, doubled, gist
 
 _LATE_ECHO = 3
 _HANDS_OFF = 3
@@ -29,10 +29,10 @@ def keyboard_free(step: Step) -> bool:
     return not memory.misfires or step.reached(memory.misfired_at + doubled(0.5, memory.misfires, 600))
 
 
-def submit(step: Step, text: str, reason: str, prompt: QueuedPrompt | None = None) -> None:
+def submit(step: Step, text: str, reason: str, prompt: QueuedPrompt | None = None, *, resumes: bool = False) -> None:
     if step.blocker or step.memory.stroke or not keyboard_free(step):
         return
-    stroke = step.memory.stroke = Stroke(step.now, Move.SUBMIT, text)
+    stroke = step.memory.stroke = Stroke(step.now, Move.SUBMIT, text, resumes=resumes)
     if prompt:
         stroke.prompt_id, stroke.wants_answer = prompt.id, prompt.wants_answer
         step.do(MarkPrompt(prompt.id, PromptStatus.TYPING))
@@ -73,26 +73,27 @@ def _conclude(step: Step, stroke: Stroke, outcome: Outcome) -> None:
     elif move is Move.TAKE_BACK:
         _misfire(step)
     elif outcome is Outcome.STRANDED:
-        stroke.may_have_gone = False
+        stroke.entered = False
 
 
 def _follow_leftover(step: Step, stroke: Stroke) -> None:
     reading = step.reading
     left = step.sight.new_process or (reading.state is State.GONE and not step.sight.departure.suspended)
+    stroke.seen_in_box |= step.sight.holds_our_text or reading.blocker is Blocker.DRAFT
     if step.sight.holds_our_text and not left:
         if step.reached(stroke.at + 1) and keyboard_free(step):
             stroke.move = Move.TAKE_BACK
             step.do(Press(Move.TAKE_BACK, reading, "it could not be submitted", stroke.text))
         return
     stroke.saw_work |= reading.state is State.WORKING
-    # Our text is in the user's hands now, and they may send it.
-    stroke.may_have_gone |= reading.blocker is Blocker.DRAFT
+    stroke.saw_work |= bool(reading.answer) and gist(reading.answer) != step.memory.last_answer
     if not left and not (reading.can_type and step.reached(stroke.at + _LATE_ECHO)):
         return
-    if not stroke.may_have_gone:
-        _not_submitted(step, stroke)
-    elif stroke.prompt_id is None or stroke.saw_work:
+    if stroke.entered and (stroke.prompt_id is None or stroke.saw_work):
         _submitted(step, stroke)
+    # The user may have sent what we left in the box. A resume has its stop to tell whether they did.
+    elif stroke.prompt_id is None or not (stroke.entered or stroke.seen_in_box or stroke.saw_work):
+        _not_submitted(step, stroke)
     else:
         step.memory.stroke = None
         step.do(
@@ -115,12 +116,13 @@ def _submitted(step: Step, stroke: Stroke) -> None:
             step.do(MarkPrompt(memory.turn.prompt_id, PromptStatus.INTERRUPTED))
         memory.turn = Turn(stroke.at, stroke.prompt_id, stroke.wants_answer)
         step.do(MarkPrompt(stroke.prompt_id, PromptStatus.SUBMITTED))
+    if not stroke.resumes:
         return
     memory.resumed_at = step.now
     if stop := memory.stop:
         memory.resumed_for = stop.reset_at
         stop.attempts += 1
-        stop.verifying, stop.escapes, stop.forced_at = True, 0, None
+        stop.verifying, stop.saw_work, stop.escapes, stop.forced_at = True, False, 0, None
 
 
 def _not_submitted(step: Step, stroke: Stroke) -> None:

@@ -20,14 +20,14 @@ def follow(step: Step, previous: Newest) -> None:
     # An agent that we restarted shows the turn that its crash cut off as interrupted.
     ours = memory.stop is not None and memory.stop.newest in (None, Newest.INTERRUPTION)
     if reading.newest is Newest.INTERRUPTION and previous is not Newest.INTERRUPTION and not ours:
-        _interrupted(step)
-    if memory.stop or memory.stroke or not _at_rest(step):
+        cut_short(step)
+    if memory.stop or memory.stroke or reading.scrolled or not _at_rest(step):
         return
     if memory.turn:
         # An interruption before any output puts the prompt back in the box and leaves no other trace.
         taken_back = reading.blocker is Blocker.DRAFT and gist(reading.answer) == memory.last_answer
         if taken_back or reading.newest is Newest.INTERRUPTION:
-            _interrupted(step)
+            cut_short(step)
         else:
             _finished(step, memory.turn)
     memory.last_answer = gist(reading.answer)
@@ -50,14 +50,15 @@ def drop_turn(step: Step) -> None:
         step.do(MarkPrompt(turn.prompt_id, PromptStatus.INTERRUPTED))
 
 
-def _interrupted(step: Step) -> None:
+def cut_short(step: Step) -> None:
+    """The turn will not finish, so the prompts that were to follow it wait for the user's word."""
     hold_queue(step)
     drop_turn(step)
 
 
 def _finished(step: Step, turn: Turn) -> None:
     memory, reading = step.memory, step.reading
-    memory.turn, memory.error_attempts = None, 0
+    memory.turn, memory.resumed_attempts = None, 0
     if turn.prompt_id is not None:
         step.do(MarkPrompt(turn.prompt_id, PromptStatus.FINISHED, reading.answer))
     took = max(0, memory.steady_since - turn.since)

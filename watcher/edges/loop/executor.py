@@ -140,7 +140,7 @@ class Executor:
             others_resumed_at=self._others_resumed_at(tracked),
             holds_our_text=bool(stroke and detector and shows_only(detector, tracked.capture, as_pasted(stroke.text))),
             outcome=tracked.outcome,
-            prompts=tuple(QueuedPrompt(each.id, each.text, each.rush_until, each.wants_answer) for each in waiting),
+            prompts=tuple(map(_queued, waiting)),
             requests=tracked.requests,
         )
 
@@ -221,6 +221,10 @@ class Executor:
         except TmuxError as error:
             log.warning("could not restart the agent", session=tracked.agent.name, reason=str(error))
         self._prompts_changed = True
+
+
+def _queued(prompt: prompts.Prompt) -> QueuedPrompt:
+    return QueuedPrompt(prompt.id, prompt.text, prompt.rush_until, prompt.wants_answer, prompt.source == prompts.BOOT)
 
 
 def _describe(press: Press) -> str:

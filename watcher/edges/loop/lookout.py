@@ -189,7 +189,7 @@ def _departure(tracked: Tracked, pane: Pane | None, capture: Capture | None) -> 
         return Departure(how, pane.pid, restartable=agent.started_by_us)
     pid = int(agent.process.partition("/")[0] or 0)
     if pane and agent.started_by_us and (not pid or agent.memory.restarting):
-        return Departure("has not come up")
+        return Departure("has not come up", starting=True)
     alive = tracked.process.alive() if tracked.process else False
     if pane and alive:
         return Departure("is suspended, or a shell is in front of it", suspended=True)
