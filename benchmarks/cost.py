@@ -57,9 +57,9 @@ def cpu_row(count, busy, seconds):
         took = paced(10, lambda: None)
         unwatched = (cpu_of(panes.server) - before) / took
         captures = [("capture-pane", "-p", "-t", pane) for pane in panes.ttys]
-        baseline = cost_of_polling(panes, captures, max(5, min(seconds, 30, 1000 // count)), unwatched)
+        baseline = cost_of_polling(panes, captures, max(5, min(seconds, 15, 1000 // count)), unwatched)
         floor = cost_of_polling(
-            panes, [("list-panes", "-a", "-F", "#D #{window_activity}")], min(seconds, 40), unwatched
+            panes, [("list-panes", "-a", "-F", "#D #{window_activity}")], min(seconds, 30), unwatched
         )
         with panes.watcher() as watcher:
             time.sleep(5)  # start-up is not part of a look

@@ -1,6 +1,7 @@
 """A tmux capture as rows of text, with styles worked out only for the rows that are asked about."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -105,15 +106,21 @@ class Screen:
         return style
 
 
-@lru_cache(maxsize=1024)
-def _apply(style: Style, codes: str) -> Style:
-    colour, shaded, dim, reverse = style
+def sgr_commands(codes: str) -> Iterator[tuple[int, list[int]]]:
+    """The parameters of one SGR sequence, as codes with their arguments."""
     groups = [[int(part) for part in group.split(":") if part] or [0] for group in codes.split(";")]
     while groups:
         code, *arguments = groups.pop(0)
         if code in (38, 48, 58) and not arguments:
             count = 2 if groups[:1] == [[5]] else 4
             arguments, groups = [group[0] for group in groups[:count]], groups[count:]
+        yield code, arguments
+
+
+@lru_cache(maxsize=1024)
+def _apply(style: Style, codes: str) -> Style:
+    colour, shaded, dim, reverse = style
+    for code, arguments in sgr_commands(codes):
         if code == 0:
             colour, shaded, dim, reverse = Style()
         elif code in (2, 22):

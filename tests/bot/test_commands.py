@@ -26,7 +26,7 @@ def test_one_agent_is_shown_prompted_and_stopped(world, telegram):
 
     agent.script({"work": 60})
     assert telegram.ask("/compact@sitter_test_bot keep the plan")["plain"] == "Submitted to work."
-    assert telegram.ask("/send work next")["plain"] == "Queued for work as number 3: the agent is working."
+    assert telegram.ask("/send work next")["plain"] == "Queued for work with id 3: the agent is working."
     assert "behind 1 prompt" in telegram.ask("and then")["plain"]
     assert telegram.ask("/stop")["plain"] == "work: Escape was pressed."
     assert "no turn is running" in telegram.ask("/stop work")["plain"]

@@ -101,6 +101,21 @@ def test_whatever_takes_the_pane_during_the_wait_gets_no_key(lab, telegram, inst
     assert copy.api.wait_for("continue")
 
 
+def test_looking_around_during_a_limit_does_not_end_it(lab, telegram):
+    agent = lab.start(CLAUDE, settings=NO_OWN_WAIT, size=(80, 24))
+    watch(lab, telegram, resume={"margin": "0s"})
+    agent.api.script({"limit": (reset := whole_minute(20))}, {"text": "The parser is refactored."})
+    agent.say("refactor the parser")
+    sent_to(telegram, "app", "limit")
+    agent.press("Escape")
+    agent.wait_for("Stop and wait", gone=True)
+    agent.say("/context")
+    agent.wait_for("hit your", gone=True)
+
+    assert sent_to(telegram, "app", "resumed", timeout=120)["time"] > reset
+    assert prompts(agent) == ["refactor the parser", "continue"]
+
+
 @BOTH
 def test_a_passing_error_is_retried(lab, telegram, install):
     agent = lab.start(install, env={"CLAUDE_CODE_MAX_RETRIES": "0"})

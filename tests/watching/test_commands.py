@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from detectors.screen import plain_text
 from tests.detectors.samples import FOLDER
 from tests.support.receiver import Receiver
 from tests.support.world import limit
 from watcher.common import paths
 from watcher.edges.store import watchers
+from watcher.frontends.cli.table import Table
 from watcher.frontends.status_line import status_line
 from watcher.operations import health
 from watcher.operations.context import open_context
@@ -49,6 +51,8 @@ def test_explain_reads_a_live_pane(world):
         (["explain", SCREEN, "--agent", "clod"], {}, "use one of claude"),
         (["explain", "/dev/zero"], {}, "not a saved screen"),
         (["pause", "work"], {}, "no watched agent"),
+        (["history", "nope"], {}, "no watched agent"),
+        (["send", "work", "what", "is", "ls", "-h", "-L", "x"], {}, "in quotes"),
         (["history", "--since", "lately"], {}, "not a duration"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -79,6 +83,7 @@ def test_the_queue_is_listed_trimmed_and_sent_in_order_after_the_interrupted_wor
 
     history = world.run("history").stdout
     assert 'submit "continue": you asked to resume now' in history and "1 stop, 1 resume" in history
+    assert "a prompt from cli" in world.run("history", "%0").stdout
     log = world.run("log", "-n", "200").stdout
     assert "[info] limited session='work'" in log
     assert all(json.loads(line)["timestamp"] for line in paths.log_file().read_text().splitlines())
@@ -129,3 +134,15 @@ def test_the_tmux_example_loads(world):
     world.tmux("new-session", "-d", "sh")
     world.tmux("source-file", Path(__file__).parents[2] / "examples/tmux.conf")
     assert "#(panesitter status --short)" in world.tmux("show-options", "-gv", "status-right")
+
+
+@pytest.mark.parametrize(("columns", "lines"), [(100, 2), (70, 3), (50, 3)])
+def test_a_table_wraps_its_prose_or_moves_it_under_the_row(monkeypatch, capsys, columns, lines):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", str(columns))
+    table = Table("SESSION", "NEXT")
+    table.add_row("a [bold]long name for a session", "will resume after the reset; 2 prompts queued")
+    table.show()
+    shown = plain_text(capsys.readouterr().out).splitlines()
+    assert len(shown) == lines and max(map(len, shown)) <= columns and "[bold]" in shown[1]

@@ -182,6 +182,16 @@ def test_config_edits_apply_and_a_broken_one_keeps_the_old_settings(world, teleg
     telegram.wait_for("This has passed", among=telegram.edits)
 
 
+def test_promise_3_naming_a_session_does_not_drop_anothers_resume_in_silence(world, telegram):
+    agent, _ = world.agent("api"), world.agent("work")
+    world.watch(telegram)
+    agent.turn(limit(7200))
+    telegram.wait_for("hit a usage limit")
+    world.configure(telegram, sessions=[{"name": "work"}])
+    assert "for api will not be sent" in telegram.wait_for("no longer watches api")["plain"]
+    telegram.wait_for("It is no longer watched", among=telegram.edits)
+
+
 def test_the_dead_man_url_is_pinged_only_while_sweeps_succeed(world):
     world.agent()
     with Receiver() as receiver:

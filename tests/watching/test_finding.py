@@ -91,6 +91,7 @@ def test_named_sessions_are_started_if_missing_and_are_the_only_ones_watched(wor
     listed = json.loads(world.run("status", "--json").stdout)
     assert {(row["session"], row["cwd"]) for row in listed} == {("work", str(folder)), ("pilot", str(world.home))}
     assert "watching work, pilot" in telegram.sent[0]["plain"]
+    assert "Not watched: work-2" in telegram.sent[0]["plain"]
 
 
 def test_start_if_missing_can_be_switched_off(world):

@@ -52,6 +52,12 @@ def test_an_agent_that_cannot_start_is_given_up_with_its_exit_status(world):
     assert "crashed with exit status 1" in watcher.output and len(agent.starts) == 4
 
 
+def test_a_program_that_is_missing_is_told_as_that(world):
+    watcher = world.watch(sessions=[{"name": "work", "command": "/nonexistent/agent"}])
+    watcher.wait_for("It stays down")
+    assert "could not be started" in watcher.output and "crashed" not in watcher.output
+
+
 def test_an_agent_that_was_quit_stays_quit(world):
     agent, watcher = started(world)
     world.wait_for_status("work", state="idle")

@@ -30,7 +30,7 @@ def test_with_no_dashboard_it_prints_the_link_and_the_fix(world, port):
     world.configure(web={"port": port})
     done = world.run("web")
     assert (done.returncode, done.stdout) == (0, f"http://127.0.0.1:{port}/?token={credentials.current().token}\n")
-    assert done.stderr.startswith("No dashboard is being served. Run `panesitter watch --web`")
+    assert done.stderr.startswith("No dashboard is being served. Set enabled = true under [web]")
 
 
 async def test_the_browser_gets_a_ticket_and_never_the_token(stranger, opened, capsys, monkeypatch):

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from detectors import State
 from watcher.common.errors import UserError
-from watcher.common.text import shorten
+from watcher.common.text import count, shorten
+from watcher.common.times import format_clock, format_duration
 from watcher.edges.store import agents as stored
 from watcher.edges.store import prompts, requests
 from watcher.edges.store.agents import Agent
@@ -13,6 +14,7 @@ from watcher.edges.tmux.client import attach_command
 from watcher.operations.context import Context
 from watcher.policy.inputs import Ask
 
+NONE_YET = "No agents yet. Start one in tmux, and the watcher picks it up."
 _URGENCY = [State.NEEDS_INPUT, State.UNKNOWN, State.FAILED, State.LIMITED, State.WORKING, State.IDLE, State.GONE]
 _PAUSES = {Ask.PAUSE: True, Ask.UNPAUSE: False, Ask.RESUME: False}
 
@@ -41,7 +43,24 @@ class AgentStatus:
     episode: int | None
     """Names the dialog or hold that stands now, so that a late answer cannot meet a later one."""
     queued: int
+    held_prompts: tuple[int, ...]
+    """The ids of the queued prompts that wait for that word."""
     attach: str
+
+    def outlook(self, now: float) -> str:
+        """What happens next, in a line. Its reset is left to the caller."""
+        notes = [self.why]
+        if self.due_at and self.due_at > now:
+            when = (
+                f"at {format_clock(self.due_at, now)}" if self.reset_at else f"in {format_duration(self.due_at - now)}"
+            )
+            notes.append(f"next try {when}")
+        if self.paused and "paused" not in self.why:
+            notes.append("paused")
+        if self.queued and "queued" not in self.why:
+            held = f", {len(self.held_prompts)} held" if self.held_prompts else ""
+            notes.append(f"{count(self.queued, 'prompt')} queued{held}")
+        return "; ".join(notes)
 
 
 class AmbiguousAgentError(UserError):
@@ -74,6 +93,7 @@ def _status(agent: Agent, queued: list[int], asked: list[Ask]) -> AgentStatus:
     memory = agent.memory
     # With no watcher running, a pause waits among the requests.
     paused = [memory.paused, *(_PAUSES[ask] for ask in asked if ask in _PAUSES)][-1]
+    held = tuple(number for number in queued if number <= memory.queue_held_through)
     return AgentStatus(
         agent.id,
         agent.name,
@@ -91,9 +111,10 @@ def _status(agent: Agent, queued: list[int], asked: list[Ask]) -> AgentStatus:
         paused,
         memory.needs_user,
         memory.stop is not None,
-        bool(memory.stop and memory.stop.hold) or any(number <= memory.queue_held_through for number in queued),
+        bool((memory.stop and memory.stop.hold) or held),
         memory.concern.episode if memory.concern else None,
         len(queued),
+        held,
         attach_command(agent.socket, agent.target),
     )
 

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from watcher.common.privacy import mask
+from watcher.common.times import format_moment
 from watcher.edges.alerts.alert import Alert
 from watcher.edges.alerts.destinations import TELEGRAM, migration_note
 from watcher.edges.store import parcels
@@ -39,6 +40,11 @@ def mute(context: Context, session: str | None, seconds: float) -> None:
 def mutes(context: Context) -> dict[str, float]:
     """Until when, by session. The empty name stands for all of them."""
     return parcels.mutes(context.db, time.time())
+
+
+def mute_lines(context: Context) -> list[str]:
+    now = time.time()
+    return [f"{name or 'Everything'} is muted until {format_moment(end, now)}." for name, end in mutes(context).items()]
 
 
 def subjects_of(context: Context, telegram_message_id: int) -> list[Subject]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from detectors import Reading, State
+from watcher.common.text import count
 from watcher.edges.store import requests
 from watcher.operations.agents import AgentStatus, by_id
 from watcher.operations.context import Context
@@ -72,3 +73,12 @@ async def dismiss(context: Context, agent: AgentStatus, episode: int) -> Answer:
     if answer.done:
         await wait_for(at_rest, _CATCH_UP)
     return answer
+
+
+async def resume(context: Context, agent: AgentStatus, *, now: bool) -> Answer:
+    """Lift a pause and every hold. With `now`, a stopped agent continues at once."""
+    answer = await ask(context, agent, Ask.RESUME)
+    if now and agent.stopped:
+        answer = await ask(context, agent, Ask.RESUME_NOW)
+    released = f" The queue goes on, with {count(len(agent.held_prompts), 'prompt')} that had been held."
+    return Answer(answer.done, answer.text + (released if agent.held_prompts else ""))

@@ -30,7 +30,7 @@ def health(context: Context) -> Health:
     running = [beat for beat in beats if beat.running]
     if not running:
         last = f" The last one looked {format_duration(now - beats[0].swept_at)} ago." if beats else ""
-        fix = "Start one with `panesitter watch` or `panesitter service start`."
+        fix = "Start one with `panesitter watch` or as a service (`panesitter service --help`)."
         return Health(False, (f"No watcher is running.{last} {fix}",))
     in_use = {row.socket for row in watchers.overview(context.db) if row.state != State.GONE}
     warnings = [f"No watcher is running on {b.socket}." for b in beats if b.socket in in_use and b not in running]

@@ -172,6 +172,23 @@ def _last_success(context: Context) -> int:
     return max((run.id for found in newest for run in found if run.tokens), default=0)
 
 
+def doubts(context: Context, job: JobConfig) -> list[str]:
+    """What would fail a run now, as far as can be told without one. Each has its fix."""
+    found = []
+    if job.prompt_file and not job.prompt_file.is_file():
+        found.append(f"there is no file at {job.prompt_file} yet; write the prompt there")
+    if job.cwd and not job.cwd.is_dir():
+        found.append(f"the folder {job.cwd} does not exist; create it, or change cwd")
+    elif job.cwd and job.worktree and not any((folder / ".git").exists() for folder in (job.cwd, *job.cwd.parents)):
+        found.append(f"a worktree needs a git repository, and {job.cwd} is not in one; change cwd")
+    if job.session and not context.config.session(job.session):
+        try:
+            agents.one(context, job.session)
+        except UserError as error:
+            found.append(str(error))
+    return found
+
+
 def usage_window(context: Context) -> UsageWindow | None:
     """Claude's five-hour window, if one is known to be open."""
     return window_open_at(context, time.time())

@@ -102,6 +102,8 @@ def _give_up_on(conflict: Conflict, conflicts: int) -> None:
 def _chat_of(message: Message, code: str, advise: Callable[[str], None]) -> Chat | None:
     carries_code = re.fullmatch(rf"(?:/start(?:@\w+)?\s+|@\w+\s+)?{code}", (message.text or "").strip(), re.IGNORECASE)
     if not carries_code or message.forward_origin:
+        if message.chat.type == message.chat.PRIVATE:
+            advise("A message came that is not the code. Still waiting…")
         return None
     if message.sender_chat or not message.from_user:
         # Every anonymous admin of every group has the same user id.

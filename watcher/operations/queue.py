@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from enum import StrEnum
 
-from detectors import Blocker, Escape, State
+from detectors import Blocker, State
 from watcher.common.errors import UserError
 from watcher.common.privacy import holds_secret
 from watcher.common.text import count
@@ -48,7 +48,6 @@ class Receipt:
     text: str
     """The truth about it, in a sentence."""
     dialog_open: bool = False
-    can_dismiss: bool = False
 
 
 def vetted(context: Context, text: str) -> str:
@@ -100,7 +99,7 @@ async def _send(
     if look and look.reading.blocker is Blocker.DIALOG and delivery is not Delivery.QUEUE:
         what = "asks for permission" if look.reading.permission else "has a dialog open"
         refusal = f"Refused: {agent.name} {what}, and text never answers that. Nothing was stored."
-        return Receipt(Fate.REFUSED, refusal, dialog_open=True, can_dismiss=look.reading.escape is Escape.DECLINES)
+        return Receipt(Fate.REFUSED, refusal, dialog_open=True)
     if not is_watched(context, agent.socket):
         obstacle = "no watcher is running"
     elif look is None or look.agent is None:
@@ -164,7 +163,9 @@ def _waits_for(agent: AgentStatus, ahead: int) -> str:
 def _queued(agent: AgentStatus, prompt_id: int, ahead: int, obstacle: str) -> str:
     behind = f", behind {count(ahead, 'prompt')}" if ahead else ""
     because = obstacle if obstacle and not agent.stopped else _waits_for(agent, ahead)
-    return f"Queued for {agent.name} as number {prompt_id}{behind}: {because}."
+    if obstacle == Blocker.DIALOG:
+        because = f"{obstacle}, which this does not answer"
+    return f"Queued for {agent.name} with id {prompt_id}{behind}: {because}."
 
 
 async def continue_now(context: Context, agent: AgentStatus, source: str) -> Answer:
@@ -190,7 +191,7 @@ def get(context: Context, prompt_id: int) -> Prompt | None:
 
 def remove(context: Context, prompt_id: int) -> None:
     if not 0 < prompt_id < 2**63 or not prompts.remove(context.db, prompt_id):
-        raise UserError(f"no prompt with the number {prompt_id} is waiting; it may have been sent already")
+        raise UserError(f"no prompt with the id {prompt_id} is waiting; it may have been sent already")
 
 
 def clear(context: Context, agent: AgentStatus) -> int:

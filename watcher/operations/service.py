@@ -109,7 +109,7 @@ def _heartbeats() -> list[Heartbeat]:
 def _check_server_is_free(plan: Plan, own_pid: int | None) -> None:
     for beat in _heartbeats():
         if beat.socket == plan.socket and beat.running and beat.pid != own_pid and not beat.overdue(time.time()):
-            raise UserError(f"a watcher (pid {beat.pid}) runs on {beat.socket} already; stop it, then try again")
+            raise UserError(f"a watcher (pid {beat.pid}) runs on {beat.socket} already; stop it with Ctrl-C first")
 
 
 def _start(manager: Manager) -> int:

@@ -1,7 +1,6 @@
 """Sends a test message straight to each destination, past the outbox, its filters and its retries."""
 
 import asyncio
-import socket
 from collections.abc import Callable
 from functools import partial
 
@@ -11,6 +10,7 @@ from notifiers.registry import notifier_for
 from notifiers.telegram import TelegramNotifier
 from watcher.common.privacy import redact
 from watcher.edges.alerts.destinations import TELEGRAM
+from watcher.edges.alerts.wording import host_name
 from watcher.edges.config.model import Config, Telegram
 from watcher.policy.actions import Event
 
@@ -38,7 +38,7 @@ async def _make_and_try(make: Callable[[], Notifier]) -> str:
 
 async def try_one(notifier: Notifier) -> str:
     """Why it failed; empty if it did not."""
-    body = f"This is a test. Alerts from {socket.gethostname()} will arrive here."
+    body = f"This is a test. Alerts from {host_name()} will arrive here."
     try:
         # Longer than a notifier's own limit, which words its failure better. A plug-in may have none.
         async with asyncio.timeout(failures.SEND_TIMEOUT + 5):

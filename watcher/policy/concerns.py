@@ -57,7 +57,9 @@ def _need(step: Step) -> _Need | None:
         )
         return _Need("unknown", alert, step.settings.unknown_after)
     if step.reading.scrolled and step.memory.turn and not stop:
-        detail = "How its turn ended is out of sight, so no error is retried and no prompt follows. To scroll down:"
+        detail = (
+            "How its turn ended is out of sight, so no error is retried and no prompt follows. Attach to scroll down."
+        )
         alert = Tell(Event.HELD, "has stopped with its view scrolled up", detail, in_person=True)
         return _Need("scrolled", alert, step.settings.alert_delay)
     return None if stop else _held_queue(step)
@@ -66,11 +68,11 @@ def _need(step: Step) -> _Need | None:
 def _input(step: Step) -> _Need:
     reading = step.reading
     if reading.permission:
-        headline, detail = "asks for permission", "panesitter never approves. To answer in person:"
+        headline, detail = "asks for permission", "panesitter never approves. Attach to answer it."
     elif reading.blocker is Blocker.DIALOG:
-        headline, detail = "needs your answer", "To answer in person:"
+        headline, detail = "needs your answer", "Attach to answer it."
     else:
-        headline, detail = "needs you", "Nothing is done automatically. To look in person:"
+        headline, detail = "needs you", "Nothing is done automatically. Attach to look."
     if step.memory.stop:
         detail = f"Its resume is held while this is open.\n{detail}"
     choices = (Choice.SCREEN, Choice.DISMISS) if reading.escape is Escape.DECLINES else (Choice.SCREEN,)
@@ -124,7 +126,7 @@ def _held_stop(step: Step, stop: Stop) -> _Need | None:
         headline = "the resume after " + ("the limit" if stop.kind is State.LIMITED else "an error") + " is held"
     then = _LIFT if held else "It goes on by itself once that is cleared."
     if because == resuming.never_because(step):
-        then = "The quota should be back. To go on in person:"
+        then = "The quota should be back. Attach to go on."
     choices = (Choice.SCREEN, Choice.RESUME_NOW) if held else (Choice.SCREEN, Choice.DECLINE)
     alert = Tell(Event.HELD, headline, f"{sentence(because)} {then}", stop.evidence, None, choices, in_person=not held)
     return _Need(f"held {because} {has_reset}", alert, 0 if held else step.settings.alert_delay)

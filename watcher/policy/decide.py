@@ -85,7 +85,7 @@ def _about_stop(step: Step, stop: Stop) -> str:
     if blocked := resuming.blocked_because(step, stop):
         return f"held: {blocked}"
     if stop.kind is State.FAILED:
-        return f"will retry after an error (attempt {stop.attempts + 1} of {step.settings.max_attempts})"
+        return f"will retry after an error, attempt {stop.attempts + 1} of {step.settings.max_attempts}"
     if stop.attempts:
         return f"still limited after {count(stop.attempts, 'attempt')}; will try again"
     if stop.reset_at is None:
@@ -99,7 +99,7 @@ def _about_state(step: Step) -> str:
     reading = step.reading
     match reading.state:
         case State.WORKING:
-            return "retrying by itself" if reading.retrying else "nothing to do"
+            return "retrying by itself" if reading.retrying else "busy with its turn"
         case State.IDLE:
             return f"waiting for a prompt; {step.blocker}" if step.blocker else "waiting for a prompt"
         case State.NEEDS_INPUT if reading.permission:

@@ -85,7 +85,7 @@ def _crashed(step: Step) -> None:
         _owe_a_resume(memory, step.now)
     step.do(Note("crashed", departure.detail))
     if not departure.restartable:
-        detail = "Start it again yourself: panesitter restarts only the agents that it started."
+        detail = "It is not restarted: start it again yourself."
     elif memory.paused:
         detail = "It is paused, so it is not restarted."
     elif memory.restarts >= step.settings.max_restarts:

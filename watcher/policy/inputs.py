@@ -62,6 +62,7 @@ class QueuedPrompt:
     wants_answer: bool | None = None
     """Whether the end of its turn is alerted. None leaves that to the turn's length."""
     boots: bool = False
+    source: str = "you"
 
 
 @dataclass(frozen=True)

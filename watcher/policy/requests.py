@@ -13,6 +13,15 @@ from watcher.policy.step import Step
 
 _KEYS_EXPIRE = MINUTE
 _SENDS_KEYS = (Ask.RESUME_NOW, Ask.DISMISS, Ask.INTERRUPT)
+_ASKED = {
+    Ask.PAUSE: "to pause",
+    Ask.UNPAUSE: "to end the pause",
+    Ask.RESUME: "to lift any pause or hold",
+    Ask.RESUME_NOW: "to continue at once",
+    Ask.DECLINE: "not to resume",
+    Ask.DISMISS: "to dismiss the dialog",
+    Ask.INTERRUPT: "to stop the turn",
+}
 
 
 class _RefusedError(Exception):
@@ -27,7 +36,7 @@ def follow(step: Step) -> None:
         except _RefusedError as refusal:
             step.do(Reply(request.id, False, sentence(f"nothing was done: {refusal}")))
         else:
-            step.do(Note("asked", request.ask.replace("_", " ")))
+            step.do(Note("asked", _ASKED[request.ask]))
             if reply:
                 step.do(Reply(request.id, True, reply))
 

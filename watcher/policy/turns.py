@@ -90,9 +90,9 @@ def act(step: Step) -> None:
     if between_turns and (memory.turn or not step.settled()):
         return
     if between_turns and not memory.paused and (waiting := runnable(step)):
-        strokes.submit(step, waiting[0].text, "it was next in the queue", waiting[0])
+        strokes.submit(step, waiting[0].text, f"a prompt from {waiting[0].source}", waiting[0])
         return
     for prompt in step.sight.prompts:
         if step.now < prompt.rush_until and takes_owners_text(memory.stop, prompt.text) and step.settled():
-            strokes.submit(step, prompt.text, "you sent it", prompt)
+            strokes.submit(step, prompt.text, f"a prompt from {prompt.source}", prompt)
             return

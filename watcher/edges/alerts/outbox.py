@@ -81,7 +81,12 @@ class Outbox:
                     self._save(parcel)
                     courier.wake.set()
 
-    def open_causes(self) -> set[str]:
+    def settle_all(self, prefix: str, outcome: str) -> None:
+        for cause in self._open_causes():
+            if cause.startswith(prefix):
+                self.settle(cause, outcome)
+
+    def _open_causes(self) -> set[str]:
         return {parcel.alert.cause for courier in self._couriers.values() for parcel in courier.parcels if parcel.open}
 
     def refresh(self) -> None:

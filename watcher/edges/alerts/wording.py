@@ -22,7 +22,7 @@ _MOST_NAMES = 8
 _SUMMARY_LINES = 20
 
 
-def _host() -> str:
+def host_name() -> str:
     return platform.node().partition(".")[0]
 
 
@@ -57,7 +57,7 @@ def compose(parcels: Sequence[Parcel], now: float, *, buttons: bool, silent: boo
     if now - alert.at > _LATE:
         lines.insert(0, f"This was at {format_clock(alert.at, now)}.")
     return Message(
-        title=f"{'' if standing else '✓ '}{_names(parcels) or 'panesitter'} on {_host()}: {alert.headline}",
+        title=f"{'' if standing else '✓ '}{_names(parcels) or 'panesitter'} on {host_name()}: {alert.headline}",
         body=redact("\n".join(lines)),
         quote=redact(alert.quote),
         command=alert.command if standing else "",
@@ -81,5 +81,5 @@ def summarise(parcels: Sequence[Parcel], now: float, *, silent: bool) -> Message
     if len(alerts) > _SUMMARY_LINES:
         lines.insert(0, f"… and {len(alerts) - _SUMMARY_LINES} earlier ones.")
     lines.append("`panesitter history` has the details.")
-    title = f"panesitter on {_host()}: {count(len(parcels), 'alert')} waited"
+    title = f"panesitter on {host_name()}: {count(len(parcels), 'alert')} waited"
     return Message(title, redact("\n".join(lines)), silent=silent, event=Event.WATCHER)

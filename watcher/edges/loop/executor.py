@@ -39,7 +39,8 @@ _FAILURES = {
 }
 
 
-def cause_of(agent: Agent, episode: int) -> str:
+def cause_of(agent: Agent, episode: int | str) -> str:
+    """With an empty episode, what all of the agent's causes start with."""
     return f"{agent.id}/{episode}"
 
 
@@ -224,7 +225,8 @@ class Executor:
 
 
 def _queued(prompt: prompts.Prompt) -> QueuedPrompt:
-    return QueuedPrompt(prompt.id, prompt.text, prompt.rush_until, prompt.wants_answer, prompt.source == prompts.BOOT)
+    boots = prompt.source == prompts.BOOT
+    return QueuedPrompt(prompt.id, prompt.text, prompt.rush_until, prompt.wants_answer, boots, prompt.source)
 
 
 def _describe(press: Press) -> str:

@@ -22,6 +22,11 @@ log = structlog.get_logger(__name__)
 
 # Some changes, such as a stopped process or a reset terminal, move nothing that a listing shows.
 _FULL_LOOK_EVERY = 120
+# A shell exits with 126 or 127 for a program that it cannot run or find.
+_ENDINGS = {
+    None: "was killed by a signal",
+    **dict.fromkeys((126, 127), "could not be started; see `panesitter doctor`"),
+}
 
 
 class Lookout:
@@ -181,11 +186,7 @@ def _departure(tracked: Tracked, pane: Pane | None, capture: Capture | None) -> 
     if pane and pane.dead and capture:
         if capture.exit_status == 0:
             return Departure("was quit")
-        how = (
-            "was killed by a signal"
-            if capture.exit_status is None
-            else f"crashed with exit status {capture.exit_status}"
-        )
+        how = _ENDINGS.get(capture.exit_status, f"crashed with exit status {capture.exit_status}")
         return Departure(how, pane.pid, restartable=agent.started_by_us)
     pid = int(agent.process.partition("/")[0] or 0)
     if pane and agent.started_by_us and (not pid or agent.memory.restarting):

@@ -85,10 +85,12 @@ class Roster:
         entry = events.Entry(now, agent.id, agent.session, agent.kind, kind, detail, seconds, reset_at)
         self._journal.add(partial(events.add, entry=entry))
 
-    def restrict_to(self, sessions: set[str]) -> None:
-        """With no names, every session is watched. The others' records are kept for when they are watched again."""
+    def restrict_to(self, sessions: set[str]) -> list[Agent]:
+        """With no names, every session is watched. Returns the agents dropped, whose records are kept."""
+        before = list(self)
         for tracked in self._all:
             self.update(tracked, replace(tracked.agent, watched=not sessions or tracked.agent.session in sessions))
+        return [tracked.agent for tracked in before if not tracked.agent.watched]
 
     def predecessor(self, session: str, kind: str, cwd: str, live_panes: set[tuple[str, str]]) -> Tracked | None:
         """The agent whose place a new one takes: of that kind, session and folder, and with its pane gone."""

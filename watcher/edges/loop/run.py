@@ -32,7 +32,7 @@ async def run_watcher(
     tmux = Tmux(socket)
     lock = None if dry_run else try_lock(f"watcher {socket}")
     if not (lock or dry_run):
-        raise UserError(f"a watcher is running on {socket} already; stop it first, or see `panesitter status`")
+        raise UserError(f"a watcher runs on {socket} already; stop it with Ctrl-C or `panesitter service stop`")
     state = None if dry_run else paths.state_file()
     aside: Path | None = None
     start_sessions = True

@@ -31,9 +31,7 @@ class Troubles:
     def start_afresh(self) -> None:
         """Whatever still stands from the last run will be raised again."""
         self._journal.add(partial(watchers.clear_problems, socket=self._socket))
-        for cause in self._outbox.open_causes():
-            if cause.startswith(_CAUSE):
-                self._outbox.settle(cause, "the watcher has restarted since")
+        self._outbox.settle_all(_CAUSE, "the watcher has restarted since")
 
     def raise_(self, name: str, headline: str, detail: str, *, alert_after: float = 0) -> None:
         detail = redact(detail)

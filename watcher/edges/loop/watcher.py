@@ -16,9 +16,9 @@ from watcher.edges.alerts.destinations import Destination, console, destinations
 from watcher.edges.alerts.outbox import Outbox
 from watcher.edges.config.model import Config, Session
 from watcher.edges.config.setup import Setup
+from watcher.edges.loop.announcer import Announcer
 from watcher.edges.loop.companions import Companion, Companions
-from watcher.edges.loop.executor import Executor
-from watcher.edges.loop.greeting import greet
+from watcher.edges.loop.executor import Executor, cause_of
 from watcher.edges.loop.lookout import Lookout
 from watcher.edges.loop.roster import Roster, Tracked
 from watcher.edges.loop.troubles import Troubles
@@ -48,6 +48,7 @@ class Watcher:
         self._lookout = Lookout(tmux, self._roster, setup)
         self._executor = Executor(tmux, self._roster, self._journal, self._outbox, setup, dry_run=dry_run)
         self._companions = Companions(companions, self._troubles)
+        self._announcer = Announcer(self._roster, self._journal, self._outbox)
         self._vitals = Vitals(self._journal, tmux.socket)
         self._poke = asyncio.Event()
         self._executor.on_finished = self._poke.set
@@ -80,7 +81,7 @@ class Watcher:
         last = watchers.heartbeats(self._journal.db).get(self._roster.socket)
         if last and last.pid is not None:  # it was killed
             self._record_gap(last.swept_at)
-        self._roster.restrict_to({session.name for session in config.sessions})
+        self._announcer.restrict_to(config)
         self._to_start = config.sessions if start_sessions else ()
         with suppress(TmuxError):  # tried again, and reported, with the first sweep
             await self._start_sessions()
@@ -140,7 +141,7 @@ class Watcher:
         self._troubles.clear("tmux")
         if not self._greeted:
             self._greeted = True
-            greet(self._setup.config, self._roster, self._journal, self._outbox)
+            self._announcer.greet(self._setup, self._lookout.listing)
             await self._follow_setup()
         self._executor.handle(news, self._lookout.listing)
         self._report_rules(news)
@@ -214,7 +215,7 @@ class Watcher:
         if (config.telegram, config.notify) != (before.telegram, before.notify):
             await self._outbox.open(destinations)
         if config.sessions != before.sessions:
-            self._roster.restrict_to({session.name for session in config.sessions})
+            self._announcer.restrict_to(config)
             self._to_start = tuple(session for session in config.sessions if not before.session(session.name))
         for tracked in self._roster:
             if tracked.process and (detector := self._setup.registry.detectors.get(tracked.agent.kind)):
@@ -238,9 +239,7 @@ class Watcher:
     def _tidy(self) -> None:
         self._tidied_at, now = self._swept_at, time.time()
         for agent in self._roster.forget_the_long_gone(now):
-            for cause in self._outbox.open_causes():
-                if cause.startswith(f"{agent.id}/"):
-                    self._outbox.settle(cause, "the agent has been gone for long")
+            self._outbox.settle_all(cause_of(agent, ""), "the agent has been gone for long")
         for table in (events, parcels, prompts, requests):
             self._journal.add(partial(table.prune, before=now - RETENTION), replaces=table)
 

@@ -41,14 +41,15 @@ def socket_path(name: str | None = None, path: Path | None = None) -> str:
     return str(_socket_folder() / (name or "default"))
 
 
-def attach_command(socket: str, target: str | None) -> str:
+def attach_command(socket: str, target: str) -> str:
+    """With no target, the command that opens a new session."""
     path = Path(socket)
     # The reader's shell may not have our TMUX_TMPDIR, so a name serves only in the usual folder.
     if path.parent != Path("/tmp").resolve() / f"tmux-{os.getuid()}":
         server = ["-S", socket]
     else:
         server = [] if path.name == "default" else ["-L", path.name]
-    return shlex.join(["tmux", *server, "attach", *(["-t", target] if target else [])])
+    return shlex.join(["tmux", *server, *(["attach", "-t", target] if target else ["new"])])
 
 
 def find_tmux() -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from detectors import Blocker, Escape
 from notifiers import Button
-from watcher.common.text import count, shorten
+from watcher.common.text import shorten
 from watcher.common.times import format_duration, format_moment
 from watcher.frontends.bot.choosing import Call, choose, labels
 from watcher.frontends.bot.threads import About
@@ -27,29 +27,15 @@ async def status(call: Call, name: str) -> list[Reply]:
     blocks = [_describe(label, agent) for label, agent in zip(labels(found), found, strict=True)]
     warnings = [f"⚠ {warning}" for warning in health.health(context).warnings]
     about = About(found[0].id, dialog=found[0].needs_user) if len(found) == 1 else None
-    blocks = blocks or ["No agents yet. Start one in tmux, and the watcher picks it up."]
-    return [Reply(page, about=about) for page in _pages([*blocks, *mute_lines(context), *warnings])]
+    blocks = blocks or [agents.NONE_YET]
+    return [Reply(page, about=about) for page in _pages([*blocks, *alerts.mute_lines(context), *warnings])]
 
 
 def _describe(label: str, agent: AgentStatus) -> str:
     now = time.time()
-    notes = [shorten(agent.why, 300)]
-    if agent.reset_at:
-        notes.append(f"reset at {format_moment(agent.reset_at, now)}")
-    if agent.due_at and agent.due_at > now:
-        notes.append(f"next try in {format_duration(agent.due_at - now)}")
-    if agent.paused and "paused" not in agent.why:
-        notes.append("paused")
-    if agent.queued and "queued" not in agent.why:
-        notes.append(f"{count(agent.queued, 'prompt')} queued")
-    return f"{label} ({agent.agent}): {agent.state} for {format_duration(now - agent.since)}\n{'; '.join(notes)}"
-
-
-def mute_lines(context: Context) -> list[str]:
-    return [
-        f"{session or 'Everything'} is muted until {format_moment(until, time.time())}."
-        for session, until in alerts.mutes(context).items()
-    ]
+    reset = f"; reset at {format_moment(agent.reset_at, now)}" if agent.reset_at else ""
+    head = f"{label} ({agent.agent}): {agent.state} for {format_duration(now - agent.since)}"
+    return f"{head}\n{shorten(agent.outlook(now), 400)}{reset}"
 
 
 def _pages(blocks: Iterable[str]) -> list[str]:

@@ -40,8 +40,8 @@ async def resume(call: Call, argument: str) -> list[Reply]:
         raise UserError("write /resume SESSION, or /resume SESSION now")
 
     async def act(agent: AgentStatus) -> Reply:
-        lifted = await _ask(call, Ask.RESUME, agent)
-        return await _ask(call, Ask.RESUME_NOW, agent) if now and agent.stopped else lifted
+        answer = await control.resume(call.context, agent, now=now)
+        return Reply(f"{agent.name}: {answer.text}", about=About(agent.id))
 
     return await choose(call, name, "Resume which agent?", act, or_all=True)
 
@@ -76,14 +76,14 @@ async def press(call: Call, data: str) -> list[Reply]:
 async def mute(call: Call, argument: str) -> list[Reply]:
     context = call.context
     if not argument:
-        return [Reply("\n".join([*(showing.mute_lines(context) or ["Nothing is muted."]), f"Write {_MUTE_USAGE}."]))]
+        return [Reply("\n".join([*(alerts.mute_lines(context) or ["Nothing is muted."]), f"Write {_MUTE_USAGE}."]))]
     panes = known_names(context)
     name, span = split_name(argument, {*panes, *alerts.mutes(context), *(job.name for job in context.config.jobs)})
     session = agents.matching(context, name)[0].session if name in panes else name
     seconds = _seconds(span)
     alerts.mute(context, session or None, seconds)
     head = "Muted. Resuming goes on." if seconds else f"The mute{f' of {session}' if session else ''} is over."
-    return [Reply("\n".join([head, *showing.mute_lines(context)]))]
+    return [Reply("\n".join([head, *alerts.mute_lines(context)]))]
 
 
 def _seconds(span: str) -> float:

@@ -12,7 +12,7 @@ app = typer.Typer()
 @app.command()
 def pause(target: Target, socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
     """Stop typing into a session automatically. Its alerts go on."""
-    _ask(target, chosen_socket(socket_name, socket_path), "pause")
+    _ask(target, chosen_socket(socket_name, socket_path), pause=True)
 
 
 @app.command()
@@ -22,24 +22,24 @@ def resume(
     socket_name: SocketName = None,
     socket_path: SocketPath = None,
 ) -> None:
-    """Undo a pause, and lift whatever holds a session's resume or queue."""
-    _ask(target, chosen_socket(socket_name, socket_path), "resume", *(["resume_now"] if now else []))
+    """Undo a pause, and lift a hold on a resume or a queue."""
+    _ask(target, chosen_socket(socket_name, socket_path), pause=False, now=now)
 
 
-def _ask(target: str, socket: str | None, *asks: str) -> None:
+def _ask(target: str, socket: str | None, *, pause: bool, now: bool = False) -> None:
     import asyncio
 
     from watcher.operations import agents, control
     from watcher.operations.context import open_context
     from watcher.policy.inputs import Ask
 
-    async def ask_in_turn(agent: agents.AgentStatus) -> bool:
-        answers = [await control.ask(context, agent, Ask(what)) for what in asks]
-        print(printable(f"{agent.name}: {answers[-1].text}"))
-        return answers[-1].done
+    async def ask_one(agent: agents.AgentStatus) -> bool:
+        answer = await (control.ask(context, agent, Ask.PAUSE) if pause else control.resume(context, agent, now=now))
+        print(printable(f"{agent.name}: {answer.text}"))
+        return answer.done
 
     async def ask_all() -> bool:
-        return all(await asyncio.gather(*map(ask_in_turn, agents.matching(context, target))))
+        return all(await asyncio.gather(*map(ask_one, agents.matching(context, target))))
 
     with open_context(socket=socket) as context:
         if not asyncio.run(ask_all()):

@@ -37,7 +37,7 @@ def explain(
     socket_name: SocketName = None,
     socket_path: SocketPath = None,
 ) -> None:
-    """Show what the watcher sees on a screen, which rule fired, and what it would do."""
+    """Show how the watcher reads a screen, and what it would do."""
     from watcher.common.times import format_moment
     from watcher.edges.config.setup import Setup
     from watcher.edges.screens import read_screen

@@ -14,7 +14,8 @@ from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.text import count, shorten
 from watcher.common.times import format_clock, format_duration, parse_duration
-from watcher.frontends.cli.options import AsJson, OptionalTarget, iso, print_json, printable, show, table
+from watcher.frontends.cli.options import AsJson, OptionalTarget, iso, print_json, printable
+from watcher.frontends.cli.table import Table
 
 app = typer.Typer()
 
@@ -27,7 +28,8 @@ def history(
     since: Annotated[str, typer.Option(metavar="DURATION", help="How far back to go. 30 days are kept.")] = "7d",
     as_json: AsJson = False,
 ) -> None:
-    """Show stops, resumes, the time spent waiting, and what was typed where and why."""
+    """Show stops, resumes, time spent waiting, and what was typed."""
+    from watcher.operations import agents
     from watcher.operations import history as recorded
     from watcher.operations.context import open_context
 
@@ -37,7 +39,10 @@ def history(
     except ValueError as error:
         raise UserError(f"--since: {error}") from None
     with open_context() as context:
-        entries = recorded.entries(context, start, session and session.partition(":")[0])
+        entries = recorded.entries(context, start, session)
+        if session and not entries:  # a pane, or a name that is not known
+            wanted = {agent.id for agent in agents.matching(context, session)}
+            entries = [entry for entry in recorded.entries(context, start) if entry.agent_id in wanted]
     if as_json:
         same = ("session", "agent", "kind", "detail", "seconds")
         print_json(
@@ -45,14 +50,14 @@ def history(
         )
         return
     if not entries:
-        print(f"Nothing has happened in the last {since}.")
+        print(f"Nothing has happened in the last {format_duration(now - start)}.")
         return
-    rows = table("WHEN", "SESSION", "WHAT", "DETAIL")
+    rows = Table("WHEN", "SESSION", "WHAT", "DETAIL")
     for entry in entries:
         waited = "" if entry.seconds is None else f"after {format_duration(entry.seconds)}: "
         detail = waited + shorten(entry.detail, 300)
         rows.add_row(format_clock(entry.at, now), printable(entry.session), entry.kind, printable(detail))
-    show(rows)
+    rows.show()
     stops = count(sum(entry.kind in _STOPS for entry in entries), "stop")
     resumes = count(sum(entry.kind == "resumed" for entry in entries), "resume")
     print(f"\n{stops}, {resumes}, {format_duration(sum(entry.seconds or 0 for entry in entries))} spent waiting.")

@@ -8,8 +8,10 @@ from typing import Annotated
 import typer
 
 from watcher.common.errors import UserError
+from watcher.common.text import sentence
 from watcher.common.times import format_moment
-from watcher.frontends.cli.options import AsJson, iso, print_json, printable, show, table
+from watcher.frontends.cli.options import AsJson, iso, print_json, printable
+from watcher.frontends.cli.table import Table
 
 app = typer.Typer()
 jobs_app = typer.Typer(help="Start work on a schedule, around usage limits.", no_args_is_help=True)
@@ -57,6 +59,9 @@ def add(
     from watcher.operations import jobs
     from watcher.operations.context import open_context
 
+    for option, value in (("--timeout", timeout), ("--random-offset", random_offset)):
+        if value and not value.strip()[-1:].isalpha():
+            raise UserError(f"{option} needs a unit; write it like 30m")
     folder = cwd if session else cwd or Path.cwd()
     if folder and not folder.is_dir():
         raise UserError(f"the folder {folder} does not exist; create it, or change --cwd")
@@ -85,9 +90,7 @@ def add(
     with open_context() as context:
         print(f"Added {name.strip()}.")
         _print(*listings.next_runs(context, jobs.find(context, name.strip()), time.time()))
-        _print(*listings.warnings(context))
-    if prompt_file and not prompt_file.is_file():
-        _print(f"There is no file at {prompt_file} yet.")
+        _print(*listings.warnings(context), *map(sentence, jobs.doubts(context, jobs.find(context, name.strip()))))
 
 
 def _print(*lines: str, to_error: bool = False) -> None:
@@ -108,11 +111,11 @@ def list_jobs(as_json: AsJson = False) -> None:
     if as_json:
         print_json([vars(job) | {"next_run": iso(job.next_run), "last": last.get(job.name)} for job in listed])
     elif listed:
-        rows, now = table("JOB", "WHEN", "NEXT", "LAST", "NOTE"), time.time()
+        rows, now = Table("JOB", "WHEN", "NEXT", "LAST", "NOTE"), time.time()
         for job in listed:
             start = "" if job.next_run is None else format_moment(job.next_run, now) if job.next_run > now else "now"
             rows.add_row(job.name, printable(job.when), start, last.get(job.name, ""), printable(job.note))
-        show(rows)
+        rows.show()
         _print(*warnings)
     else:
         print("No jobs yet. Add one with `panesitter jobs add`.")
@@ -197,10 +200,10 @@ def history(
     if as_json:
         print_json([vars(each) | {"started_at": iso(each.started_at)} for each in runs])
     elif runs:
-        rows = table("RUN", "JOB", "STARTED", "STATUS", "TOOK", "TOKENS", "RESULT")
+        rows = Table("RUN", "JOB", "STARTED", "STATUS", "TOOK", "TOKENS", "RESULT")
         for each in runs:
             rows.add_row(*map(printable, listings.history_row(each, time.time())))
-        show(rows)
+        rows.show()
     else:
         print("No runs yet.")
 

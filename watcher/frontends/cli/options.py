@@ -3,12 +3,9 @@
 import json
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-
-if TYPE_CHECKING:
-    from rich.table import Table
 
 SocketName = Annotated[str | None, typer.Option("-L", metavar="NAME", help="The tmux server with this socket name.")]
 SocketPath = Annotated[Path | None, typer.Option("-S", metavar="PATH", help="The tmux server with this socket path.")]
@@ -46,24 +43,3 @@ def print_json(value: object) -> None:
 def printable(text: str) -> str:
     """Text from a screen or a user must not steer the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-
-
-def table(*headings: str) -> "Table":
-    from rich.table import Table
-
-    made = Table(box=None, pad_edge=False, header_style="bold")
-    for heading in headings:
-        made.add_column(heading, overflow="fold", no_wrap=heading != headings[-1])
-    return made
-
-
-def show(*things: object) -> None:
-    """Prints text as text, never as markup. Piped output is not wrapped."""
-    from rich.console import Console
-
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 1000
-    with console.capture() as captured:
-        console.print(*things)
-    print("\n".join(line.rstrip() for line in captured.get().splitlines()))

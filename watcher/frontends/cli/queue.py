@@ -17,31 +17,35 @@ from watcher.frontends.cli.options import (
     iso,
     print_json,
     printable,
-    show,
-    table,
 )
+from watcher.frontends.cli.table import Table
 
 app = typer.Typer()
 queue_app = typer.Typer(help="See and change the prompts that wait.", no_args_is_help=True)
 app.add_typer(queue_app, name="queue")
 
 
-@app.command()
+# With -h as an option, unquoted text that holds it would print the help and seem to succeed.
+@app.command(context_settings={"help_option_names": ["--help"], "ignore_unknown_options": True})
 def send(
     target: Target,
-    words: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", help="Default: standard input.")] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="TEXT", help="In quotes. Default: standard input.")
+    ] = None,
     socket_name: SocketName = None,
     socket_path: SocketPath = None,
 ) -> None:
-    """Give an agent a prompt: now if it is free, or else when its turn is over."""
+    """Give an agent a prompt, now or when it is free."""
     import asyncio
 
     from watcher.operations import agents, queue
     from watcher.operations.context import open_context
 
+    if words and len(words) > 1:
+        raise UserError("put the text in quotes, so that no part of it is taken for an option")
     with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
         agent = agents.one(context, target)
-        text = " ".join(words) if words and words != ["-"] else _standard_input()
+        text = words[0] if words and words != ["-"] else _standard_input()
         receipt = asyncio.run(queue.send(context, agent, text, "cli", queue.Delivery.QUEUE))
     taken = receipt.fate in (queue.Fate.SUBMITTED, queue.Fate.QUEUED)
     print(printable(receipt.text), file=sys.stdout if taken else sys.stderr)
@@ -69,7 +73,7 @@ def list_prompts(
     socket_name: SocketName = None,
     socket_path: SocketPath = None,
 ) -> None:
-    """Show the waiting prompts, in the order in which they go."""
+    """Show the waiting prompts, in order. Held ones wait for `resume`."""
     from watcher.operations import agents, queue
     from watcher.operations.context import open_context
 
@@ -84,17 +88,18 @@ def list_prompts(
             ]
         )
     elif waiting:
-        rows = table("NUMBER", "SESSION", "FROM", "PROMPT")
+        rows = Table("ID", "SESSION", "FROM", "PROMPT")
         for agent, prompt in waiting:
-            rows.add_row(str(prompt.id), printable(agent.name), prompt.source, shorten(prompt.text, 100))
-        show(rows)
+            held = "(held) " if prompt.id in agent.held_prompts else ""
+            rows.add_row(str(prompt.id), printable(agent.name), prompt.source, held + shorten(prompt.text, 100))
+        rows.show()
     else:
         print("No prompts are waiting.")
 
 
 @queue_app.command()
 def remove(
-    numbers: Annotated[list[int], typer.Argument(metavar="NUMBER...", help="As `queue list` shows them.")],
+    numbers: Annotated[list[int], typer.Argument(metavar="ID", help="As `queue list` shows them.")],
 ) -> None:
     """Remove waiting prompts."""
     from watcher.operations import queue

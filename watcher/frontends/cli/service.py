@@ -6,7 +6,7 @@ import typer
 
 from watcher.frontends.cli.options import SocketName, SocketPath
 
-app = typer.Typer(help="Keep a watcher running in the background, under systemd or launchd.", no_args_is_help=True)
+app = typer.Typer(help="Keep a watcher running, under systemd or launchd.", no_args_is_help=True)
 
 
 @app.command()

@@ -39,7 +39,8 @@ def init(
     no_test: Annotated[bool, typer.Option("--no-test", help="Send no test message.")] = False,
     no_telegram: Annotated[bool, typer.Option("--no-telegram", help="Leave Telegram as it is.")] = False,
     session: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Add a session that starts in this folder. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Watch only named sessions, and add this one, here. Repeatable."),
     ] = None,
     command: Annotated[str | None, typer.Option(metavar="TEXT", help="What sessions start, if not claude.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing, even on a terminal.")] = False,

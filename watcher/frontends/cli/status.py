@@ -15,9 +15,8 @@ from watcher.frontends.cli.options import (
     iso,
     print_json,
     printable,
-    show,
-    table,
 )
+from watcher.frontends.cli.table import Table
 
 if TYPE_CHECKING:
     from watcher.operations.agents import AgentStatus
@@ -52,22 +51,21 @@ def status(
     with open_context(socket=socket) as context:
         statuses, state = agents.list_agents(context), health.health(context)
         now = time.time()
-        notes = [
-            f"{name or 'Everything'} is muted until {format_moment(until, now)}."
-            for name, until in alerts.mutes(context).items()
-        ]
+        notes = alerts.mute_lines(context)
         if not as_json and (window := jobs.usage_window(context)):
             estimate = " This is an estimate." if window.estimated else ""
             opened, closes = format_clock(window.start, now), format_moment(window.end, now)
             notes.append(f"Claude's five-hour usage window opened at {opened} and closes at {closes}.{estimate}")
+    for warning in state.warnings:
+        print(printable(warning), file=sys.stderr if as_json else sys.stdout)
     if as_json:
         print_json([_as_json(agent) for agent in statuses])
     elif statuses:
         _show_table(statuses, now)
     elif state.running:
-        print("No agents yet. Start one in tmux, and the watcher picks it up.")
-    for line in (*state.warnings, *([] if as_json else notes)):
-        print(printable(line), file=sys.stderr if as_json else sys.stdout)
+        print(agents.NONE_YET)
+    for note in [] if as_json else notes:
+        print(printable(note))
 
 
 def _as_json(agent: "AgentStatus") -> dict[str, object]:
@@ -79,21 +77,14 @@ def _as_json(agent: "AgentStatus") -> dict[str, object]:
 def _show_table(statuses: "list[AgentStatus]", now: float) -> None:
     from rich.text import Text
 
-    rows = table("SESSION", "AGENT", "STATE", "FOR", "RESETS", "NEXT")
+    rows = Table("SESSION", "AGENT", "STATE", "FOR", "RESETS", "NEXT")
     for agent in statuses:
-        notes = [agent.why]
-        if agent.due_at and agent.due_at > now:
-            notes[0] += f" (in {format_duration(agent.due_at - now)})"
-        if agent.paused and "paused" not in agent.why:
-            notes.append("paused")
-        if agent.queued and "queued" not in agent.why:
-            notes.append(f"{agent.queued} queued")
         rows.add_row(
             printable(agent.name),
             agent.agent,
             Text(agent.state, _COLOURS.get(agent.state, "")),
             format_duration(now - agent.since),
             format_moment(agent.reset_at, now) if agent.reset_at else "",
-            "; ".join(notes),
+            agent.outlook(now),
         )
-    show(rows)
+    rows.show()

@@ -15,7 +15,7 @@ def web(
     ] = False,
     no_open: Annotated[bool, typer.Option("--no-open", help="Only print the link; do not open a browser.")] = False,
 ) -> None:
-    """Print the dashboard's sign-in link, and open it where there is a desktop."""
+    """Print the dashboard's sign-in link. On a desktop, open it too."""
     from watcher.common import paths
     from watcher.common.privacy import child_environment
     from watcher.edges.config.setup import Setup
@@ -28,9 +28,11 @@ def web(
     if new_token:
         print("The old link no longer works, and every browser is signed out.", file=sys.stderr)
     in_config = f"under [web] in {paths.config_file()}"
-    start = "`panesitter watch`" if settings.enabled else f"`panesitter watch --web`, or set enabled = true {in_config}"
+    start = "`panesitter watch`" if settings.enabled else "`panesitter watch --web`"
     problems = {
-        Listener.NOBODY: f". Run {start}.",
+        Listener.NOBODY: f". Run {start}."
+        if settings.enabled
+        else f". Set enabled = true {in_config}, or run {start}.",
         Listener.STRANGER: f": another program has port {settings.port}. Do not open the link; set a port {in_config}.",
         Listener.SILENT: f": what has port {settings.port} does not answer. See `panesitter status`.",
     }

@@ -1,4 +1,4 @@
-"""Checks of the commands and folders of the sessions that the watcher starts. Nothing is run."""
+"""Checks of the commands and folders of the sessions and jobs that the watcher starts. Nothing is run."""
 
 import os
 import re
@@ -12,6 +12,8 @@ from watcher.common.text import count
 from watcher.edges.config.model import Config, Session
 from watcher.edges.config.setup import Setup
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
+from watcher.operations.context import open_context
+from watcher.operations.jobs import doubts
 
 _SHELLS = re.compile(r"(?:ba|da|z|k|fi)?sh")
 _PREFIXES = {"exec", "env", "command"}
@@ -26,6 +28,13 @@ def sessions(setup: Setup) -> Iterator[Finding]:
         yield ok("none is named, so every agent pane is watched")
     else:
         yield from findings or [ok(f"{count(len(config.sessions), 'session')}, with nothing missing")]
+
+
+def jobs(setup: Setup) -> Iterator[Finding]:
+    if configured := [job for job in setup.config.jobs if job.enabled]:
+        with open_context(setup) as context:
+            found = [warning(f"job {job.name!r}: {doubt}") for job in configured for doubt in doubts(context, job)]
+        yield from found or [ok(f"{count(len(configured), 'job')}, with nothing missing")]
 
 
 def command_of(config: Config, session: Session) -> str:

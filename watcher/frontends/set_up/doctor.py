@@ -38,10 +38,13 @@ def run_doctor(socket: str, chosen_socket: str | None) -> bool:
         report("panes", partial(check_tmux.panes, setup, socket))
     if has_config:
         report("sessions", partial(check_sessions.sessions, setup))
+        report("jobs", partial(check_sessions.jobs, setup))
         report("notify", partial(check_alerts.notify, setup.config))
         report("telegram", partial(check_alerts.telegram, setup.config))
     else:
-        report("config", lambda: [warning("sessions, notify and telegram are not checked; mend the config first")])
+        report(
+            "config", lambda: [warning("sessions, jobs, notify and telegram are not checked; mend the config first")]
+        )
     faults, warnings = levels[Level.FAULT], levels[Level.WARNING]
     print(f"\n{count(faults, 'fault')}, {count(warnings, 'warning')}." if faults or warnings else "\nAll is well.")
     return not faults

@@ -89,8 +89,9 @@ def _saved_chat(known: Known, token: str, *, may_ask: bool) -> str:
 def _pair(known: Known, token: str, name: str) -> Chat:
     with _only_reader(known, token):
         code = pairing.new_code()
-        print(f"\nNow show the bot where to write. Open https://t.me/{name}?start={code} and press Start,")
-        print("or send this to the bot, or in a group or topic that it is in:")
+        print("\nNow show the bot where to write. Open this link, and press Start:")
+        print(f"\n    https://t.me/{name}?start={code}\n")
+        print("Or send this to the bot, or in a group or topic that it is in:")
         print(f"\n    /start@{name} {code}\n")
         print(f"Waiting up to {format_duration(known.patience)} for it…")
         chat = asyncio.run(pairing.wait_for_code(token, known.api_url, code, known.patience, print))

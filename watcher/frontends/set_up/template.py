@@ -2,7 +2,7 @@
 
 TEMPLATE = """\
 # panesitter's settings. A line that starts with # shows a default: remove the # to change it.
-# Edits apply without a restart. `panesitter doctor` checks them, and docs/configuration.md lists them all.
+# Edits apply without a restart. `panesitter doctor` checks them, and the manual's configuration page lists them all.
 
 [telegram]
 # Whoever has the token controls the bot, so keep this file private. Without one, alerts are only printed.

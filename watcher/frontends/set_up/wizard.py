@@ -43,6 +43,8 @@ def run_wizard(flags: Flags, socket: str, server_flags: str) -> None:
             if not known.config.session(name):
                 document.setdefault("sessions", tomlkit.aot()).append({"name": name, "cwd": str(Path.cwd())})
     print(f"\nSaved {paths.config_file()}, which only you can read.")
+    if flags.sessions and not known.config.sessions:
+        print("From now on only named sessions are watched; add your others with --session too.")
     if not (telegram or known.saved_token or known.config.notify):
         print("Without Telegram or a [[notify]] URL, alerts are only printed.")
     if telegram and telegram.chat_id.startswith("-") and not (telegram.owners or telegram.send_only):

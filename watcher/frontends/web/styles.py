@@ -4,6 +4,8 @@ import colorsys
 from functools import lru_cache
 from typing import NamedTuple
 
+from detectors.screen import sgr_commands
+
 Colour = tuple[int, int, int]
 
 _PAPER: Colour = (0x10, 0x13, 0x18)
@@ -27,12 +29,7 @@ class Style(NamedTuple):
 def apply(style: Style, codes: str) -> Style:
     """`codes` are the parameters of one SGR sequence."""
     ink, paper, marks = style
-    groups = [[int(part) for part in group.split(":") if part] or [0] for group in codes.split(";")]
-    while groups:
-        code, *arguments = groups.pop(0)
-        if code in (38, 48, 58) and not arguments:
-            length = 2 if groups[:1] == [[5]] else 4
-            arguments, groups = [group[0] for group in groups[:length]], groups[length:]
+    for code, arguments in sgr_commands(codes):
         if code == 0:
             ink, paper, marks = Style()
         elif code in _UNMARKS or (code, arguments) == (4, [0]):

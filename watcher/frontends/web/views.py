@@ -29,7 +29,12 @@ def _agent(context: Context, status: AgentStatus) -> View:
     return asdict(status) | {
         "cwd": _from_home(status.cwd),
         "queue": [
-            {"id": each.id, "text": shorten(each.text, _QUOTE_LENGTH), "source": each.source, "status": each.status}
+            {
+                "id": each.id,
+                "text": shorten(each.text, _QUOTE_LENGTH),
+                "source": each.source,
+                "status": "held" if each.id in status.held_prompts else each.status,
+            }
             for each in waiting
         ],
     }

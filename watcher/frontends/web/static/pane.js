@@ -49,10 +49,11 @@ function queued(prompt) {
     "data-key": prompt.id,
     "aria-label": `Remove from the queue: ${prompt.text}`,
   };
+  const shown = prompt.status === "held" ? `(held) ${prompt.text}` : prompt.text;
   return element(
     "li",
     { class: "prompt" },
-    element("span", { title: `${prompt.text}\n\nFrom: ${prompt.source}` }, prompt.text),
+    element("span", { title: `${prompt.text}\n\nFrom: ${prompt.source}` }, shown),
     prompt.status === "typing" ? element("em", { class: "quiet" }, "typing") : element("button", remove, "×"),
   );
 }
