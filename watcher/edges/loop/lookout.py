@@ -23,7 +23,7 @@ log = structlog.get_logger(__name__)
 # Some changes, such as a stopped process or a reset terminal, move nothing that a listing shows.
 _FULL_LOOK_EVERY = 120
 # A shell exits with 126 or 127 for a program that it cannot run or find.
-_ENDINGS = {
+_ENDINGS: dict[int | None, str] = {
     None: "was killed by a signal",
     **dict.fromkeys((126, 127), "could not be started; see `panesitter doctor`"),
 }
