@@ -127,9 +127,10 @@ def soak(options):
     with farm(50) as panes:
 
         def stop_or_resume(tick):
-            panes.paint(chance.choice([*panes.ttys]), chance.choice(["limited", "working", "idle"]), tick)
+            for pane in chance.sample([*panes.ttys], 15):
+                panes.paint(pane, chance.choice(["limited", "working", "idle"]), tick)
 
-        with panes.repeating(stop_or_resume, 0.1):
+        with panes.repeating(stop_or_resume, 4):
             command = [sys.executable, "-m", "benchmarks.soak", panes.lab.socket, str(options.sweeps)]
             sizes = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
         alerts = len(panes.telegram.sent) + len(panes.telegram.edits)

@@ -122,6 +122,17 @@ async def test_an_agent_that_meets_the_same_limit_later_joins_its_alert(telegram
     assert post.courier.parcels == []
 
 
+async def test_a_shared_alert_does_not_grow_as_an_agent_comes_and_goes(chat):
+    post = Post(chat)
+    post.add(Event.LIMIT, "waiting", cause="stands", reset_at=NIGHT + HOUR)
+    for number in range(10):
+        parcel = post.add(Event.LIMIT, "flapping", cause=str(number), reset_at=NIGHT + HOUR)
+        await post.deliver(NIGHT + 2)
+        parcel.outcome, parcel.needs_edit = "work went on", True
+        await post.deliver(NIGHT + 2)
+    assert [parcel.alert.cause for parcel in post.courier.parcels] == ["stands", "9"]
+
+
 async def test_quiet_hours_deliver_silently(telegram, chat):
     post = Post(chat, quiet_hours="23:00-07:00")
     for now in (NIGHT, NIGHT + 8 * HOUR):

@@ -117,6 +117,11 @@ class Courier:
             self._depot.store(newly)
 
     def _keep(self, changed: list[Parcel], new_receipt: str | None = None) -> None:
+        # A shared message lasts while any agent waits, and needs only each agent's latest parcel.
+        latest = {parcel.alert.agent_id: parcel for parcel in changed}
+        for parcel in changed:
+            if not parcel.live and latest[parcel.alert.agent_id] is not parcel:
+                parcel.receipt = None
         self._depot.store(changed, new_receipt)
         live_messages = {parcel.receipt for parcel in self.parcels if parcel.live and parcel.receipt}
         self.parcels = [parcel for parcel in self.parcels if parcel.live or parcel.receipt in live_messages]
