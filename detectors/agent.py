@@ -59,6 +59,8 @@ class LayoutDetector(Detector):
             answer=layout.turn.answer,
             progress=layout.turn.progress,
             note=layout.note,
+            own_queue=layout.own_queue,
+            earlier_stop=layout.earlier_stop,
             box_row=layout.box.row if layout.box else "",
             draft=layout.box.typed.removeprefix("…") if layout.box else "",
         )

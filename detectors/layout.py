@@ -63,6 +63,8 @@ class Layout:
     """Why the box cannot be used, whatever it holds."""
     own_wait: OwnWait = OwnWait.NONE
     note: str = ""
+    own_queue: bool = False
+    earlier_stop: str = ""
 
     def region(self, region: Region) -> str:
         match region:
@@ -77,6 +79,10 @@ class Layout:
             case Region.STATUS:
                 return self.status
         return lines(self.screen.rows[-BOTTOM_ROWS:])
+
+
+def stop_and_prompt(stop: str, prompt: str) -> str:
+    return f"{stop}\n> {prompt.strip()}"
 
 
 def is_ghost(cells: list[Cell]) -> bool:

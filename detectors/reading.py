@@ -92,6 +92,10 @@ class Reading:
     """Working, but only counting down to a retry of its own."""
     note: str = ""
     """Worth a line in an alert, such as a subagent that hit a limit."""
+    own_queue: bool = False
+    """The agent holds input that it will send by itself when this turn ends, however it ends."""
+    earlier_stop: str = ""
+    """A limit or an error that ended an earlier turn, and the prompt that came after it."""
 
     box_row: str = ""
     """The first row of the agent's own input box, as plain text, exactly as drawn."""

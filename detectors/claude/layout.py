@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 
 from detectors.claude.events import Kind, mark
-from detectors.claude.transcript import Transcript
+from detectors.claude.transcript import Transcript, earlier_stop
 from detectors.layout import BOTTOM_ROWS, Box, Layout, Turn, is_ghost
 from detectors.reading import Blocker, Newest, OwnWait
 from detectors.screen import Screen, indent
@@ -20,6 +20,7 @@ _SHORT_PANE = 12  # rows; the footer's hints no longer fit
 _BOX_MARK = re.compile(r"[❯>!#](?:[ \xa0]|$)")
 _SCROLLED_BOX = re.compile(r"↑ \d+ more")
 _EMPTY_BOX_HINT = "? for shortcuts"
+_QUEUE_PLACEHOLDER = "Press up to edit queued"
 _ERROR_PLACEHOLDER = re.compile(r"(?:Send a|Resend your) message to try again|Once fixed, send a message")
 _ARGUMENT_HINT = re.compile(r"(/[\w:-]+)  [<\[].*", re.DOTALL)
 _OTHER_PLACEHOLDER = re.compile(r"Message @|describe a task")
@@ -111,6 +112,8 @@ def _around_box(screen: Screen, top: int, bottom: int) -> Layout:
         obstacle=obstacle,
         own_wait=_own_wait(OwnWait.NONE if scrolled else transcript.own_wait, footer),
         note=transcript.note,
+        own_queue=box.placeholder.startswith(_QUEUE_PLACEHOLDER),
+        earlier_stop="" if turn.newest is Newest.HIDDEN else earlier_stop(screen, end, width, coloured=coloured),
     )
 
 

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from detectors.claude.events import Event, Kind, events_backwards, is_alarming
+from detectors.claude.events import Event, Kind, events_backwards, is_alarming, mark
 from detectors.claude.rules import RETRY_COUNTDOWN
-from detectors.layout import Turn
+from detectors.layout import Turn, stop_and_prompt
 from detectors.reading import Newest, OwnWait
 from detectors.screen import Screen
 from detectors.text import fingerprint, last_lines, unwrap
 
 _EVENTS_READ = 120
+_PROMPTS_IN_A_ROW = 8
 
 # How the agent's own errors open. Only needed where colour and position cannot tell them from other text.
 _OPENS_LIKE_A_STOP = re.compile(
@@ -248,6 +249,16 @@ class Transcript:
 
     def _progress(self) -> str:
         return fingerprint([*self._screen.rows[: self._spinner_row][-40:], *_TOKENS.findall(self.spinner)])
+
+
+def earlier_stop(screen: Screen, end: int, width: int, *, coloured: bool) -> str:
+    """How the turn before the newest one stopped, if it did. Queued prompts all go at once, so they start one turn."""
+    prompts = (index for index in reversed(range(1, end)) if mark(screen.rows[index]) is Kind.PROMPT)
+    for index in islice(prompts, _PROMPTS_IN_A_ROW):
+        turn = Transcript(screen, index, width, coloured=coloured, box_reports_error=False).turn
+        if turn.newest is not Newest.PROMPT:
+            return turn.stop and stop_and_prompt(turn.stop, screen.rows[index][1:])
+    return ""
 
 
 def _body(event: Event) -> list[str]:

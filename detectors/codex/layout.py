@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from detectors.codex.rules import RETRY_COUNTDOWN
-from detectors.layout import Box, Layout, Turn, is_ghost
+from detectors.layout import Box, Layout, Turn, is_ghost, stop_and_prompt
 from detectors.reading import Blocker, Newest
 from detectors.screen import Screen, indent
 from detectors.text import fingerprint, gist, last_lines, lines, unwrap
@@ -20,6 +21,7 @@ _STATUS = re.compile(r"\((?:\d+[hms] ?){1,3}(?:•|…|$)|esc to interrupt\)")
 _RETRY = re.compile(RETRY_COUNTDOWN)
 _TURN_CLOSED = re.compile(r"[ ─]{1,3}Worked for ")
 _TOOL = re.compile(r"(?:Ran|Running|Explored|Exploring|Edited|Added|Deleted|Called|Searched)\b[^.]*(?:\.\S[^.]*)*$")
+_QUEUE = re.compile(r"• (?:Queued follow-up|Messages to be submitted)")
 _DIALOG_TOP = re.compile(r"  (?:Would you like to|>_ Session status)")
 _WARNING_THAT_STOPS = re.compile(r"at capacity|hit your usage limit|^Error\b")
 
@@ -33,6 +35,14 @@ class _Event:
     def text(self, width: int) -> str:
         paragraph = self.rows[: self.rows.index("")] if "" in self.rows else self.rows
         return unwrap(["  " + paragraph[0][2:], *paragraph[1:]], width)
+
+    def is_interruption(self, width: int) -> bool:
+        return self.mark == "✗" or (self.mark == "■" and self.text(width).startswith("Conversation interrupted"))
+
+    def is_stop(self, width: int) -> bool:
+        if self.mark == "⚠":
+            return bool(_WARNING_THAT_STOPS.search(self.text(width)))
+        return self.mark == "■" and not self.is_interruption(width)
 
     def body(self) -> list[str]:
         return [row[2:] for row in self.rows if not row.startswith("  └ Tip:")]
@@ -50,7 +60,10 @@ def lay_out(screen: Screen) -> Layout:
     is_ruled = rows[end].startswith("──")
     width = len(rows[end]) if is_ruled else max(map(len, rows[first:]))
     events = _events(rows[first : at - 1 if is_ruled else at])
+    own_queue = any(_QUEUE.match(event.rows[0]) for event in events[-2:] if event.mark)
     status = _take_status(events, width)
+    if not status:
+        _take_unsent_prompts(events, width)
     box = _read_box(screen, at, end, footer)
     obstacle = Blocker.OTHER_BOX if rows[at][0] == "!" else Blocker.PANEL if _KEY_HINT.search(footer) else None
     return Layout(
@@ -60,6 +73,8 @@ def lay_out(screen: Screen) -> Layout:
         status=lines([status, *footer.split("\n")]),
         busy="status-line" if status else "",
         obstacle=obstacle,
+        own_queue=own_queue,
+        earlier_stop=_earlier_stop(events, width),
     )
 
 
@@ -116,6 +131,23 @@ def _take_status(events: list[_Event], width: int) -> str:
     return ""
 
 
+def _take_unsent_prompts(events: list[_Event], width: int) -> None:
+    """Messages that were to steer a turn are printed below the limit that ended it, and no turn follows them."""
+    start = len(events)
+    while events[start - 1].mark == "›":
+        start -= 1
+    if events[start - 1].is_stop(width):
+        del events[start:]
+
+
+def _earlier_stop(events: list[_Event], width: int) -> str:
+    """Each queued prompt gets a turn of its own, so the stop may be several turns back."""
+    for event, following in reversed(list(pairwise(events))):
+        if following.mark == "›" and event.is_stop(width):
+            return stop_and_prompt(event.text(width), following.rows[0][1:])
+    return ""
+
+
 def _turn(events: list[_Event], width: int, rows: list[str]) -> Turn:
     start = max((index for index, event in enumerate(events) if event.mark == "›"), default=0)
     turn = events[start:]
@@ -125,19 +157,14 @@ def _turn(events: list[_Event], width: int, rows: list[str]) -> Turn:
         output.insert(0, turn[0])
     progress = fingerprint(row for event in turn for row in event.rows)
 
-    stops = [
-        index
-        for index, event in enumerate(turn)
-        if event.mark in ("■", "✗") or (event.mark == "⚠" and _WARNING_THAT_STOPS.search(event.text(width)))
-    ]
+    stops = [index for index, event in enumerate(turn) if event.is_stop(width) or event.is_interruption(width)]
     # Bullets after a stop are notices, such as a change of model, unless they end a turn of their own.
     if stops and not any(event.closes_turn for event in turn[stops[-1] + 1 :]):
         stop = turn[stops[-1]]
-        text = stop.text(width)
         earlier = [event for event in turn[: stops[-1]] if any(event is spoken for spoken in output)]
         if stop.mark != "✗" or stop is turn[-1]:
-            interrupted = stop.mark == "✗" or text.startswith("Conversation interrupted")
-            return Turn(Newest.INTERRUPTION if interrupted else Newest.STOP, text, "", _answer(earlier), progress)
+            newest = Newest.INTERRUPTION if stop.is_interruption(width) else Newest.STOP
+            return Turn(newest, stop.text(width), "", _answer(earlier), progress)
     notice = turn[-1].text(width) if turn[-1].mark in ("⚠", "ℹ") else ""
     if output:
         return Turn(Newest.OUTPUT, last_lines(output[-1].body()), notice, _answer(output), progress)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from detectors.layout import Box, Layout, Turn
+from detectors.layout import Box, Layout, Turn, stop_and_prompt
 from detectors.reading import Blocker, Newest
 from detectors.screen import Screen, indent
 from detectors.text import fingerprint, gist, is_border, last_lines, lines, squeeze, unwrap
@@ -21,6 +21,7 @@ _TOOL_CALL = re.compile(r"[✓✔x?⊷o-] +\w")
 _SHORTCUTS_PANEL = re.compile(r" ! shell mode| Shortcuts\b")
 # Gemini draws inline, so an earlier run's last error can stay on the screen above these.
 _NEW_RUN = re.compile(r"Tips for getting started| ▝▀$|│  Agent powering down")
+_QUEUE = "  Queued (press"
 _ADVICE = re.compile(r" Please wait and try again later\. To increase.*")
 
 
@@ -67,7 +68,15 @@ def lay_out(screen: Screen) -> Layout:
         obstacle = Blocker.OTHER_BOX
     elif any(_SHORTCUTS_PANEL.match(row) for row in rows[max(top - 16, 0) : top]):
         obstacle = Blocker.PANEL
-    return Layout(screen, _turn(events, width), box, status=lines(rows[end:at]), obstacle=obstacle)
+    return Layout(
+        screen,
+        _turn(events, width),
+        box,
+        status=lines(rows[end:at]),
+        obstacle=obstacle,
+        own_queue=any(row.startswith(_QUEUE) for row in events[-1].rows),
+        earlier_stop=_earlier_stop(events, width),
+    )
 
 
 def _find_box(rows: list[str], first: int) -> tuple[int, int] | None:
@@ -122,6 +131,13 @@ def _events(rows: list[str]) -> list[_Event]:
         elif not row.startswith(("▀▀", "▄▄")):
             events[-1].rows.append(row)
     return events
+
+
+def _earlier_stop(events: list[_Event], width: int) -> str:
+    """Queued input goes as one prompt, so only the turn before the newest can have been cut off by it."""
+    start = max((index for index, event in enumerate(events) if event.mark == ">"), default=0)
+    stop = _turn(events[:start], width).stop if start else ""
+    return stop and stop_and_prompt(stop, events[start].rows[0].lstrip(" >"))
 
 
 def _turn(events: list[_Event], width: int) -> Turn:

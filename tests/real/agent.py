@@ -64,12 +64,12 @@ class Agent:
             timeout=timeout,
         )
 
-    def say(self, text):
+    def say(self, text, key="Enter"):
         """Type one line and press Enter, as the user would."""
         self.type(text)
         self.wait_for(text[-20:])
         time.sleep(_PAUSE_BEFORE_ENTER)
-        self.press("Enter")
+        self.press(key)
 
     def type(self, text):
         """Type text without Enter: a draft."""

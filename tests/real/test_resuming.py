@@ -170,11 +170,26 @@ def test_queued_prompts_of_any_shape_arrive_whole_and_in_order(lab, telegram, in
     assert all(text in request.text for text, request in zip(texts, requests, strict=True))
 
 
-def test_codex_is_resumed_after_its_limit(lab, telegram):
+def test_input_that_codex_runs_after_an_error_is_reported(lab, telegram):
+    agent = lab.start(CODEX)
+    watch(lab, telegram)
+    agent.api.script({"status": 400, "message": "Broken", "delay": 10}, {"text": "Committed."})
+    agent.say("refactor the parser")
+    agent.api.wait_for_requests(1)
+    agent.say("now commit it", key="Tab")
+
+    assert "now commit it" in sent_to(telegram, "app", "its own queued input")["plain"]
+
+
+@pytest.mark.parametrize("steered", [False, True], ids=["alone", "above an unsent message"])
+def test_codex_is_resumed_after_its_limit(lab, telegram, steered):
     agent = lab.start(CODEX)
     watch(lab, telegram, resume={"margin": "2s"})
-    agent.api.script({"limit": whole_minute(10)}, {"text": "The parser is refactored."})
+    agent.api.script({"limit": whole_minute(20), "delay": 8 * steered}, {"text": "The parser is refactored."})
     agent.say("refactor the parser")
+    if steered:
+        agent.api.wait_for_requests(1)
+        agent.say("keep the tests green")
 
     assert "Resets at" in sent_to(telegram, "app", "limit")["plain"]
     sent_to(telegram, "app", "resumed", timeout=120)

@@ -34,6 +34,7 @@ def read_screen(detector: Detector, capture: str, now: float) -> Reading:
             reading,
             evidence=quotable(reading.evidence),
             answer=answer if len(answer) <= _QUOTE_LENGTH else "…" + answer[-_QUOTE_LENGTH:],
+            earlier_stop=quotable(reading.earlier_stop),
             note=shorten(mask(reading.note), 200),
         )
     except Exception as error:

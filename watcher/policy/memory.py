@@ -69,6 +69,9 @@ class Turn:
     since: float
     prompt_id: int | None = None
     wants_answer: bool | None = None
+    own_queue: bool = False
+    earlier_stop: str = ""
+    """The last one that is accounted for."""
 
 
 @dataclass

@@ -1,9 +1,11 @@
 """Turns, and the queue of prompts that go one to a turn."""
 
+from dataclasses import replace
+
 from detectors import Blocker, Newest, State
 from watcher.common.times import format_duration
 from watcher.policy import strokes
-from watcher.policy.actions import Choice, Event, MarkPrompt, PromptStatus, Tell
+from watcher.policy.actions import Choice, Event, MarkPrompt, Note, PromptStatus, Tell
 from watcher.policy.inputs import QueuedPrompt
 from watcher.policy.memory import Stop, Turn
 from watcher.policy.step import Step, gist
@@ -15,6 +17,8 @@ def follow(step: Step, previous: Newest) -> None:
     memory, reading = step.memory, step.reading
     if reading.state is State.WORKING:
         memory.turn = memory.turn or Turn(step.now)
+    if memory.turn:
+        _follow_own_queue(step, memory.turn)
     if reading.state is not State.IDLE:
         return
     # An agent that we restarted shows the turn that its crash cut off as interrupted.
@@ -31,6 +35,25 @@ def follow(step: Step, previous: Newest) -> None:
         else:
             _finished(step, memory.turn)
     memory.last_answer = gist(reading.answer)
+
+
+def _follow_own_queue(step: Step, turn: Turn) -> None:
+    """An agent sends its own queued input straight after a limit or an error, so it may never be seen stopped."""
+    reading = step.reading
+    if reading.earlier_stop and gist(reading.earlier_stop) != turn.earlier_stop:
+        overtaken = turn.own_queue and reading.newest is Newest.OUTPUT
+        if overtaken or not turn.own_queue:
+            turn.earlier_stop = gist(reading.earlier_stop)
+        if overtaken:
+            hold_queue(step)
+            headline = "went on to its own queued input after a limit or an error"
+            detail = "The work that was cut off may be unfinished."
+            alert = Tell(Event.HELD, headline, detail, reading.earlier_stop, None, (Choice.SCREEN,))
+            step.do(replace(alert, silent=step.attended()), Note("held", headline))
+    if reading.own_queue:
+        turn.own_queue = True
+    elif turn.own_queue and reading.state is not State.WORKING and (step.memory.stroke or step.settled()):
+        turn.own_queue = False
 
 
 def _at_rest(step: Step) -> bool:
