@@ -93,6 +93,8 @@ def test_each_usage_window():
     [
         ("every day at 9", "needs am or pm"),
         ("at 3pm", "which day"),
+        ("daily", "at what time"),
+        ("every weekday", "at what time"),
         ("Tuesday at 2pm", '"every" or "next"'),
         ("every evening at 7:30", "not in the evening"),
         ("every day at 13pm", "not a time of day"),

@@ -84,6 +84,10 @@ def _parse(phrase: str) -> Schedule:
         if isinstance(schedule, OnDay) and match["clocks"] == "midnight":
             raise _UnreadableError("midnight may be the start or the end of that day; say 00:00 or 23:59")
         return schedule
+    if re.fullmatch(
+        r"daily|nightly|weekly|monthly|today|tomorrow|(?:every|each|next|on) [a-z]+days?|every day", phrase
+    ):
+        raise _UnreadableError("say at what time")
     raise _UnreadableError
 
 
