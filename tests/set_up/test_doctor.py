@@ -16,9 +16,9 @@ from watcher.edges.tmux.client import socket_path
 from watcher.operations.context import open_context
 
 
-def pretend_a_watcher_runs(version=__version__, age=0, problem=""):
+def pretend_a_watcher_runs(version=__version__, overdue_after=60, problem=""):
     with open_context() as context:
-        watchers.beat(context.db, watchers.Heartbeat(socket_path(), os.getpid(), version, time.time() - age, 60))
+        watchers.beat(context.db, watchers.Heartbeat(socket_path(), os.getpid(), version, time.time(), overdue_after))
         watchers.set_problem(context.db, socket_path(), "bot", problem)
 
 
@@ -79,7 +79,7 @@ def test_a_readable_config_matters_only_with_a_secret_in_it(cli, secret, mode, w
     ("how", "said", "level"),
     [
         ({"problem": "Another program reads the bot's messages."}, "Another program", "fault"),
-        ({"age": 600}, "10m old", "fault"),
+        ({"overdue_after": 0}, "last sweep", "fault"),
         ({"version": "0.0.0"}, "is older", "warning"),
     ],
 )

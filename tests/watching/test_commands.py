@@ -108,10 +108,17 @@ def test_log_follows_the_file_through_a_rotation(world):
 def test_status_says_when_the_watcher_is_stalled_or_older():
     assert status_line() == "no watcher"
     with open_context() as context:
-        watchers.beat(context.db, watchers.Heartbeat("socket", os.getpid(), "0.0.1", time.time() - 600, 75))
+        watchers.beat(context.db, watchers.Heartbeat("socket", os.getpid(), "0.0.1", time.time(), 0))
         stalled, older = health.health(context).warnings
-    assert "10m old" in stalled and "is older (0.0.1)" in older
+    assert "last sweep" in stalled and "is older (0.0.1)" in older
     assert status_line() == "watcher stalled"
+
+
+def test_a_newer_process_with_a_killed_watchers_id_is_not_a_watcher():
+    with open_context() as context:
+        watchers.beat(context.db, watchers.Heartbeat("socket", os.getpid(), "0.0.1", time.time() - 86400, 75))
+        assert not health.health(context).running
+    assert status_line() == "no watcher"
 
 
 def test_each_destination_has_its_own_filter_and_one_that_hangs_holds_up_no_other(world):

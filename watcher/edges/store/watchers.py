@@ -1,6 +1,7 @@
 """Each watcher's sign of life and standing problems, and small named notes that outlive a run."""
 
 import os
+import time
 from typing import NamedTuple
 
 from watcher.edges.store.database import Database
@@ -21,10 +22,20 @@ class Heartbeat(NamedTuple):
             os.kill(self.pid, 0)
         except OSError:
             return False
-        return True
+        return not (self.overdue(time.time()) and _started_after(self.pid, self.swept_at))
 
     def overdue(self, now: float) -> bool:
         return now - self.swept_at > self.overdue_after
+
+
+def _started_after(pid: int, moment: float) -> bool:
+    """After a reboot, another program may have a killed watcher's process id."""
+    import psutil  # too slow for every `status --short`
+
+    try:
+        return psutil.Process(pid).create_time() > moment + 2  # a start time can be a second out
+    except psutil.Error:
+        return True
 
 
 class Glance(NamedTuple):
