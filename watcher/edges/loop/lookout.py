@@ -22,6 +22,7 @@ log = structlog.get_logger(__name__)
 
 # Some changes, such as a stopped process or a reset terminal, move nothing that a listing shows.
 _FULL_LOOK_EVERY = 120
+_BATCH = 50
 # A shell exits with 126 or 127 for a program that it cannot run or find.
 _ENDINGS: dict[int | None, str] = {
     None: "was killed by a signal",
@@ -36,38 +37,53 @@ class Lookout:
         self._roster = roster
         self._setup = setup
         self._text: str | None = None
-        self._stale: set[str] = set()
-        """Panes to look at again even if their line in the listing stays the same."""
+        self._stale: dict[str, None] = {}
+        """Panes to look at even if their line in the listing stays the same, the longest waiting first."""
+        self._unseen: set[str] | None = None
+        """What is left of the first listing."""
         self._full_look_at = time.monotonic()
+
+    @property
+    def has_seen_all(self) -> bool:
+        return self._unseen is not None and not self._unseen
 
     def look_at_everything(self) -> None:
         self._text, self.listing = None, replace(self.listing, panes={})
         self._full_look_at = time.monotonic()
 
-    async def sweep(self) -> list[Tracked]:
-        """The agents that have something new to decide on."""
+    async def sweep(self, budget: float) -> list[Tracked]:
+        """The agents that have something new to decide on. Panes not reached in `budget` seconds go first next time."""
         if time.monotonic() - self._full_look_at > _FULL_LOOK_EVERY:
             self.look_at_everything()
-        started = time.time()
+        started, deadline = time.time(), time.monotonic() + budget
         # Noted before the look, which is too early for keys that land while it is under way.
         busy = {tracked for tracked in self._roster if tracked.busy}
         due = {tracked for tracked in self._roster if tracked.due(started)}
         await self._list()
         server, listed = self.listing.server, self.listing.panes
-        changed = self._stale | {tracked.agent.pane for tracked in due if tracked.agent.server == server}
-        table = ProcessTable()
-        found = [self._identify(listed[pane_id], table, busy) for pane_id in changed if pane_id in listed]
-        looked_at = [tracked for tracked in found if tracked]
-        captures = await self._capture(looked_at)
-        news = [tracked for tracked in looked_at if await self._read(tracked, captures, tracked in due)]
+        urgent = dict.fromkeys(tracked.agent.pane for tracked in due if tracked.agent.server == server)
+        waiting = [pane_id for pane_id in urgent | self._stale if pane_id in listed]
+        table, reached = ProcessTable(), 0
+        news: list[Tracked] = []
+        while reached < len(waiting) and (not reached or time.monotonic() < deadline):
+            found = [self._identify(listed[pane_id], table, busy) for pane_id in waiting[reached : reached + _BATCH]]
+            looked_at = [tracked for tracked in found if tracked]
+            captures = await self._capture(looked_at)
+            news += [tracked for tracked in looked_at if await self._read(tracked, captures, tracked in due)]
+            reached += _BATCH
         for tracked in due:
             if tracked.agent.server != server or tracked.agent.pane not in listed:
                 self._depart(tracked, None, None)
                 news.append(tracked)
-        if any(tracked.new_process or tracked.pane is None for tracked in news):
+        left = waiting[reached:]
+        starting = not self.has_seen_all
+        self._unseen = set(left) if self._unseen is None else self._unseen.intersection(left)
+        # An agent's name depends on the others in its session, so they must all have been found.
+        if self.has_seen_all and (starting or any(tracked.new_process or tracked.pane is None for tracked in news)):
             self._roster.rename()
         # Activity is counted in whole seconds, so more output may follow unnoticed within the same one.
-        self._stale = {each for each in changed if each in listed and 0 <= listed[each].activity - int(started) <= 10}
+        recent = [each for each in waiting[:reached] if 0 <= listed[each].activity - int(started) <= 10]
+        self._stale = dict.fromkeys(left + recent)
         return news
 
     async def _list(self) -> None:
@@ -83,7 +99,7 @@ class Lookout:
         before, self._text = self.listing, text
         self.listing = panes.parse_listing(text, self._named_sessions())
         earlier = before.panes if before.server == self.listing.server else {}
-        self._stale.update(pane.id for pane in self.listing.panes.values() if earlier.get(pane.id) != pane)
+        self._stale.update((pane.id, None) for pane in self.listing.panes.values() if earlier.get(pane.id) != pane)
         if earlier.keys() - self.listing.panes.keys() or not earlier:
             for tracked in self._roster:
                 if tracked.agent.server != self.listing.server or tracked.agent.pane not in self.listing.panes:

@@ -125,10 +125,10 @@ class Watcher:
         self._flush()
 
     async def sweep(self) -> None:
-        self._swept_at = time.monotonic()
+        self._swept_at, interval = time.monotonic(), max(self._setup.config.watch.interval, _TICK)
         try:
             await self._start_sessions()
-            news = await self._lookout.sweep()
+            news = await self._lookout.sweep(budget=interval / 2)
         except UserError as error:
             self._to_start = ()
             self._troubles.raise_("config session", "cannot start a session", str(error))
@@ -139,14 +139,14 @@ class Watcher:
             self._troubles.raise_("tmux", "cannot look at tmux", detail, alert_after=30)
             return
         self._troubles.clear("tmux")
-        if not self._greeted:
+        if not self._greeted and self._lookout.has_seen_all:
             self._greeted = True
             self._announcer.greet(self._setup, self._lookout.listing)
             await self._follow_setup()
         self._executor.handle(news, self._lookout.listing)
         self._report_rules(news)
         self._vitals.swept(self._setup.config.watch, healthy=not self._journal.problem)
-        if (took := time.monotonic() - self._swept_at) > max(self._setup.config.watch.interval, _TICK):
+        if (took := time.monotonic() - self._swept_at) > interval:
             log.info("a sweep overran its interval", seconds=round(took, 2))
         if self._swept_at - self._tidied_at > HOUR / 4:
             self._tidy()
@@ -250,7 +250,7 @@ class Watcher:
                 await asyncio.wait(self._executor.tasks, timeout=10)
             if any(tracked.outcome for tracked in self._roster):
                 with suppress(TmuxError):
-                    news = [tracked for tracked in await self._lookout.sweep() if tracked.outcome]
+                    news = [tracked for tracked in await self._lookout.sweep(budget=_TICK) if tracked.outcome]
                     self._executor.handle(news, self._lookout.listing)
 
     async def _close(self) -> None:
