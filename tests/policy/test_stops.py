@@ -269,3 +269,43 @@ def test_probes_do_not_count_against_a_reset_that_shows_later():
     bench = Bench().see(limited(None)).wait(12 * HOUR)
     probes = len(bench.keys)
     assert bench.see(limited(bench.now + 600)).wait(661).keys[probes:] == [(12 * HOUR + 660, "continue")]
+
+
+def work_through_a_limit(bench, **fields):
+    """Hit a limit that resets in five hours, and go on if told to or if the agent's own wait is armed."""
+    told = len(bench.typed)
+    bench.see(limited(bench.now + 5 * HOUR, **fields)).wait(5 * HOUR + 61)
+    if len(bench.typed) > told or fields:
+        bench.see(working(f"Going on at {bench.now}.")).wait(600)
+
+
+@pytest.mark.parametrize("first", [{}, {"own_wait": OwnWait.ARMED}], ids=["ours", "its own"])
+def test_the_daily_cap_holds_the_next_limit_until_the_user_lifts_it(first):
+    bench = Bench(max_per_day=1)
+    work_through_a_limit(bench, **first)
+    before = len(bench.typed)
+    work_through_a_limit(bench)
+    assert (len(bench.typed), bench.events) == (before, ["limit", "resumed", "limit", "held"])
+    assert "the limit has reset" in bench.last_alert and "max_per_day" in bench.last_alert
+    bench.ask(Ask.RESUME)
+    assert bench.typed[before:] == ["continue"]
+
+
+def test_the_daily_cap_counts_back_from_the_reset_and_leaves_errors_alone():
+    bench = Bench(max_per_day=1)
+    work_through_a_limit(bench)
+    bench.see(failed()).wait(20).see(working("Past the error.")).wait(600)
+    bench.see(limited(bench.now + 30 * HOUR)).wait(30 * HOUR + 61)
+    assert bench.typed == ["continue"] * 3
+
+
+def test_with_no_cap_every_limit_of_a_weekend_is_resumed():
+    bench = Bench()
+    for _ in range(14):
+        work_through_a_limit(bench)
+    assert bench.typed == ["continue"] * 14
+
+
+def test_a_held_limit_says_that_the_agents_own_wait_goes_on():
+    bench = Bench(max_per_day=0).see(limited(own_wait=OwnWait.ARMED))
+    assert "will not be resumed" in bench.last_alert and "own auto-continue is still armed" in bench.last_alert

@@ -117,7 +117,8 @@ def _held_stop(step: Step, stop: Stop) -> _Need | None:
         return None
     has_reset = stop.reset_at is not None and step.reached(stop.reset_at)
     # The limit alert has said this already, or the user did.
-    known = stop.hold is Hold.DECLINED or (memory.paused and not stop.hold) or because == resuming.never_because(step)
+    chosen = stop.hold in (Hold.DECLINED, Hold.CAPPED) or (memory.paused and not stop.hold)
+    known = chosen or because == resuming.never_because(step)
     if known and stop.kind is State.LIMITED and not has_reset:
         return None
     if has_reset and stop.hold not in (Hold.GAVE_UP, Hold.UNVERIFIED):

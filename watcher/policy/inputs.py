@@ -17,6 +17,7 @@ class Settings:
     fallback_wait: float
     error_wait: float
     max_attempts: int
+    max_per_day: int | None
     restart_wait: float
     max_restarts: int
     alert_delay: float

@@ -11,6 +11,7 @@ class Hold(StrEnum):
 
     CANCELLED = "cancelled"
     ABANDONED = "abandoned"
+    CAPPED = "capped"
     DECLINED = "declined"
     GAVE_UP = "gave_up"
     UNVERIFIED = "unverified"
@@ -107,6 +108,8 @@ class Memory:
     resumed_from: State | None = None
     resumed_attempts: int = 0
     """What the last stop had used up. One that comes straight back goes on from there."""
+    limits_resumed_at: tuple[float, ...] = ()
+    """When, in the day up to the last of them, work went on after a limit without the user."""
     escaped_at: float = 0
     escaping: bool = False
     escape_request: int | None = None

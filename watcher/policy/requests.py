@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from detectors import Escape, OwnWait, State
+from detectors import Escape, State
 from watcher.common.text import sentence
 from watcher.common.times import MINUTE
 from watcher.policy import resuming, strokes
 from watcher.policy.actions import Note, Reply
 from watcher.policy.inputs import Ask, Request
-from watcher.policy.memory import Hold, Memory
+from watcher.policy.memory import Hold
 from watcher.policy.step import Step
 
 _KEYS_EXPIRE = MINUTE
@@ -50,18 +50,12 @@ def _check_current(step: Step, request: Request) -> None:
         raise _RefusedError("that has passed")
 
 
-def _own_wait_warning(memory: Memory) -> str:
-    if memory.stop and memory.stop.own_wait is OwnWait.ARMED:
-        return " The agent's own auto-continue is still armed; press Escape in its pane to cancel that."
-    return ""
-
-
 def _pause(step: Step, request: Request) -> str:
     step.memory.paused = True
     if step.memory.stop:
         step.memory.stop.forced_at = None
-    warning = _own_wait_warning(step.memory) or " This does not cancel the agent's own auto-continue."
-    return f"Paused: nothing is typed automatically, and alerts go on.{warning}"
+    warning = resuming.own_wait_warning(step.memory.stop) or "This does not cancel the agent's own auto-continue."
+    return f"Paused: nothing is typed automatically, and alerts go on. {warning}"
 
 
 def _unpause(step: Step, request: Request) -> str:
@@ -104,7 +98,7 @@ def _decline(step: Step, request: Request) -> str:
     if stop is None:
         raise _RefusedError("no resume is pending")
     stop.hold, stop.forced_at = Hold.DECLINED, None
-    return f"It will not be resumed after this stop.{_own_wait_warning(step.memory)}"
+    return f"It will not be resumed after this stop. {resuming.own_wait_warning(stop)}".rstrip()
 
 
 def _dismiss(step: Step, request: Request) -> str:

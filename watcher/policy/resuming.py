@@ -14,6 +14,7 @@ _FORCE_LASTS = MINUTE
 _HOLDS = {
     Hold.CANCELLED: "you cancelled the agent's own auto-continue",
     Hold.ABANDONED: "it had stood still for over a day when first seen",
+    Hold.CAPPED: "it has had all the resumes that max_per_day allows",
     Hold.DECLINED: "you said not to resume it",
     Hold.UNVERIFIED: "it was told to continue, and no new work was seen",
 }
@@ -28,6 +29,12 @@ def held_because(memory: Memory, stop: Stop) -> str:
     if stop.hold:
         return _HOLDS[stop.hold]
     return "it is paused" if memory.paused else ""
+
+
+def own_wait_warning(stop: Stop | None) -> str:
+    if stop and stop.own_wait is OwnWait.ARMED:
+        return "The agent's own auto-continue is still armed; press Escape in its pane to cancel that."
+    return ""
 
 
 def never_because(step: Step) -> str:

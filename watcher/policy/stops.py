@@ -51,6 +51,8 @@ def _begin(step: Step, *, first_sight: bool = False, replacing: Stop | None = No
     unwitnessed = first_sight or step.now - last_output_at > DAY
     if unwitnessed and step.now - (stop.reset_at or last_output_at) > DAY:
         stop.hold = Hold.ABANDONED
+    elif stop.kind is State.LIMITED and _capped(step, stop):
+        stop.hold = Hold.CAPPED
     _read_own_wait(step, stop)
     if stop.kind is State.FAILED:
         step.do(Note("error", stop.evidence))
@@ -71,13 +73,22 @@ def _attempts_used(step: Step, stop: Stop, replacing: Stop | None) -> int:
     return memory.resumed_attempts if same_trouble and (stop.reset_at or 0) <= step.now else 0
 
 
+def _in_the_day_before(moment: float, moments: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(each for each in moments if moment - each < DAY)
+
+
+def _capped(step: Step, stop: Stop) -> bool:
+    cap, resume_at = step.settings.max_per_day, max(step.now, stop.reset_at or 0)
+    return cap is not None and len(_in_the_day_before(resume_at, step.memory.limits_resumed_at)) >= cap
+
+
 def _limit_alert(step: Step, stop: Stop) -> Tell:
     held = resuming.held_because(step.memory, stop) or resuming.never_because(step)
     lines = [step.reading.note, sentence(f"it will not be resumed, because {held}") if held else ""]
     if stop.reset_at is None:
         lines.append("No reset time is shown" + ("." if held else ", so it is tried at growing intervals."))
-    elif stop.own_wait is OwnWait.ARMED and not held:
-        lines.append("The agent's own auto-continue gets the first try.")
+    elif stop.own_wait is OwnWait.ARMED:
+        lines.append(resuming.own_wait_warning(stop) if held else "The agent's own auto-continue gets the first try.")
     return Tell(
         Event.LIMIT,
         "hit a usage limit",
@@ -190,7 +201,10 @@ def _cause(stop: Stop) -> str:
 def _resumed(step: Step, stop: Stop) -> None:
     memory = step.memory
     waited = step.now - stop.seen_at
-    if stop.verifying or (memory.stroke and memory.stroke.resumes):
+    ours = stop.verifying or (memory.stroke and memory.stroke.resumes)
+    if stop.kind is State.LIMITED and (ours or _own_wait_is_up(step, stop)):
+        memory.limits_resumed_at = (*_in_the_day_before(step.now, memory.limits_resumed_at), step.now)
+    if ours:
         how = "panesitter told it to continue"
     elif _own_wait_is_up(step, stop):
         how = "its own auto-continue did it"

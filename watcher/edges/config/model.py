@@ -73,6 +73,7 @@ class Resume(Section):
     fallback_wait: PositiveDuration = 300
     error_wait: PositiveDuration = 15
     max_attempts: int = Field(default=8, ge=1)
+    max_per_day: int | None = Field(default=None, ge=0)
 
 
 class Restart(Section):
@@ -198,6 +199,7 @@ class Config(Section):
             fallback_wait=self.resume.fallback_wait,
             error_wait=self.resume.error_wait,
             max_attempts=self.resume.max_attempts,
+            max_per_day=self.resume.max_per_day,
             restart_wait=self.restart.wait,
             max_restarts=self.restart.max_attempts,
             alert_delay=self.alerts.delay,
