@@ -1,6 +1,6 @@
 """What the installed watcher costs, beside a baseline and the floor.
 
-python -m benchmarks.cost [--only cpu latency status soak] [--panes 1 10 50 500] [--seconds 120]
+python -m benchmarks.cost [--only cpu latency status soak dashboard] [--panes 1 10 50 500] [--seconds 120]
 """
 
 import argparse
@@ -12,10 +12,12 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from itertools import pairwise
 
 import psutil
 
+from benchmarks.browser import browsing
 from benchmarks.farm import PANESITTER, farm
 from watcher.common import paths
 
@@ -122,7 +124,7 @@ def status(options):
     print(f"status --short: {ours:.1f} ms, {ours / bare:.1f} times python -c pass ({bare:.1f} ms)")
 
 
-def soak(options):
+def soak(options, browser=nullcontext):
     chance = random.Random(0)
     with farm(50) as panes:
 
@@ -130,16 +132,22 @@ def soak(options):
             for pane in chance.sample([*panes.ttys], 15):
                 panes.paint(pane, chance.choice(["limited", "working", "idle"]), tick)
 
-        with panes.repeating(stop_or_resume, 4):
+        with panes.repeating(stop_or_resume, 4), browser(panes):
             command = [sys.executable, "-m", "benchmarks.soak", panes.lab.socket, str(options.sweeps)]
-            sizes = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+            samples = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
         alerts = len(panes.telegram.sent) + len(panes.telegram.edits)
-    print(f"Soak, {options.sweeps:,} sweeps, {alerts:,} messages and edits. MB after each tenth:", end=" ")
-    print(", ".join(f"{size / MB:.1f}" for size in sizes))
+    print(f"Soak, {options.sweeps:,} sweeps, {alerts:,} messages and edits. After each tenth:")
+    print("  MB resident:", ", ".join(f"{size / MB:.1f}" for size, _ in samples))
+    print("  Python's live allocations:", ", ".join(str(blocks) for _, blocks in samples))
+
+
+def dashboard(options):
+    """The soak again, with a page open."""
+    soak(options, browser=browsing)
 
 
 def main():
-    parts = {part.__name__: part for part in (cpu, latency, status, soak)}
+    parts = {part.__name__: part for part in (cpu, latency, status, soak, dashboard)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=[*parts])
     parser.add_argument("--panes", nargs="+", type=int, default=[1, 10, 50, 500])

@@ -1,4 +1,4 @@
-"""The watcher with no rest between sweeps. Prints its resident memory after each tenth of them."""
+"""The watcher with no rest between sweeps. Prints its resident memory and live allocations after each tenth of them."""
 
 import asyncio
 import json
@@ -17,7 +17,7 @@ from watcher.frontends.companions import companions
 
 
 async def main(socket, sweeps):
-    sizes = []
+    samples = []
 
     class Restless(Watcher):
         done = 0
@@ -28,14 +28,14 @@ async def main(socket, sweeps):
         async def _rest(self):
             self.done += 1
             if self.done % (sweeps // 10) == 0:
-                sizes.append(psutil.Process().memory_info().rss)
+                samples.append((psutil.Process().memory_info().rss, sys.getallocatedblocks()))
             if self.done == sweeps:
                 self.stop()
 
     setup = Setup()
     start_logging(paths.log_file(), logging.ERROR)
     await Restless(Tmux(socket), open_database(paths.state_file()), setup, companions(setup, socket, web=False)).run()
-    print(json.dumps(sizes))
+    print(json.dumps(samples))
 
 
 if __name__ == "__main__":
