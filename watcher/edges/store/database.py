@@ -30,6 +30,7 @@ def open_database(path: Path | None, *, check: bool = False) -> Database:
             path.touch(0o600)
     db = sqlite3.connect(path or ":memory:", timeout=3, isolation_level=None)
     try:
+        db.execute("PRAGMA cache_size = -256")  # KB; the default grows to 2 MB with history that is seldom read
         if check and (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise DamagedStateError(verdict)
         if _version(db) != len(MIGRATIONS):
