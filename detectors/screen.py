@@ -67,6 +67,9 @@ class Screen:
             self.rows.pop()
         self._raw_rows = capture.split("\n")
 
+    def shorten(self, row: int, length: int) -> None:
+        self.rows[row] = self.rows[row][:length].rstrip(" ")
+
     def has_colour(self, first_row: int = 0) -> bool:
         """Whether any colour is set from this row down. Rows above may be a shell's, which ignores NO_COLOR."""
         return any(_COLOUR_SGR.search(row) for row in reversed(self._raw_rows[first_row:]))
@@ -76,11 +79,11 @@ class Screen:
 
     def styles(self, row: int, column: int = 0) -> list[Style]:
         """The style of each run of visible text in a row, from a column on."""
-        found = []
+        found, end = [], len(self.rows[row])
         for text, style in self._runs(row):
-            if text[max(column, 0) :].strip():
+            if text[max(column, 0) : max(end, 0)].strip():
                 found.append(style)
-            column -= len(text)
+            column, end = column - len(text), end - len(text)
         return found
 
     def is_muted(self, row: int) -> bool:

@@ -7,6 +7,7 @@ dialog that they quote is never taken for the live one.
 import re
 from dataclasses import replace
 
+from detectors.claude import side_panel
 from detectors.claude.events import Kind, mark
 from detectors.claude.transcript import Transcript, earlier_stop
 from detectors.layout import BOTTOM_ROWS, Box, Layout, Turn, is_ghost
@@ -32,24 +33,25 @@ _MAIN_ROW = re.compile(r" {0,4}(?:❯ )?[●⏺◯○] main(?:$|  )")
 _AGENT_ROW = re.compile(r" {0,8}(?:[❯├└] )?[●⏺◯○] \S")
 _AGENT_ENDED = re.compile(r"  (?:failed|done|completed|finished|stopped|killed|cancelled)(?: ·.{0,40})?$")
 _AGENT_COUNT = re.compile(r"(?:^|· )\d+ (?:local|background) agents?\b", re.MULTILINE)
+_BACKGROUND_COUNT = re.compile(r"\b\d{1,3} (?:background |local )?(?:shell|monitor|task|agent)")
 _WAIT_FOOTER = re.compile(r"^(?:⚠ Usage limit reached ·\s)?continuing\s(?:automatically|shortly)", re.I | re.MULTILINE)
 _SCROLLED_UP = re.compile(r"(?:Jump to bottom|\d new messages?)(?: \(\S+\))? ↓|Jump to bottom \(")
 
 _DIALOG_OVER_BOX = re.compile(r" Do you want to| ❯ \d\. |  Send or clear your|▔▔▔")
 _OPTION = re.compile(r" {0,5}(?:[❯>] )?\d\. \S")
 _CURSOR = re.compile(r" {1,5}❯ \S|[❯>] \d\. \S")
-_KEY_HINT = re.compile(r"\b(?:esc|enter) to (?!interrupt)\w|ctrl\+o to toggle|\(y/n\)|\[y/n\]", re.IGNORECASE)
+_KEY_HINT = re.compile(r"\b(?:esc|enter|space) to (?!interrupt)\w|ctrl\+o to toggle|\(y/n\)|\[y/n\]", re.IGNORECASE)
 
 
 def lay_out(screen: Screen) -> Layout:
-    rows = screen.rows
+    rows, beside_panel = screen.rows, side_panel.cut_off(screen)
     rules = [index for index in range(max(len(rows) - _TALLEST_DIALOG, 0), len(rows)) if _is_rule(rows[index])]
     if len(rules) >= 2 and _is_box(rows, *rules[-2:]):
         if any(_DIALOG_OVER_BOX.match(row) for row in rows[rules[-1] + 1 :]):
             return _with_dialog(screen, len(rows), certain=True)  # the box is left over from an earlier frame
         if any(row[:1] not in ("", " ") for row in rows[rules[-1] + 1 :]):
             return Layout(screen)  # a shell has written below it, so it is only a picture of a box
-        return _around_box(screen, *rules[-2:])
+        return _around_box(screen, rules[-2], rules[-1], beside_panel or len(rows[rules[-1]]))
     return _with_dialog(screen, len(rows))
 
 
@@ -65,8 +67,8 @@ def _is_box(rows: list[str], top: int, bottom: int) -> bool:
     return bool(is_marked or _SCROLLED_BOX.search(rows[top])) and inside_is_indented
 
 
-def _around_box(screen: Screen, top: int, bottom: int) -> Layout:
-    rows, width = screen.rows, len(screen.rows[bottom])
+def _around_box(screen: Screen, top: int, bottom: int, width: int) -> Layout:
+    rows = screen.rows
     coloured = screen.has_colour(top)
     footer_rows = rows[bottom + 1 :]
     footer = lines(footer_rows)
@@ -82,7 +84,7 @@ def _around_box(screen: Screen, top: int, bottom: int) -> Layout:
     running = [row for row in agents if not _AGENT_ENDED.search(row)]
     background = bool(running if agents else transcript.waits_for_agent or _AGENT_COUNT.search(footer))
     scrolled = any(_SCROLLED_UP.search(row) for row in rows[max(top - 3, 0) : top])
-    obstacle = _obstacle(box, footer)
+    obstacle = Blocker.PANEL if _footer_is_focused(screen, bottom) else _obstacle(box, footer)
     shows_other_conversation = obstacle is Blocker.OTHER_BOX and mark(box.row) is not Kind.SHELL
     turn = Turn() if scrolled or (shows_other_conversation and not transcript.turn.stop) else transcript.turn
     if not any(rows[:end]) and screen.height > _SHORT_PANE:
@@ -135,6 +137,16 @@ def _read_box(screen: Screen, top: int, bottom: int, footer: str, *, coloured: b
     if text.startswith("/") and not cells[0].style.muted:
         text = "".join(cell.char for cell in cells if not cell.style.muted)  # without the hint of its arguments
     return Box(row, typed=text.strip() or "/")
+
+
+def _footer_is_focused(screen: Screen, bottom: int) -> bool:
+    """Down moves the focus to "1 shell" and its like. The hint that says so may be cut off or left out."""
+    counts = (
+        (index, found.start())
+        for index in range(bottom + 1, len(screen.rows))[:BOTTOM_ROWS]
+        if (found := _BACKGROUND_COUNT.search(screen.rows[index]))
+    )
+    return any(style.reverse for index, column in counts for style in screen.styles(index, column)[:1])
 
 
 def _obstacle(box: Box, footer: str) -> Blocker | None:

@@ -33,6 +33,7 @@ _LOCAL_COMMAND = re.compile(
 _BULLET_NOTICE = re.compile(
     r"Usage limit (?:reached(?: again)?|reset) ·|Automatic continue |Your usage limit has reset"
     r"|Streaming response ended.{0,80}Retrying"
+    r"|Unknown (?:command: /|slash command: |skill: )|Args from unknown skill: |See the full changelog at:"
     r"|How is Claude doing|Background command \"|Agent \".*\" (?:failed|finished|completed|was stopped)"
 )
 _WAITING = re.compile(r"Usage limit reached|Automatic continue (?:cancelled|stopped)|Your usage limit has reset")

@@ -12,12 +12,21 @@ _ROWS_READ = 200
 _ROWS_ABOVE_BOX = 5
 
 _PROMPT = re.compile(r"[ │]? ?([>*!])(?: |$)")
-_MARK = re.compile(r"([✦✕ℹ⚠])\ufe0f? | ?(╭)| ?(>) ")
-_PLACEHOLDER = squeeze("Type your message or @path/to/file")
+_MARK = re.compile(r"([✦✕ℹ⚠])\ufe0f? | ?(╭)|(┌)| ?([>$]) ")
+_PLACEHOLDER = re.compile(r"Typeyourmessageor@path/to/file|Press'\w+'for(?:NORMAL|INSERT)mode\.")  # squeezed
 _CURSOR = re.compile(r" {0,3}● ")
 _KEY_HINT = re.compile(r"\b(?:esc|enter) to (?:close|select|submit|confirm)", re.IGNORECASE)
-_STATUS_ROW = re.compile(r" ?[^ ✦✕ℹ⚠>│╭╰]| {8}")
-_TOOL_CALL = re.compile(r"[✓✔x?⊷o-] +\w")
+_STATUS_ROW = re.compile(r" ?[^ ✦✕ℹ⚠>│╭╰└]| {8}")
+_TOOL_CALL = re.compile(r"[✓✔x?⊷⊶o-] +\w")
+_FINISHED_TOOL = re.compile(r"[✓✔x] +\w")
+_RUNNING_TOOL = re.compile(r"^[⊷⊶] \w", re.MULTILINE)
+_OPTION = re.compile(r" {0,3}● +(?:\d+\. |Yes|No)")
+_VIM_MODE = re.compile(r" \[(?:INSERT|NORMAL)\]")
+_FOCUSED = re.compile(r"to unfocus\)|\(Focused\)")
+_LOCAL_COMMAND = re.compile(
+    r"/(?:about|agents|auth|bug|chat|commands|compress|copy|dir(?:ectory)?|docs|editor|extensions|help|hooks|ide|mcp"
+    r"|memory|model|permissions|policies|privacy|resume|settings|shells|shortcuts|skills|stats|theme|tools|vim)(?:\s|$)"
+)
 _SHORTCUTS_PANEL = re.compile(r" ! shell mode| Shortcuts\b")
 # Gemini draws inline, so an earlier run's last error can stay on the screen above these.
 _NEW_RUN = re.compile(r"Tips for getting started| ▝▀$|│  Agent powering down")
@@ -30,8 +39,12 @@ class _Event:
     mark: str
     rows: list[str]
 
+    @property
+    def is_frame(self) -> bool:
+        return self.mark in ("╭", "┌") or (not self.mark and lines(self.rows[:3]).startswith("│"))
+
     def body(self) -> list[str]:
-        if self.mark == "╭":
+        if self.is_frame:
             return [_unframed(row) for row in self.rows]
         return [row[2:] for row in self.rows]
 
@@ -56,15 +69,19 @@ def lay_out(screen: Screen) -> Layout:
     box = _read_box(rows, found[1]) if found else None
 
     frame = events[-1].body() if events[-1].mark == "╭" or not (found or events[-1].mark) else []
-    if any(_CURSOR.match(row) for row in frame) or (not found and _KEY_HINT.search(lines(frame[-4:]))):
+    # What a finished tool printed may have bullets of its own.
+    cursor = _OPTION if found and _FINISHED_TOOL.match(lines(frame[:3])) else _CURSOR
+    if any(cursor.match(row) for row in frame) or (not found and _KEY_HINT.search(lines(frame[-4:]))):
         turn = _turn(events[:-1] or [_Event("", [])], width)
         return Layout(screen, turn, box, dialog=lines(frame), question=gist(frame, width - 4))
     if not found:
         return Layout(screen)
 
     at = found[1]
-    obstacle = None
-    if "!" in rows[at][:3]:
+    obstacle, last_frame = None, lines(events[-1].body()) if events[-1].is_frame else ""
+    # A running command can have the keys. The top of its frame says so, unless that has scrolled off.
+    headless = bool(last_frame) and not events[-1].mark
+    if "!" in rows[at][:3] or _FOCUSED.search(last_frame) or (headless and _lacks_cursor(screen, at)):
         obstacle = Blocker.OTHER_BOX
     elif any(_SHORTCUTS_PANEL.match(row) for row in rows[max(top - 16, 0) : top]):
         obstacle = Blocker.PANEL
@@ -73,6 +90,7 @@ def lay_out(screen: Screen) -> Layout:
         _turn(events, width),
         box,
         status=lines(rows[end:at]),
+        busy="running-tool" if _RUNNING_TOOL.search(last_frame) else "",
         obstacle=obstacle,
         own_queue=any(row.startswith(_QUEUE) for row in events[-1].rows),
         earlier_stop=_earlier_stop(events, width),
@@ -98,6 +116,11 @@ def _find_box(rows: list[str], first: int) -> tuple[int, int] | None:
     return (at - 1, at) if is_shaded else None
 
 
+def _lacks_cursor(screen: Screen, at: int) -> bool:
+    is_empty = _PLACEHOLDER.search(squeeze(screen.rows[at])) is not None
+    return is_empty and screen.has_colour(at) and not any(cell.style.reverse for cell in screen.cells(at))
+
+
 def _is_prompt(row: str) -> bool:
     return bool(_PROMPT.match(row)) and indent(row) < 2
 
@@ -106,13 +129,14 @@ def _read_box(rows: list[str], at: int) -> Box:
     marker = _PROMPT.match(rows[at])
     first_text = rows[at][marker.end() if marker else 0 :].rstrip("│ ")
     inside = [first_text]
-    for row in rows[at + 1 :]:
+    # In vim mode, the footer's first row is indented as the box's are.
+    for row in rows[at + 1 : -2 if _VIM_MODE.match(rows[-1]) else None]:
         if row.strip("│ ") and not row.lstrip("│").startswith("   "):
             break
         inside.append(row.strip("│ "))
     text = "\n".join(inside).strip()
     # The cursor and a space come before the placeholder, in every theme.
-    if first_text.startswith("  ") and squeeze(text) == _PLACEHOLDER:
+    if first_text.startswith("  ") and _PLACEHOLDER.fullmatch(squeeze(text)):
         return Box(rows[at], placeholder=text)
     return Box(rows[at], typed=text or " ")
 
@@ -140,16 +164,25 @@ def _earlier_stop(events: list[_Event], width: int) -> str:
     return stop and stop_and_prompt(stop, events[start].rows[0].lstrip(" >"))
 
 
+def _is_printed_by(command: str, event: _Event) -> bool:
+    """A command of the user's own making may go to the model, whose answer or error does count."""
+    if command.startswith("$") or _LOCAL_COMMAND.match(command):
+        return True
+    return bool(command) and event.mark == "✕" and "API Error" not in event.rows[0]
+
+
 def _turn(events: list[_Event], width: int) -> Turn:
     turn: list[_Event] = []
     shows_start = any(_NEW_RUN.match(row) for row in events[0].rows[:1])
     opening = Newest.NOTHING if shows_start else Newest.HIDDEN
+    command = ""  # the user's last, which leaves the turn as it was
     for event in events:
-        prompt = event.rows[0].lstrip(" >") if event.mark == ">" else None
-        if prompt is None:
-            turn.append(event)
-        elif not prompt.startswith("/") or prompt == "/clear":  # other commands leave the turn as it was
-            turn, opening = [], Newest.NOTHING if prompt == "/clear" else Newest.PROMPT
+        if event.mark not in (">", "$"):
+            turn += [] if _is_printed_by(command, event) else [event]
+        elif event.mark == ">" and not re.match(r"/(?!clear$)", prompt := event.rows[0].lstrip(" >")):
+            turn, command, opening = [], "", Newest.NOTHING if prompt == "/clear" else Newest.PROMPT
+        else:
+            command = event.rows[0].lstrip(" >")
     output = [event for event in turn if event.is_output]
     prose = [event for event in output if event.mark == "✦"]
     if turn and not turn[0].mark and not shows_start and any(row.startswith("  ") for row in turn[0].rows):

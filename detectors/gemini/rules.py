@@ -24,6 +24,7 @@ RULES = (
         retrying=True,
     ),
     BuiltIn("cancel-hint", State.WORKING, r"\(esc to can|^[⠀-⣿] ", Region.STATUS),
+    BuiltIn("quiet-command", State.WORKING, r"^! Shell awaiting", Region.STATUS),
     BuiltIn("daily-quota", State.LIMITED, r"exhausted your (?:daily quota|capacity|quota)|daily .{0,40}quota|per.?day"),
     BuiltIn("minute-quota", State.FAILED, r"retry (?:in|after) [\d.]{1,12}m?s\b"),  # whatever it says of billing
     *STOP_RULES,

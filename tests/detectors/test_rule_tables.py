@@ -20,6 +20,7 @@ FURTHER_SAMPLES = [
     ("claude", claude_stopped("API Error: Rate limit reached"), "failed"),
     ("claude", claude_screen("❯ a\n\n✻ Pondering… (3s)", footer=""), "working"),
     ("codex", capture("codex_status"), "needs_input"),
+    ("gemini", capture("gemini_quiet_command"), "working"),
     ("codex", codex_screen("• Working (1s • esc to interrupt)"), "working"),
 ]
 

@@ -4,11 +4,13 @@ import json
 import os
 import shutil
 import signal
+import sys
 from pathlib import Path
 
 import pytest
 
 from detectors.claude import ClaudeDetector
+from tests.detectors.samples import claude_stopped
 from tests.support.waiting import until
 from tests.support.world import limit
 from watcher.edges.processes import ProcessTable
@@ -39,6 +41,16 @@ def test_an_agent_behind_a_relay_is_found(world):
     world.watch()
     agent.turn(limit(-5))
     assert agent.wait_for_prompts(1) == ["continue"]
+
+
+def test_a_limit_whose_tail_alone_fits_the_pane_is_read_from_its_history(world, home):
+    screen = claude_stopped("You've hit your weekly limit · resets Jan 3, 2099, 10pm (UTC)", width=40).rstrip()
+    (home / "claude").write_text(f"print({screen!r}, end='', flush=True); input()")
+    world.tmux("new-session", "-d", "-s", "tiny", "-x", 40, "-y", 6, sys.executable, home / "claude")
+    until(lambda: "shortcuts" in world.tmux("capture-pane", "-p", "-t", "=tiny:"))
+    assert "limit" not in world.tmux("capture-pane", "-p", "-t", "=tiny:")
+    world.watch()
+    assert world.wait_for_status("tiny", state="limited").stopped
 
 
 def test_with_no_config_and_no_server_it_waits_and_picks_up_agents_as_they_appear(world):

@@ -23,6 +23,8 @@ log = structlog.get_logger(__name__)
 # Some changes, such as a stopped process or a reset terminal, move nothing that a listing shows.
 _FULL_LOOK_EVERY = 120
 _BATCH = 50
+# The newest event has scrolled off, or only its tail shows and reads as a stop that waiting cannot fix.
+_MAY_BE_CUT_OFF = {(State.IDLE, Newest.HIDDEN), (State.NEEDS_INPUT, Newest.STOP)}
 # A shell exits with 126 or 127 for a program that it cannot run or find.
 _ENDINGS: dict[int | None, str] = {
     None: "was killed by a signal",
@@ -166,7 +168,7 @@ class Lookout:
         printed_by = min(time.time(), pane.activity + 1)
         reading, history = read_screen(process.detector, capture.text, printed_by), 0
         lines = self._setup.config.watch.capture_lines
-        if reading.newest is Newest.HIDDEN and reading.state is State.IDLE and capture.has_history and lines:
+        if (reading.state, reading.newest) in _MAY_BE_CUT_OFF and capture.has_history and lines:
             longer = (await panes.capture(self._tmux, [pane.id], lines)).get(pane.id, capture)
             reading, history = read_screen(process.detector, longer.text, printed_by), lines
         if reading.state is not State.WORKING:
