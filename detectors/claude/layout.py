@@ -7,7 +7,7 @@ dialog that they quote is never taken for the live one.
 import re
 from dataclasses import replace
 
-from detectors.claude import side_panel
+from detectors.claude import diff_panel
 from detectors.claude.events import Kind, mark
 from detectors.claude.transcript import Transcript, earlier_stop
 from detectors.layout import BOTTOM_ROWS, Box, Layout, Turn, is_ghost
@@ -44,14 +44,17 @@ _KEY_HINT = re.compile(r"\b(?:esc|enter|space) to (?!interrupt)\w|ctrl\+o to tog
 
 
 def lay_out(screen: Screen) -> Layout:
-    rows, beside_panel = screen.rows, side_panel.cut_off(screen)
-    rules = [index for index in range(max(len(rows) - _TALLEST_DIALOG, 0), len(rows)) if _is_rule(rows[index])]
+    in_panel = diff_panel.has_the_keys(screen)
+    rows, beside_panel = screen.rows, diff_panel.cut_off(screen)
+    bottom_rows = range(max(len(rows) - _TALLEST_DIALOG, 0), len(rows))
+    rules = [index for index in bottom_rows if _is_rule(rows[index]) or _is_name_over_box(rows, index)]
     if len(rules) >= 2 and _is_box(rows, *rules[-2:]):
         if any(_DIALOG_OVER_BOX.match(row) for row in rows[rules[-1] + 1 :]):
             return _with_dialog(screen, len(rows), certain=True)  # the box is left over from an earlier frame
         if any(row[:1] not in ("", " ") for row in rows[rules[-1] + 1 :]):
             return Layout(screen)  # a shell has written below it, so it is only a picture of a box
-        return _around_box(screen, rules[-2], rules[-1], beside_panel or len(rows[rules[-1]]))
+        layout = _around_box(screen, rules[-2], rules[-1], beside_panel or len(rows[rules[-1]]))
+        return replace(layout, obstacle=Blocker.PANEL) if in_panel else layout
     return _with_dialog(screen, len(rows))
 
 
@@ -59,8 +62,13 @@ def _is_rule(row: str) -> bool:
     return row.startswith(("──", "▔▔"))
 
 
+def _is_name_over_box(rows: list[str], index: int) -> bool:
+    """A session's name can leave only the last dash of the rule above the box."""
+    return rows[index].endswith(" ─") and "".join(rows[index + 1 : index + 2]).startswith("❯\xa0")
+
+
 def _is_box(rows: list[str], top: int, bottom: int) -> bool:
-    if bottom == top + 1 or rows[top][0] != "─" or rows[bottom][0] != "─":
+    if bottom == top + 1 or rows[top][0] == "▔" or rows[bottom][0] != "─":
         return False
     is_marked = _BOX_MARK.match(rows[top + 1]) and not _CURSOR.match(rows[top + 1])
     inside_is_indented = all(row[:2] in ("", "  ") for row in rows[top + 2 : bottom])
@@ -83,7 +91,8 @@ def _around_box(screen: Screen, top: int, bottom: int, width: int) -> Layout:
     agents = [row for row in footer_rows[main + 1 :] if _AGENT_ROW.match(row)]
     running = [row for row in agents if not _AGENT_ENDED.search(row)]
     background = bool(running if agents else transcript.waits_for_agent or _AGENT_COUNT.search(footer))
-    scrolled = any(_SCROLLED_UP.search(row) for row in rows[max(top - 3, 0) : top])
+    last_in_view = diff_panel.above_frame(rows, top)
+    scrolled = any(_SCROLLED_UP.search(row) for row in rows[max(last_in_view - 3, 0) : top])
     obstacle = Blocker.PANEL if _footer_is_focused(screen, bottom) else _obstacle(box, footer)
     shows_other_conversation = obstacle is Blocker.OTHER_BOX and mark(box.row) is not Kind.SHELL
     turn = Turn() if scrolled or (shows_other_conversation and not transcript.turn.stop) else transcript.turn

@@ -17,6 +17,8 @@ IDLE, WORKING, LIMITED, FAILED = State.IDLE, State.WORKING, State.LIMITED, State
         ("claude_v2_1_240_footer_focused", FAILED, Blocker.PANEL),
         ("claude_footer_focused_narrow", FAILED, Blocker.PANEL),
         ("claude_v2_1_240_shell_details", State.NEEDS_INPUT, Blocker.DIALOG),
+        ("claude_side_panel_dropdown", FAILED, Blocker.PANEL),
+        ("claude_framed_diff_dropdown", FAILED, Blocker.PANEL),
         ("codex_history_search", LIMITED, Blocker.PANEL),
         ("codex_browsing_narrow", LIMITED, Blocker.PANEL),
         ("codex_copying_narrow", LIMITED, Blocker.PANEL),
@@ -46,6 +48,9 @@ def test_promise_1_an_empty_box_is_not_enough_to_type(name, state, blocker):
         ("claude_v2_1_240_limit_then_typo", LIMITED, Newest.STOP),
         ("claude_v2_1_240_idle_then_typo", IDLE, Newest.OUTPUT),
         ("claude_v2_1_240_limit_then_release_notes", LIMITED, Newest.STOP),
+        ("claude_scrolled_above_frame", IDLE, Newest.HIDDEN),
+        ("claude_name_fills_rule", LIMITED, Newest.STOP),
+        ("claude_v2_1_240_name_fills_rule", LIMITED, Newest.STOP),
         ("codex_limit_then_shell_command", LIMITED, Newest.STOP),
         ("codex_limit_narrow", LIMITED, Newest.STOP),
         ("codex_limit_one_escape", LIMITED, Newest.STOP),
@@ -75,6 +80,11 @@ def test_the_side_panel_is_no_part_of_a_limit(edit):
     assert reading.reset_at.isoformat() == "2027-01-03T23:30:00+00:00"
 
 
+@pytest.mark.parametrize("name", ["claude_side_panel_under_usage", "claude_side_panel_under_menu"])
+def test_two_rows_of_the_side_panel_do_not_part_a_reset_from_its_zone(name):
+    assert read(name).reset_at.isoformat() == "2027-01-04T20:00:00+00:00"
+
+
 def test_the_side_panel_is_no_part_of_a_dialog_and_hides_none_from_the_guard():
     reading = read("claude_side_panel_permission")
     assert reading.permission and reading.evidence.startswith("Bash command") and "value_" not in reading.evidence
@@ -86,6 +96,7 @@ def test_the_side_panel_is_cut_off_rows_with_wide_characters_and_tables():
     rows = ["❯ go", "", "● Done.", "", "", "", "  │ a │ b │", "  完了しました"]
     beside = "\n".join(row + " " * (90 - len(row) - 6 * ("完" in row)) + "│ 1 +diff" for row in rows)
     assert read_claude(claude_screen(beside, width=160)).answer == "Done.\n│ a │ b │\n完了しました"
+    assert read("claude_side_panel_emoji").answer.endswith(" done")
 
 
 def test_a_wide_table_is_not_a_side_panel():
