@@ -63,7 +63,7 @@ class Layout:
     """Why the box cannot be used, whatever it holds."""
     own_wait: OwnWait = OwnWait.NONE
     note: str = ""
-    own_queue: bool = False
+    own_queue: int = 0
     earlier_stop: str = ""
 
     def region(self, region: Region) -> str:

@@ -92,8 +92,8 @@ class Reading:
     """Working, but only counting down to a retry of its own."""
     note: str = ""
     """Worth a line in an alert, such as a subagent that hit a limit."""
-    own_queue: bool = False
-    """The agent holds input that it will send by itself when this turn ends, however it ends."""
+    own_queue: int = 0
+    """How much input the agent holds, to send by itself however this turn ends. What goes all at once counts as 1."""
     earlier_stop: str = ""
     """A limit or an error that ended an earlier turn, and the prompt that came after it."""
 

@@ -123,7 +123,7 @@ def _around_box(screen: Screen, top: int, bottom: int, width: int) -> Layout:
         obstacle=obstacle,
         own_wait=_own_wait(OwnWait.NONE if scrolled else transcript.own_wait, footer),
         note=transcript.note,
-        own_queue=box.placeholder.startswith(_QUEUE_PLACEHOLDER),
+        own_queue=int(box.placeholder.startswith(_QUEUE_PLACEHOLDER)),
         earlier_stop="" if turn.newest is Newest.HIDDEN else earlier_stop(screen, end, width, coloured=coloured),
     )
 

@@ -34,7 +34,7 @@ def lay_out(screen: Screen) -> Layout:
     is_ruled = rows[end].startswith("──")
     width = len(rows[end]) if is_ruled else max(map(len, rows[first:]))
     events = transcript.split(rows[first : at - 1 if is_ruled else at])
-    own_queue = transcript.shows_queue(events)
+    own_queue = transcript.count_queued(events)
     status = transcript.take_status(events, width)
     if not status:
         transcript.take_unsent_prompts(events, width)

@@ -68,8 +68,9 @@ def split(rows: list[str]) -> list[Event]:
     return [event for event in events if not _USERS_COMMAND.match("\n".join(event.rows[:4]))]
 
 
-def shows_queue(events: list[Event]) -> bool:
-    return any(_QUEUE.match(event.rows[0]) for event in events[-2:] if event.mark)
+def count_queued(events: list[Event]) -> int:
+    queues = (event for event in events[-2:] if event.mark and _QUEUE.match(event.rows[0]))
+    return sum(row.startswith("  ↳ ") for queue in queues for row in queue.rows)
 
 
 def take_status(events: list[Event], width: int) -> str:

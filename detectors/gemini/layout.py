@@ -23,10 +23,7 @@ _RUNNING_TOOL = re.compile(r"^[⊷⊶] \w", re.MULTILINE)
 _OPTION = re.compile(r" {0,3}● +(?:\d+\. |Yes|No)")
 _VIM_MODE = re.compile(r" \[(?:INSERT|NORMAL)\]")
 _FOCUSED = re.compile(r"to unfocus\)|\(Focused\)")
-_LOCAL_COMMAND = re.compile(
-    r"/(?:about|agents|auth|bug|chat|commands|compress|copy|dir(?:ectory)?|docs|editor|extensions|help|hooks|ide|mcp"
-    r"|memory|model|permissions|policies|privacy|resume|settings|shells|shortcuts|skills|stats|theme|tools|vim)(?:\s|$)"
-)
+_COMPRESSED = re.compile(r"✦ (?:Chat history compress|Compress|Nothing to compress|Could not compress)")
 _SHORTCUTS_PANEL = re.compile(r" ! shell mode| Shortcuts\b")
 # Gemini draws inline, so an earlier run's last error can stay on the screen above these.
 _NEW_RUN = re.compile(r"Tips for getting started| ▝▀$|│  Agent powering down")
@@ -92,7 +89,7 @@ def lay_out(screen: Screen) -> Layout:
         status=lines(rows[end:at]),
         busy="running-tool" if _RUNNING_TOOL.search(last_frame) else "",
         obstacle=obstacle,
-        own_queue=any(row.startswith(_QUEUE) for row in events[-1].rows),
+        own_queue=int(any(row.startswith(_QUEUE) for row in events[-1].rows)),
         earlier_stop=_earlier_stop(events, width),
     )
 
@@ -165,10 +162,11 @@ def _earlier_stop(events: list[_Event], width: int) -> str:
 
 
 def _is_printed_by(command: str, event: _Event) -> bool:
-    """A command of the user's own making may go to the model, whose answer or error does count."""
-    if command.startswith("$") or _LOCAL_COMMAND.match(command):
-        return True
-    return bool(command) and event.mark == "✕" and "API Error" not in event.rows[0]
+    """A command may go to the model, or be run in the middle of a turn, so not all that follows is its own."""
+    if event.mark == "╭":
+        return command.startswith("$") and "Shell Command" in lines(event.rows[:3])
+    is_own_error = event.mark == "✕" and "API Error" not in event.rows[0]
+    return bool(command) and (is_own_error or bool(_COMPRESSED.match(lines(event.rows[:1]))))
 
 
 def _turn(events: list[_Event], width: int) -> Turn:

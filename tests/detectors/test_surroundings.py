@@ -64,6 +64,8 @@ def test_promise_1_an_empty_box_is_not_enough_to_type(name, state, blocker):
         ("gemini_background_shell_hidden", LIMITED, Newest.STOP),
         ("gemini_limit_then_compress", LIMITED, Newest.STOP),
         ("gemini_limit_then_typo", LIMITED, Newest.STOP),
+        ("gemini_error_after_stats", FAILED, Newest.STOP),
+        ("gemini_answer_after_stats", IDLE, Newest.OUTPUT),
         ("gemini_command_prints_bullet", IDLE, Newest.NOTHING),
         ("gemini_vim_insert", IDLE, Newest.INTERRUPTION),
         ("gemini_vim_normal", IDLE, Newest.INTERRUPTION),

@@ -2,8 +2,9 @@
 
 import pytest
 
+from detectors import Newest
 from tests.detectors.samples import read
-from tests.policy.bench import START, Bench, idle, limited, working
+from tests.policy.bench import START, Bench, dialog, idle, limited, working
 from watcher.policy.actions import Tell
 from watcher.policy.inputs import Ask
 
@@ -29,13 +30,25 @@ def test_a_prompt_that_was_typed_after_an_error_is_no_news(agent):
 
 def test_an_old_error_above_a_turn_with_queued_input_is_no_news():
     old = {"earlier_stop": "API Error: 500\n> continue"}
-    bench = Bench().see(working("a", **old)).see(working("a", own_queue=True)).see(working("b", **old))
+    bench = Bench().see(working("a", **old)).see(working("a", own_queue=1)).see(working("b", **old))
     assert bench.see(idle("c", **old)).wait(600).events == []
+
+
+def test_an_old_error_that_a_resize_rewraps_or_uncovers_is_no_news():
+    bench = Bench().see(working("a", own_queue=2))
+    for queued, shown in [(2, "error\n> a long prompt"), (2, "error\n> a"), (1, "error\n> a"), (1, "error\n> a long")]:
+        bench.see(working("a", own_queue=queued, earlier_stop=shown)).wait(5)
+    assert bench.events == []
+
+
+def test_queued_input_that_opens_with_a_dialog_is_told_after_it():
+    bench = Bench().see(working(own_queue=1)).see(dialog(newest=Newest.OUTPUT)).wait(2)
+    assert "its own queued input" in bench.see(working("a", earlier_stop="error\n> now commit it")).last_alert
 
 
 def test_queued_input_that_meets_the_same_limit_is_only_a_limit():
     bounced = {"earlier_stop": "limit\n> now commit it"}
-    bench = Bench().see(working(own_queue=True)).see(working(**bounced)).see(limited(START - 100, **bounced))
+    bench = Bench().see(working(own_queue=1)).see(working(**bounced)).see(limited(START - 100, **bounced))
     bench.wait(5).see(working("Committed.", earlier_stop="limit\n> continue")).wait(5)
     assert (bench.typed, bench.events) == (["continue"], ["limit", "resumed"])
 

@@ -21,7 +21,7 @@ READINGS = st.one_of(
     st.builds(screens.failed, blocker=BOXES),
     st.builds(screens.idle, st.sampled_from(["", "a", "b"]), blocker=BOXES, newest=st.sampled_from(Newest)),
     st.builds(screens.working, st.sampled_from(["", "a", "b"]), retrying=st.booleans()),
-    st.builds(screens.working, st.just("a"), own_queue=st.booleans(), earlier_stop=st.sampled_from(["", "x", "y"])),
+    st.builds(screens.working, st.just("a"), own_queue=st.integers(0, 2), earlier_stop=st.sampled_from(["", "x", "y"])),
     st.builds(screens.dialog, st.sampled_from(["rm a", "rm b"])),
     st.sampled_from([screens.login_needed(), screens.UNREADABLE, screens.GONE]),
 )

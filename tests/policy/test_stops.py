@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -297,6 +298,18 @@ def test_the_daily_cap_counts_back_from_the_reset_and_leaves_errors_alone():
     bench.see(failed()).wait(20).see(working("Past the error.")).wait(600)
     bench.see(limited(bench.now + 30 * HOUR)).wait(30 * HOUR + 61)
     assert bench.typed == ["continue"] * 3
+
+
+def test_promise_3_a_capped_limit_is_told_though_it_came_straight_back():
+    bench = Bench(max_per_day=1).see(limited(None)).wait(301).see(working("A bit of work.")).wait(60)
+    bench.see(limited(None)).wait(48 * HOUR)
+    assert bench.typed == ["continue"] and "max_per_day" in bench.last_alert
+
+
+def test_raising_the_cap_lets_a_held_limit_go_on():
+    bench = Bench(max_per_day=0).see(limited())
+    bench.settings = replace(bench.settings, max_per_day=1)
+    assert bench.see(limited()).wait(2 * HOUR).keys[0] == (HOUR + 60, "continue")
 
 
 def test_with_no_cap_every_limit_of_a_weekend_is_resumed():

@@ -70,7 +70,7 @@ class Turn:
     since: float
     prompt_id: int | None = None
     wants_answer: bool | None = None
-    own_queue: bool = False
+    own_queue: int = 0
     earlier_stop: str = ""
     """The last one that is accounted for."""
 

@@ -20,6 +20,8 @@ def follow(step: Step, previous: State) -> None:
     if stop and step.sight.other_project:
         _end(step, stop, "another agent has taken its pane")
         stop = None
+    if stop and stop.hold is Hold.CAPPED and not _capped(step, stop):
+        stop.hold = None  # the setting has changed
     if state in (State.LIMITED, State.FAILED):
         if stop is None:
             _begin(step, first_sight=previous in (State.UNKNOWN, State.GONE))
@@ -59,7 +61,7 @@ def _begin(step: Step, *, first_sight: bool = False, replacing: Stop | None = No
         return
     step.do(Note("limit", stop.evidence, reset_at=stop.reset_at))
     came_straight_back = stop.attempts and not replacing
-    if stop.hold is not Hold.ABANDONED and not came_straight_back:
+    if stop.hold is Hold.CAPPED or not (stop.hold is Hold.ABANDONED or came_straight_back):
         step.do(_limit_alert(step, stop))
 
 
@@ -78,7 +80,7 @@ def _in_the_day_before(moment: float, moments: tuple[float, ...]) -> tuple[float
 
 
 def _capped(step: Step, stop: Stop) -> bool:
-    cap, resume_at = step.settings.max_per_day, max(step.now, stop.reset_at or 0)
+    cap, resume_at = step.settings.max_per_day, max(stop.seen_at, stop.reset_at or 0)
     return cap is not None and len(_in_the_day_before(resume_at, step.memory.limits_resumed_at)) >= cap
 
 

@@ -40,20 +40,19 @@ def follow(step: Step, previous: Newest) -> None:
 def _follow_own_queue(step: Step, turn: Turn) -> None:
     """An agent sends its own queued input straight after a limit or an error, so it may never be seen stopped."""
     reading = step.reading
-    if reading.earlier_stop and gist(reading.earlier_stop) != turn.earlier_stop:
-        overtaken = turn.own_queue and reading.newest is Newest.OUTPUT
-        if overtaken or not turn.own_queue:
-            turn.earlier_stop = gist(reading.earlier_stop)
-        if overtaken:
+    earlier_stop = gist(reading.earlier_stop) or turn.earlier_stop
+    if reading.own_queue < turn.own_queue:
+        ran = reading.newest is Newest.OUTPUT
+        may_yet_run = not ran and (reading.state is State.WORKING or not (step.memory.stroke or step.settled()))
+        if may_yet_run or reading.blocker is Blocker.DIALOG:
+            return
+        if ran and earlier_stop != turn.earlier_stop:
             hold_queue(step)
             headline = "went on to its own queued input after a limit or an error"
             detail = "The work that was cut off may be unfinished."
             alert = Tell(Event.HELD, headline, detail, reading.earlier_stop, None, (Choice.SCREEN,))
             step.do(replace(alert, silent=step.attended()), Note("held", headline))
-    if reading.own_queue:
-        turn.own_queue = True
-    elif turn.own_queue and reading.state is not State.WORKING and (step.memory.stroke or step.settled()):
-        turn.own_queue = False
+    turn.own_queue, turn.earlier_stop = reading.own_queue, earlier_stop
 
 
 def _at_rest(step: Step) -> bool:
