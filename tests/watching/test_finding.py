@@ -46,8 +46,9 @@ def test_an_agent_behind_a_relay_is_found(world):
 def test_a_limit_whose_tail_alone_fits_the_pane_is_read_from_its_history(world, home):
     screen = claude_stopped("You've hit your weekly limit · resets Jan 3, 2099, 10pm (UTC)", width=40).rstrip()
     (home / "claude").write_text(f"print({screen!r}, end='', flush=True); input()")
-    world.tmux("new-session", "-d", "-s", "tiny", "-x", 40, "-y", 6, sys.executable, home / "claude")
+    world.tmux("new-session", "-d", "-s", "tiny", sys.executable, home / "claude")
     until(lambda: "shortcuts" in world.tmux("capture-pane", "-p", "-t", "=tiny:"))
+    world.tmux("resize-window", "-t", "=tiny:", "-x", 40, "-y", 6)
     assert "limit" not in world.tmux("capture-pane", "-p", "-t", "=tiny:")
     world.watch()
     assert world.wait_for_status("tiny", state="limited").stopped
