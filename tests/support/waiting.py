@@ -6,10 +6,11 @@ PATIENCE = 20
 
 def until(found, timeout=PATIENCE, explain=lambda: ""):
     """The first true result of `found`."""
-    deadline = time.monotonic() + timeout
+    deadline, pause = time.monotonic() + timeout, 0.03
     while not (result := found()):
         assert time.monotonic() < deadline, f"waited {timeout}s in vain. {explain()}"
-        time.sleep(0.05)
+        time.sleep(pause)
+        pause = min(pause * 1.3, 0.15)  # a look can cost a process, and other tests need the CPU
     return result
 
 
