@@ -171,6 +171,7 @@ async def test_a_chat_migration_is_followed_told_and_remembered(telegram):
     telegram.fail("sendMessage", 400, "Bad Request: group chat was upgraded", migrate_to_chat_id=-100777)
 
     def all_delivered(count):
+        journal.flush()  # as each tick does; else a parcel on its way is not yet among the live ones
         return len(telegram.sent) == count and not parcels.live(journal.db, "socket")
 
     for expected in (2, 3):
