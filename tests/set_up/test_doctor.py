@@ -4,6 +4,7 @@ import sys
 import time
 from importlib.metadata import EntryPoint
 
+import psutil
 import pytest
 
 from tests.set_up.conftest import add_program, telegram_table, write_config
@@ -16,9 +17,9 @@ from watcher.edges.tmux.client import socket_path
 from watcher.operations.context import open_context
 
 
-def pretend_a_watcher_runs(version=__version__, overdue_after=60, problem=""):
+def pretend_a_watcher_runs(version=__version__, age=0, problem=""):
     with open_context() as context:
-        watchers.beat(context.db, watchers.Heartbeat(socket_path(), os.getpid(), version, time.time(), overdue_after))
+        watchers.beat(context.db, watchers.Heartbeat(socket_path(), os.getpid(), version, time.time() - age, 60))
         watchers.set_problem(context.db, socket_path(), "bot", problem)
 
 
@@ -79,11 +80,12 @@ def test_a_readable_config_matters_only_with_a_secret_in_it(cli, secret, mode, w
     ("how", "said", "level"),
     [
         ({"problem": "Another program reads the bot's messages."}, "Another program", "fault"),
-        ({"overdue_after": 0}, "last sweep", "fault"),
+        ({"age": 600}, "10m old", "fault"),
         ({"version": "0.0.0"}, "is older", "warning"),
     ],
 )
-def test_the_watchers_health(cli, how, said, level):
+def test_the_watchers_health(cli, monkeypatch, how, said, level):
+    monkeypatch.setattr(psutil.Process, "create_time", lambda _: 0)  # older than its last sweep, as a watcher is
     pretend_a_watcher_runs(**how)
     done = cli("doctor")
     assert (done.line(said).split()[0], done.status) == (level, level == "fault")

@@ -5,6 +5,7 @@ import os
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from detectors.screen import plain_text
@@ -105,12 +106,13 @@ def test_log_follows_the_file_through_a_rotation(world):
     assert "too old" not in following.output
 
 
-def test_status_says_when_the_watcher_is_stalled_or_older():
+def test_status_says_when_the_watcher_is_stalled_or_older(monkeypatch):
+    monkeypatch.setattr(psutil.Process, "create_time", lambda _: 0)  # older than its last sweep, as a watcher is
     assert status_line() == "no watcher"
     with open_context() as context:
-        watchers.beat(context.db, watchers.Heartbeat("socket", os.getpid(), "0.0.1", time.time(), 0))
+        watchers.beat(context.db, watchers.Heartbeat("socket", os.getpid(), "0.0.1", time.time() - 600, 75))
         stalled, older = health.health(context).warnings
-    assert "last sweep" in stalled and "is older (0.0.1)" in older
+    assert "10m old" in stalled and "is older (0.0.1)" in older
     assert status_line() == "watcher stalled"
 
 
