@@ -77,8 +77,8 @@ def lay_out(screen: Screen) -> Layout:
     at = found[1]
     obstacle, last_frame = None, lines(events[-1].body()) if events[-1].is_frame else ""
     # A running command can have the keys. The top of its frame says so, unless that has scrolled off.
-    headless = bool(last_frame) and not events[-1].mark
-    if "!" in rows[at][:3] or _FOCUSED.search(last_frame) or (headless and _lacks_cursor(screen, at)):
+    may_be_unfocused = last_frame and not events[-1].mark and box and box.placeholder
+    if "!" in rows[at][:3] or _FOCUSED.search(last_frame) or (may_be_unfocused and _lacks_cursor(screen, at)):
         obstacle = Blocker.OTHER_BOX
     elif any(_SHORTCUTS_PANEL.match(row) for row in rows[max(top - 16, 0) : top]):
         obstacle = Blocker.PANEL
@@ -114,8 +114,7 @@ def _find_box(rows: list[str], first: int) -> tuple[int, int] | None:
 
 
 def _lacks_cursor(screen: Screen, at: int) -> bool:
-    is_empty = _PLACEHOLDER.search(squeeze(screen.rows[at])) is not None
-    return is_empty and screen.has_colour(at) and not any(cell.style.reverse for cell in screen.cells(at))
+    return screen.has_colour(at) and not any(cell.style.reverse for cell in screen.cells(at))
 
 
 def _is_prompt(row: str) -> bool:
@@ -175,12 +174,14 @@ def _turn(events: list[_Event], width: int) -> Turn:
     opening = Newest.NOTHING if shows_start else Newest.HIDDEN
     command = ""  # the user's last, which leaves the turn as it was
     for event in events:
-        if event.mark not in (">", "$"):
-            turn += [] if _is_printed_by(command, event) else [event]
-        elif event.mark == ">" and not re.match(r"/(?!clear$)", prompt := event.rows[0].lstrip(" >")):
-            turn, command, opening = [], "", Newest.NOTHING if prompt == "/clear" else Newest.PROMPT
+        typed = event.rows[0].lstrip(" >") if event.mark in (">", "$") else None
+        if typed is None:
+            if not _is_printed_by(command, event):
+                turn.append(event)
+        elif event.mark == "$" or (typed.startswith("/") and typed != "/clear"):
+            command = typed
         else:
-            command = event.rows[0].lstrip(" >")
+            turn, command, opening = [], "", Newest.NOTHING if typed == "/clear" else Newest.PROMPT
     output = [event for event in turn if event.is_output]
     prose = [event for event in output if event.mark == "✦"]
     if turn and not turn[0].mark and not shows_start and any(row.startswith("  ") for row in turn[0].rows):

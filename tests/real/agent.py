@@ -65,7 +65,7 @@ class Agent:
         )
 
     def say(self, text, key="Enter"):
-        """Type one line and press Enter, as the user would."""
+        """Type one line and press Enter or another key, as the user would."""
         self.type(text)
         self.wait_for(text[-20:])
         time.sleep(_PAUSE_BEFORE_ENTER)

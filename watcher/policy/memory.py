@@ -109,7 +109,7 @@ class Memory:
     resumed_attempts: int = 0
     """What the last stop had used up. One that comes straight back goes on from there."""
     limits_resumed_at: tuple[float, ...] = ()
-    """When, in the day up to the last of them, work went on after a limit without the user."""
+    """When, in the day up to the last of them, we or its own wait resumed it after a limit."""
     escaped_at: float = 0
     escaping: bool = False
     escape_request: int | None = None

@@ -1,7 +1,5 @@
 """Turns, and the queue of prompts that go one to a turn."""
 
-from dataclasses import replace
-
 from detectors import Blocker, Newest, State
 from watcher.common.times import format_duration
 from watcher.policy import strokes
@@ -50,8 +48,10 @@ def _follow_own_queue(step: Step, turn: Turn) -> None:
             hold_queue(step)
             headline = "went on to its own queued input after a limit or an error"
             detail = "The work that was cut off may be unfinished."
-            alert = Tell(Event.HELD, headline, detail, reading.earlier_stop, None, (Choice.SCREEN,))
-            step.do(replace(alert, silent=step.attended()), Note("held", headline))
+            alert = Tell(
+                Event.HELD, headline, detail, reading.earlier_stop, None, (Choice.SCREEN,), silent=step.attended()
+            )
+            step.do(alert, Note("held", headline))
     turn.own_queue, turn.earlier_stop = reading.own_queue, earlier_stop
 
 
