@@ -1,15 +1,14 @@
 """A tmux capture as rows of text, with styles worked out only for the rows that are asked about."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
-Colour = tuple[int, int, int]
+from detectors import sgr
+from detectors.sgr import Colour, Pen
 
 # No sequence may span rows, so that the plain and the raw rows line up.
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x1b\x07\n]*(?:\x07|\x1b\\)?|[^\n\x1b]?)")
-_SGR = re.compile(r"\x1b\[([0-9;:]{0,64})m")
 _COLOUR_SGR = re.compile(r"[\[;](?:[39][0-7]|38[;:][0-9;:]{1,20})m")
 _STYLE_LOOKBACK = 4000  # characters; tmux restates a style far more often than this
 _WIDEST_ROW = 2000
@@ -19,7 +18,6 @@ _BASIC: tuple[Colour, ...] = (
     *((127, 127, 127), (255, 0, 0), (0, 255, 0), (255, 255, 0), (92, 92, 255), (255, 0, 255), (0, 255, 255)),
     (255, 255, 255),
 )
-_CUBE = (0, 95, 135, 175, 215, 255)
 
 
 class Style(NamedTuple):
@@ -90,65 +88,22 @@ class Screen:
         return all(style.muted for style in self.styles(row))
 
     def _runs(self, row: int) -> list[tuple[str, Style]]:
-        style = self._style_before(row)
-        first, *rest = _SGR.split(self._raw_rows[row])
-        runs = [(plain_text(first), style)]
+        pen = self._pen_before(row)
+        first, *rest = sgr.SEQUENCE.split(self._raw_rows[row])
+        runs = [(plain_text(first), _style(pen))]
         for codes, text in zip(rest[::2], rest[1::2], strict=True):
-            style = _apply(style, codes)
-            runs.append((plain_text(text), style))
+            pen = sgr.apply(pen, codes)
+            runs.append((plain_text(text), _style(pen)))
         return runs
 
-    def _style_before(self, row: int) -> Style:
+    def _pen_before(self, row: int) -> Pen:
         """tmux writes only changes of style, so a row starts in the style that the one above ended in."""
         end = sum(map(len, self._raw_rows[:row])) + row
         earliest = max(end - _STYLE_LOOKBACK, 0)
         start = max(self._capture.rfind("\x1b[0m", earliest, end), earliest)
-        style = Style()
-        for codes in _SGR.findall(self._capture, start, end):
-            style = _apply(style, codes)
-        return style
-
-
-def sgr_commands(codes: str) -> Iterator[tuple[int, list[int]]]:
-    """The parameters of one SGR sequence, as codes with their arguments."""
-    groups = [[int(part) for part in group.split(":") if part] or [0] for group in codes.split(";")]
-    while groups:
-        code, *arguments = groups.pop(0)
-        if code in (38, 48, 58) and not arguments:
-            count = 2 if groups[:1] == [[5]] else 4
-            arguments, groups = [group[0] for group in groups[:count]], groups[count:]
-        yield code, arguments
+        return reduce(sgr.apply, sgr.SEQUENCE.findall(self._capture, start, end), Pen())
 
 
 @lru_cache(maxsize=1024)
-def _apply(style: Style, codes: str) -> Style:
-    colour, shaded, dim, reverse = style
-    for code, arguments in sgr_commands(codes):
-        if code == 0:
-            colour, shaded, dim, reverse = Style()
-        elif code in (2, 22):
-            dim = code == 2
-        elif code in (7, 27):
-            reverse = code == 7
-        elif 30 <= code <= 37 or 90 <= code <= 97:
-            colour = _BASIC[code % 10 + (8 if code >= 90 else 0)]
-        elif code in (38, 39):
-            colour = _extended_colour(arguments)
-        elif 40 <= code <= 49 or 100 <= code <= 107:
-            shaded = code != 49
-    return Style(colour, shaded, dim, reverse)
-
-
-def _extended_colour(arguments: list[int]) -> Colour | None:
-    match arguments:
-        case [2, *_, red, green, blue]:
-            return red, green, blue
-        case [5, index] if index < 16:
-            return _BASIC[index]
-        case [5, index] if index < 232:
-            index -= 16
-            return _CUBE[index // 36], _CUBE[index // 6 % 6], _CUBE[index % 6]
-        case [5, index]:
-            level = 8 + 10 * (index - 232)
-            return level, level, level
-    return None
+def _style(pen: Pen) -> Style:
+    return Style(sgr.colour_of(pen.ink, _BASIC), pen.paper is not None, "dim" in pen.marks, "reverse" in pen.marks)

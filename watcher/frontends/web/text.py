@@ -2,13 +2,13 @@
 
 import re
 
+from detectors import sgr
 from detectors.screen import plain_text
 from watcher.common.privacy import redact, secret_spans
 from watcher.frontends.web import styles
 
 Run = tuple[str, dict[str, str]]
 
-_SGR = re.compile(r"\x1b\[([0-9;:]{0,64})m")
 # With the controls go the marks that reorder text, which could make a command read as another.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -31,20 +31,20 @@ def cleaned(value: object) -> object:
 
 def styled_rows(capture: str) -> list[list[Run]]:
     """A capture as rows of styled runs, without the blank rows above and below."""
-    first, *rest = _SGR.split(capture)
-    texts, applied = [_printable(first)], [styles.Style()]
+    first, *rest = sgr.SEQUENCE.split(capture)
+    texts, applied = [_printable(first)], [sgr.Pen()]
     for codes, text in zip(rest[::2], rest[1::2], strict=True):
         texts.append(_printable(text))
-        applied.append(styles.apply(applied[-1], codes))
+        applied.append(sgr.apply(applied[-1], codes))
     # Masked as a whole, since a secret may change colour or row halfway.
     shown, start = _blot_out_secrets("".join(texts)), 0
     rows: list[list[Run]] = [[]]
-    for text, style in zip(texts, applied, strict=True):
+    for text, pen in zip(texts, applied, strict=True):
         for number, piece in enumerate(shown[start : start + len(text)].split("\n")):
             if number:
                 rows.append([])
             if piece:
-                rows[-1].append((piece, styles.for_page(style)))
+                rows[-1].append((piece, styles.for_page(pen)))
         start += len(text)
     filled = [number for number, row in enumerate(rows) if any(text.strip() for text, _ in row)]
     return rows[filled[0] : filled[-1] + 1] if filled else []
