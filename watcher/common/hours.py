@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import time
 
-_CLOCK = re.compile(r"(\d{1,2})(?::(\d\d))?\s*(am|pm)?")
+CLOCK = r"\d\d?(?::\d\d){0,2} ?(?:am|pm)?"
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,8 @@ class Hours:
     @classmethod
     def parse(cls, text: str) -> "Hours":
         try:
-            start, end = (_parse_clock(part) for part in re.split(r"[-–]|\bto\b", text.lower()))
+            parts = re.split(r"[-–]|\bto\b", text.lower())
+            start, end = (parse_clock(" ".join(part.split()), of_range=True) for part in parts)
         except ValueError:
             raise ValueError(f'{text[:40]!r} is not a range of hours; write it like "23:00-07:00"') from None
         if start == end:
@@ -31,12 +32,20 @@ class Hours:
         return f"{self.start:%H:%M}-{self.end:%H:%M}"
 
 
-def _parse_clock(text: str) -> time:
-    match = _CLOCK.fullmatch(text.strip())
-    # A bare "9-5" could mean either half of the day.
-    if not match or not (match[2] or match[3]) or (match[3] and not 1 <= int(match[1]) <= 12):
-        raise ValueError(text)
-    hour, minute = int(match[1]), int(match[2] or 0)
-    if match[3]:
-        hour = hour % 12 + (12 if match[3] == "pm" else 0)
-    return time(0) if (hour, minute) == (24, 0) else time(hour, minute)
+def parse_clock(text: str, *, of_range: bool = False) -> time:
+    """Reads `3pm` or `15:30`, or raises ValueError. An end of a range has no seconds, and may be 24:00."""
+    unreadable = ValueError(f"{text} is not a time of day")
+    if not re.fullmatch(CLOCK, text):
+        raise unreadable
+    digits = text.rstrip("apm ")
+    half = text.removeprefix(digits).strip()
+    hour, *rest = map(int, digits.split(":"))
+    # A bare "9" could mean either half of the day.
+    if not half and not rest:
+        raise ValueError(f"{digits} needs am or pm")
+    if of_range and (hour, rest, half) == (24, [0], ""):
+        return time(0)
+    if (not 1 <= hour <= 12 if half else hour > 23) or max(rest, default=0) > 59 or (of_range and len(rest) > 1):
+        raise unreadable
+    minute, second = [*rest, 0, 0][:2]
+    return time(hour % 12 + (12 if half == "pm" else 0) if half else hour, minute, second)

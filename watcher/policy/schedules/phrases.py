@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time
 from functools import lru_cache
 from random import Random
 
-from watcher.common.hours import Hours
+from watcher.common.hours import CLOCK, Hours, parse_clock
 from watcher.common.text import shorten
 from watcher.common.times import parse_duration
 from watcher.policy.schedules.kinds import After, Cron, EachWindow, Interval, OnDay, RandomMoment, Schedule
@@ -36,7 +36,7 @@ _SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
 }
 _AND = r", and |, ?| and "
-_CLOCK = r"(?:\d\d?(?::\d\d){0,2} ?(?:am|pm)?|noon|midnight)"
+_CLOCK = rf"(?:{CLOCK}|noon|midnight)"
 _CLOCKS = rf"{_CLOCK}(?:(?:{_AND}){_CLOCK})*"
 _RANDOM = re.compile(
     r"(?:(?P<before>.+?) )??(?:randomly|at random|(?:at )?a random (?:time|moment)) "
@@ -121,15 +121,10 @@ def _seconds(text: str) -> float:
 def _clock(text: str) -> time:
     if text in ("noon", "midnight"):
         return time(12 if text == "noon" else 0)
-    digits = text.rstrip("apm ")
-    half = text.removeprefix(digits).strip()
-    hour, *rest = map(int, digits.split(":"))
-    if not half and not rest:
-        raise _UnreadableError(f"{digits} needs am or pm")
-    if (not 1 <= hour <= 12 if half else hour > 23) or max(rest, default=0) > 59:
-        raise _UnreadableError(f"{text} is not a time of day")
-    minute, second = [*rest, 0, 0][:2]
-    return time(hour % 12 + (12 if half == "pm" else 0) if half else hour, minute, second)
+    try:
+        return parse_clock(text)
+    except ValueError as error:
+        raise _UnreadableError(str(error)) from None
 
 
 def _position(word: str, names: tuple[str, ...]) -> int:
