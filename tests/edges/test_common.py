@@ -6,7 +6,7 @@ import pytest
 
 from watcher.common import privacy
 from watcher.common.hours import Hours
-from watcher.common.times import format_duration, parse_duration
+from watcher.common.times import doubled, format_duration, parse_duration
 
 
 @pytest.mark.parametrize(
@@ -88,3 +88,8 @@ def test_promise_5_a_key_that_a_screen_breaks_over_rows_is_masked(joint, width):
         line = f"{' ' * margin}sk-ant-api03-{secret} next"
         masked = privacy.mask(joint.join(line[at : at + width] for at in range(0, len(line), width)))
         assert not any(secret[at : at + 10] in masked for at in range(85)), masked
+
+
+def test_a_wait_doubles_up_to_its_ceiling_and_is_never_cut_short():
+    assert [doubled(15, times, 100) for times in (0, 1, 2, 3, 5000)] == [15, 30, 60, 100, 100]
+    assert doubled(300, 2, 100) == 300

@@ -48,6 +48,11 @@ def format_duration(seconds: float) -> str:
     return f"{rest}s"
 
 
+def doubled(wait: float, times: int, ceiling: float) -> float:
+    """A wait that backs off. The ceiling never cuts the first wait short."""
+    return min(wait * 2.0 ** min(times, 30), max(ceiling, wait))
+
+
 def local_zone() -> tzinfo:
     """The machine's zone with its DST rules, which a fixed offset from `astimezone` lacks."""
     from tzlocal import get_localzone

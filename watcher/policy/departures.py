@@ -2,11 +2,11 @@
 
 from detectors import OwnWait, State
 from watcher.common.text import count
-from watcher.common.times import DAY, MINUTE, format_duration
+from watcher.common.times import DAY, MINUTE, doubled, format_duration
 from watcher.policy import turns
 from watcher.policy.actions import Choice, Event, Note, Restart, Tell
 from watcher.policy.memory import Hold, Memory, Stop
-from watcher.policy.step import Step, doubled
+from watcher.policy.step import Step
 
 _HEALTHY_RUN = 30 * MINUTE
 

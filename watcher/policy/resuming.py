@@ -2,10 +2,10 @@
 
 from detectors import Blocker, Escape, OwnWait, State
 from watcher.common.text import count
-from watcher.common.times import HOUR, MINUTE
+from watcher.common.times import HOUR, MINUTE, doubled
 from watcher.policy import strokes
 from watcher.policy.memory import Hold, Memory, Stop
-from watcher.policy.step import Step, doubled
+from watcher.policy.step import Step
 
 _OWN_WAIT_GRACE = 2 * MINUTE
 _MAX_PROBES = 200  # hourly, that outlasts a weekly limit

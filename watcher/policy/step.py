@@ -64,7 +64,3 @@ class Step:
 def gist(text: str) -> str:
     """The end of a text, the same however it is wrapped."""
     return "".join(text.split())[-80:]
-
-
-def doubled(wait: float, times: int, ceiling: float) -> float:
-    return min(wait * 2.0 ** min(times, 30), max(ceiling, wait))

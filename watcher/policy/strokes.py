@@ -1,11 +1,12 @@
 """Keystrokes: each is remembered before it is sent, and followed until we know what became of it."""
 
 from detectors import Blocker, Newest, Reading, State
+from watcher.common.times import doubled
 from watcher.policy.actions import MarkPrompt, Press, PromptStatus, Reply
 from watcher.policy.inputs import Outcome, QueuedPrompt
 from watcher.policy.memory import Memory, Move, Stroke, Turn
 from watcher.policy.prompts import as_pasted, is_provably_ours, times_echoed
-from watcher.policy.step import Step, doubled, gist
+from watcher.policy.step import Step, gist
 
 _LATE_ECHO = 3
 _HANDS_OFF = 3

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable
 
-from watcher.common.times import MINUTE
+from watcher.common.times import MINUTE, doubled
 from watcher.edges.alerts.planning import SUMMARY
 
 # A destination may refuse everything for days, and must not be sent the whole backlog every minute.
@@ -11,7 +11,7 @@ _TRIED_AT_ONCE = 10
 
 
 def back_off(failures: int) -> float:
-    return min(2.0 ** min(failures - 1, 10), MINUTE)
+    return doubled(1, failures - 1, MINUTE)
 
 
 class Refusals:

@@ -11,6 +11,7 @@ from telegram.error import Conflict, InvalidToken, RetryAfter
 
 from notifiers.telegram import delivery_error
 from watcher.common.privacy import redact
+from watcher.common.times import doubled
 from watcher.frontends.bot.hearing import KINDS
 from watcher.frontends.bot.ledger import Ledger
 from watcher.operations import alerts, health
@@ -85,7 +86,7 @@ class Poller:
             log.info("cannot poll Telegram; trying again", reason=redact(str(fault)))
         if isinstance(error, RetryAfter) and fault.retry_after:
             return fault.retry_after
-        return min(_FIRST_WAIT * 2.0 ** min(self._failures - 1, 10), _LONGEST_WAIT)
+        return doubled(_FIRST_WAIT, self._failures - 1, _LONGEST_WAIT)
 
     def _conflicted(self, error: Conflict) -> None:
         self._conflicts, self._conflict_at = self._conflicts + 1, time.monotonic()

@@ -14,7 +14,7 @@ from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter
 from notifiers import Button, DeliveryError, Message
 from notifiers.telegram import delivery_error, keyboard, render
 from watcher.common.privacy import mask, redact
-from watcher.common.times import MINUTE
+from watcher.common.times import MINUTE, doubled
 from watcher.frontends.bot.threads import About, Threads
 from watcher.operations import alerts
 from watcher.operations.context import Context
@@ -60,7 +60,7 @@ class Voice:
                 except DeliveryError as fault:
                     if fault.refused and time.monotonic() < deadline:
                         # The fault may be this reply's alone, so the other answers go first.
-                        again = partial(errand, min(2 * wait, MINUTE))
+                        again = partial(errand, doubled(wait, 1, MINUTE))
                         asyncio.get_running_loop().call_later(wait, self._errands.put_nowait, again)
                         return
                     _give_up(fault)
@@ -108,7 +108,7 @@ class Voice:
                     raise fault from None
                 pause = fault.retry_after if isinstance(error, RetryAfter) else None
             await asyncio.sleep(pause or wait)
-            wait = min(2 * wait, _LONGEST_WAIT)
+            wait = doubled(wait, 1, _LONGEST_WAIT)
 
     async def _send(self, reply: Reply, to: int, topic: int | None) -> int:
         message = Message(redact(reply.title), redact(reply.text), mask(reply.quote), reply.command, reply.buttons)

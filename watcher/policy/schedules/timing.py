@@ -7,7 +7,7 @@ from datetime import datetime, time, tzinfo
 from random import Random
 
 from watcher.common.hours import Hours
-from watcher.common.times import DAY, HOUR, MINUTE
+from watcher.common.times import DAY, HOUR, MINUTE, doubled
 from watcher.policy.schedules.kinds import Cron, EachWindow, RandomMoment, Schedule
 from watcher.policy.schedules.windows import LENGTH, UsageWindow
 
@@ -33,7 +33,7 @@ def retry_at(now: float, reset_at: float | None, tries: int, margin: float, fall
     """When to try again after a limit. With no reset ahead, the wait doubles up to an hour."""
     if reset_at is not None and reset_at + margin > now:
         return reset_at + margin
-    return now + min(fallback_wait * 2.0 ** min(tries, 20), max(HOUR, fallback_wait))
+    return now + doubled(fallback_wait, tries, HOUR)
 
 
 @dataclass(frozen=True)
