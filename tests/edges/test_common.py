@@ -5,6 +5,7 @@ from datetime import time
 import pytest
 
 from watcher.common import privacy
+from watcher.common.files import write_whole
 from watcher.common.hours import Hours
 from watcher.common.times import doubled, format_duration, parse_duration
 
@@ -93,3 +94,16 @@ def test_promise_5_a_key_that_a_screen_breaks_over_rows_is_masked(joint, width):
 def test_a_wait_doubles_up_to_its_ceiling_and_is_never_cut_short():
     assert [doubled(15, times, 100) for times in (0, 1, 2, 3, 5000)] == [15, 30, 60, 100, 100]
     assert doubled(300, 2, 100) == 300
+
+
+def test_a_file_is_written_whole_with_its_mode_and_no_draft_is_left(tmp_path):
+    file = tmp_path / "folder" / "file"
+    file.parent.mkdir()
+    write_whole(file, "first", overwrite=False)
+    write_whole(file, "second", overwrite=False)
+    with pytest.raises(UnicodeEncodeError):
+        write_whole(file, "\ud800")
+    assert (file.read_text(), file.stat().st_mode & 0o777) == ("first", 0o600)
+    write_whole(file, "third", mode=0o644)
+    assert (file.read_text(), file.stat().st_mode & 0o777) == ("third", 0o644)
+    assert list(file.parent.iterdir()) == [file]

@@ -1,10 +1,8 @@
 """Changes the config file, keeping its comments. One process at a time does so, or the slower would undo the other."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import tomlkit
 from filelock import FileLock, Timeout
@@ -12,6 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from watcher.common import paths
 from watcher.common.errors import UserError
+from watcher.common.files import write_whole
 from watcher.edges.config.load import parse_config, read_text
 from watcher.edges.store import watchers
 from watcher.edges.store.database import open_database
@@ -74,11 +73,7 @@ def _save(text: str, environment: Mapping[str, str]) -> None:
     # Resolved, so that a link into a dotfiles folder stays a link.
     path = paths.config_file().resolve()
     try:
-        folder = paths.private_folder(path.parent)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, path.name)
-            draft.touch(0o600)
-            draft.write_text(text if text.strip() else _NO_SETTINGS, encoding="utf-8")
-            draft.replace(path)
+        paths.private_folder(path.parent)
+        write_whole(path, text if text.strip() else _NO_SETTINGS)
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from watcher.common.errors import UserError
+from watcher.common.files import write_whole
 from watcher.common.privacy import child_environment
 from watcher.common.text import shorten
 from watcher.edges.service.plan import Plan
@@ -63,10 +64,7 @@ class Manager(ABC):
 
     def write(self, plan: Plan) -> None:
         self.file.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.file.with_suffix(".new")
-        draft.write_text(self.render(plan), encoding="utf-8")
-        draft.chmod(0o644)  # launchd refuses a file that the group may write
-        draft.replace(self.file)
+        write_whole(self.file, self.render(plan), mode=0o644)  # launchd refuses a file that the group may write
 
     def installed(self) -> Plan | None:
         try:

@@ -1,16 +1,14 @@
 """The sign-in token, and what is derived from it."""
 
 import hmac
-import os
 import re
 import secrets
-import tempfile
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from watcher.common import paths
+from watcher.common.files import write_whole
 from watcher.common.privacy import keep_secret
 
 TICKET_LASTS = 60
@@ -76,16 +74,6 @@ def replace_token() -> Credentials:
 
 
 def _write_token(*, overwrite: bool) -> None:
-    # Whole or not at all, and private from its first byte: the watcher and the command may get here together.
-    descriptor, name = tempfile.mkstemp(dir=paths.private_folder(paths.state_folder()), prefix=".web-token-")
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "w") as file:
-            file.write(secrets.token_hex(_TOKEN_BYTES) + "\n")
-        if overwrite:
-            draft.replace(token_file())
-        else:
-            with suppress(FileExistsError):
-                token_file().hardlink_to(draft)
-    finally:
-        draft.unlink(missing_ok=True)
+    # The watcher and the command may get here together.
+    paths.private_folder(paths.state_folder())
+    write_whole(token_file(), secrets.token_hex(_TOKEN_BYTES) + "\n", overwrite=overwrite)
