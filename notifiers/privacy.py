@@ -4,14 +4,11 @@ import logging
 import re
 from urllib.parse import unquote
 
-_URL = re.compile(r"(?P<scheme>[^:]*)://(?:(?P<login>[^/?]*)@)?(?P<host>[^/?]*)(?P<path>[^?]*)\??(?P<query>.*)", re.S)
+from notifiers.apprise_urls import take_apart
+
 _SECRET_OPTION = re.compile(
     r"(token|key|secret|password|passwd|authorization)$|(^|[^a-z])(pass|pwd|sig|sign|signature)$", re.IGNORECASE
 )
-# These are written SECRET:NAME@DOMAIN, where others have NAME:SECRET@HOST.
-_SECRET_BEFORE_ADDRESS = {"brevo", "groundmail", "mailersend", "postmark", "resend", "sendgrid", "twist", "voipms"}
-# Their tokens are so short that some read like a name.
-_SECRET_ENDS_PATH = {"gotify", "gotifys"}
 # What people put between the dots and dashes of a name.
 _PART_OF_A_NAME = re.compile(
     r"""
@@ -33,22 +30,17 @@ def secrets_in(url: str) -> list[str]:
     They are masked everywhere, so a user name, a host or a topic is among them only if it is shaped like a key.
     """
     url = url.strip()
-    parts = _URL.fullmatch(url)
+    parts = take_apart(url)
     if not parts:
         return [url] if _is_key(url) else []
     if url.endswith("://"):
         return []
-    scheme, host, path = parts["scheme"].lower(), parts["host"], parts["path"]
-    user, _, password = (parts["login"] or "").partition(":")
-    if scheme in _SECRET_BEFORE_ADDRESS:
-        user, password = password, user
-    options = [option.partition("=") for option in parts["query"].split("&")]
-    surely = [url, password, *(value for name, _, value in options if _SECRET_OPTION.search(unquote(name)))]
-    if scheme in ("http", "https") and path.strip("/"):
+    host, path = parts.host, parts.path
+    named = [value for name, value in parts.options if _SECRET_OPTION.search(unquote(name))]
+    surely = [url, parts.password, parts.token_in_path, *named]
+    if parts.scheme in ("http", "https") and path.strip("/"):
         surely.append(host + path)
-    if scheme in _SECRET_ENDS_PATH:
-        surely.append(path.rstrip("/").rpartition("/")[2])
-    maybe = [user, *path.split("/"), *(value for _, _, value in options)]
+    maybe = [parts.user, *path.split("/"), *(value for _, value in parts.options)]
     if not re.fullmatch(r"([a-z0-9-]+(\.[a-z0-9-]+)+|\[.*\])(:\d+)?", host):
         # Many Apprise URLs have a token where the host would be.
         maybe.append(re.sub(r":\d{1,5}$", "", host))
@@ -69,7 +61,7 @@ def _in_both_spellings(texts: list[str]) -> list[str]:
 
 def redact(text: str, url: str) -> str:
     """For an error that may echo the request. Here the path goes too: whoever knows a topic can read it."""
-    path = parts["path"].strip("/") if (parts := _URL.fullmatch(url.strip())) else ""
+    path = parts.path.strip("/") if (parts := take_apart(url.strip())) else ""
     names = [name for name in (path, *path.split("/")) if len(name) >= _SHORTEST_KEY]
     for secret in _in_both_spellings([*secrets_in(url), *names]):
         text = text.replace(secret, "***")
