@@ -23,8 +23,14 @@ class Launch:
     new_with_id: str = ""
     """The option that gives a new conversation its id, and cannot stand beside `resume_by_id`."""
 
+    @property
+    def resume_words(self) -> set[str]:
+        """The words that begin the arguments which the watcher itself would add."""
+        return {*self.resume_by_id[:1], *self.resume_latest[:1]}
+
     def reopens(self, arguments: Sequence[str]) -> bool:
-        words = {*self.resume_by_id[:1], *self.resume_latest[:1], *self.resume_aliases}
+        """`arguments` are the agent's own, without those of a shell or a wrapper."""
+        words = {*self.resume_words, *self.resume_aliases}
         return any(argument.partition("=")[0] in words for argument in arguments)
 
 

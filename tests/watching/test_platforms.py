@@ -81,3 +81,8 @@ def test_what_psutil_cannot_read_on_macos_loses_neither_the_conversation_nor_the
 )
 def test_a_session_that_was_given_its_id_is_reopened_without_that_option(command, known, reopening):
     assert reopening_command(command, ClaudeDetector.launch, known, folder_shared=True) == reopening
+
+
+def test_a_short_option_of_another_program_is_not_taken_to_reopen_the_conversation():
+    command = "taskset -c 0 claude"
+    assert reopening_command(command, ClaudeDetector.launch, "id", folder_shared=True) == f"{command} --resume id"

@@ -49,7 +49,8 @@ def _variables(agent: AgentProcess) -> Mapping[str, str]:
 
 def reopening_command(command: str, launch: Launch, conversation_id: str, *, folder_shared: bool) -> str | None:
     """None if the conversation cannot be told from another agent's."""
-    if {*launch.resume_by_id[:1], *launch.resume_latest[:1]} & set(command.split()):
+    # Not `launch.reopens`: this is a whole shell command, where a `-c` or a `-r` may be another program's.
+    if launch.resume_words & set(command.split()):
         return command
     if launch.new_with_id and (given := re.search(rf"{launch.new_with_id}(?:=|\s+)({_SHELL_WORD})", command)):
         wanted = shlex.quote(conversation_id) if conversation_id else given[1]
