@@ -6,13 +6,17 @@ from datetime import UTC, datetime
 from detectors import Blocker, Escape, Newest, Reading, State
 from watcher.edges.config.model import Config
 from watcher.edges.store.records import from_json, to_json
-from watcher.policy.actions import MarkPrompt, Press, PromptStatus, Reply, Tell
+from watcher.policy.actions import MarkPrompt, Note, Press, PromptStatus, Reply, Restart, Settle, Tell
 from watcher.policy.decide import decide
-from watcher.policy.inputs import Outcome, QueuedPrompt, Request, Sight
+from watcher.policy.departures import relaunched
+from watcher.policy.inputs import Departure, Outcome, QueuedPrompt, Request, Sight
 from watcher.policy.memory import Memory
 
 START = 1_800_000_000.0
 HOUR = 3600
+PAST = START - 100
+"""A reset whose resume is due at once."""
+COPY_MODE = "the pane is in copy mode"
 
 
 def idle(answer="Done.", **fields):
@@ -48,6 +52,23 @@ def login_needed():
     return Reading(State.NEEDS_INPUT, "login", "Please run /login", None, newest=Newest.STOP)
 
 
+def panel(reading, **fields):
+    return replace(reading, blocker=Blocker.PANEL, escape=Escape.CLOSES, **fields)
+
+
+def crash(bench, run, restartable=True):
+    return bench.see(GONE, departure=Departure("crashed with exit status 1", run, restartable=restartable))
+
+
+def until_restart(bench):
+    """Then the pane is alive again, and the agent has not come up in it yet."""
+    restarts = len(bench.of(Restart))
+    while bench.wake_at and len(bench.of(Restart)) == restarts:
+        bench.wait(bench.wake_at - bench.now)
+    return bench.see(GONE, departure=Departure("has not come up"))
+
+
+HIDDEN = idle("", newest=Newest.HIDDEN)
 INTERRUPTED = idle("", newest=Newest.INTERRUPTION)
 CLEARED = idle("", newest=Newest.NOTHING)
 UNREADABLE = Reading(State.UNKNOWN, "none")
@@ -113,6 +134,28 @@ class Bench:
         self.decide()
         return number
 
+    def reply_to(self, ask, **details):
+        return self.ask(ask, **details).text
+
+    def after(self, ask):
+        assert self.ask(ask).done
+        return self
+
+    def having(self, *texts, **fields):
+        for text in texts:
+            self.queue(text, **fields)
+        return self
+
+    def moves_end(self, outcome):
+        self.outcome = outcome
+        return self
+
+    def relaunch(self):
+        """Its session is missing and is started again. Whether the conversation is reopened."""
+        carried = relaunched(self.memory, self.now)
+        self.memory = carried or self.memory
+        return carried is not None
+
     def of(self, kind):
         return [action for _, action in self.log if isinstance(action, kind)]
 
@@ -131,6 +174,53 @@ class Bench:
         return [tell.event.value for tell in self.of(Tell)]
 
     @property
+    def reasons(self):
+        return [press.reason for press in self.of(Press)]
+
+    @property
+    def restarts(self):
+        return [at - START for at, action in self.log if isinstance(action, Restart)]
+
+    @property
+    def alerts(self):
+        return [f"{tell.headline}. {tell.detail}" for tell in self.of(Tell)]
+
+    @property
     def last_alert(self):
-        tell = self.of(Tell)[-1]
-        return f"{tell.headline}. {tell.detail}"
+        return self.alerts[-1]
+
+    @property
+    def last_quote(self):
+        return self.of(Tell)[-1].quote
+
+    @property
+    def buttons(self):
+        """Under the last alert."""
+        return [choice.value for choice in self.of(Tell)[-1].choices]
+
+    @property
+    def settled(self):
+        """What became of each alert whose cause has passed."""
+        return [settle.outcome for settle in self.of(Settle)]
+
+    @property
+    def notes(self):
+        return [f"{note.kind}: {note.detail}" for note in self.of(Note)]
+
+    @property
+    def history(self):
+        return [str(note.kind) for note in self.of(Note)]
+
+    @property
+    def why(self):
+        """The sentence that `status` shows."""
+        return self.memory.why
+
+    @property
+    def due(self):
+        """When `status` says that the resume goes, in seconds since the start."""
+        return self.memory.due_at and self.memory.due_at - START
+
+    @property
+    def needs_user(self):
+        return self.memory.needs_user

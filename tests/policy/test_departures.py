@@ -1,21 +1,21 @@
 import pytest
 
 from detectors import Newest
-from tests.policy.bench import CLEARED, GONE, HOUR, INTERRUPTED, START, Bench, idle, limited, working
+from tests.policy.bench import (
+    CLEARED,
+    GONE,
+    HOUR,
+    INTERRUPTED,
+    START,
+    Bench,
+    crash,
+    idle,
+    limited,
+    until_restart,
+    working,
+)
 from watcher.policy.actions import Restart
 from watcher.policy.inputs import Ask, Departure
-
-
-def crash(bench, run, restartable=True):
-    return bench.see(GONE, departure=Departure("crashed with exit status 1", run, restartable=restartable))
-
-
-def until_restart(bench):
-    """Then the pane is alive again, and the agent has not come up in it yet."""
-    restarts = len(bench.of(Restart))
-    while bench.wake_at and len(bench.of(Restart)) == restarts:
-        bench.wait(bench.wake_at - bench.now)
-    return bench.see(GONE, departure=Departure("has not come up"))
 
 
 def test_an_agent_that_was_quit_at_rest_stays_quit_and_nobody_is_told():

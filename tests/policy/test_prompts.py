@@ -1,6 +1,7 @@
 import pytest
 
-from watcher.policy.prompts import MAX_LENGTH, as_pasted, vet
+from tests.policy.bench import idle
+from watcher.policy.prompts import MAX_LENGTH, as_pasted, times_echoed, vet
 
 
 @pytest.mark.parametrize(
@@ -54,3 +55,23 @@ def test_enter_cannot_complete_a_word_or_attach_an_image():
 
 def test_text_that_may_fold_into_a_chip_is_pasted_as_it_is_unless_its_ending_needs_the_space():
     assert [as_pasted(text) == text for text in ("a\nb", "a\nb \\", "a\n:smil", "word " * 300 + "\\")] == [1, 0, 0, 1]
+
+
+@pytest.mark.parametrize(("commands", "allowed"), [([], "none"), (["/a", "/b"], "/a, /b")])
+def test_a_refused_command_is_told_which_ones_are_allowed(commands, allowed):
+    with pytest.raises(ValueError, match=f"allowed: {allowed}"):
+        vet("/clear", commands)
+
+
+@pytest.mark.parametrize("text", ["see a.png", "see /tmp/a.py", "go on"])
+def test_other_short_text_gets_only_a_closing_space(text):
+    assert as_pasted(text) == f"{text} "
+
+
+def test_one_long_line_may_fold_too():
+    assert as_pasted("x" * 600) == "x" * 600
+
+
+def test_a_long_prompt_is_known_by_its_end_and_a_short_one_only_after_the_prompt_mark():
+    long = " ".join(map(str, range(200)))
+    assert (times_echoed(long[-400:], idle(), long), times_echoed("I will deploy", idle(), "deploy")) == (1, 0)
