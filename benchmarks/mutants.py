@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType
+from types import FrameType, FunctionType
 from typing import Any
 
 import hypothesis
@@ -34,6 +34,8 @@ SLOW = 0.5
 """Tests that take longer than this go last, whatever they have killed."""
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+LOADED: dict[tuple[str, str, int], FunctionType] = {}
+"""Every imported function, by its file, name and first line."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,6 @@ class Mutant:
         LOADED[str(self.file), code.co_name, code.co_firstlineno].__code__ = code
 
 
-LOADED: dict[tuple[str, str, int], FunctionType] = {}
-
-
 def changes(node: ast.AST) -> Iterator[tuple[ast.expr | ast.AugAssign, ast.AST, str]]:
     """What to replace, with what, and that in words."""
     show = ast.unparse
@@ -71,9 +70,9 @@ def changes(node: ast.AST) -> Iterator[tuple[ast.expr | ast.AugAssign, ast.AST, 
     if isinstance(node, ast.match_case) and node.guard:
         tests = [node.guard]
     for test in tests:
-        for value in (True, False):
-            if not (isinstance(test, ast.Constant) and test.value is value):
-                yield test, ast.Constant(value), f"make `{show(test)}` {value}"
+        for truth in (True, False):
+            if not (isinstance(test, ast.Constant) and test.value is truth):
+                yield test, ast.Constant(truth), f"make `{show(test)}` {truth}"
     match node:
         case ast.BoolOp(op, values):
             for value in values:
@@ -138,7 +137,7 @@ class Trial:
             self.rehearse(test)
         for each in gc.get_objects():
             if type(each) is FunctionType:
-                code: CodeType = each.__code__
+                code = each.__code__
                 LOADED[code.co_filename, code.co_name, code.co_firstlineno] = each
         gc.freeze()
         self.try_all()
@@ -247,7 +246,18 @@ def main() -> int:
         parser.error("there are no such mutants")
     hypothesis.settings.register_profile("mutants", phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate])
     hypothesis.settings.load_profile("mutants")
-    flags = ["-qq", "-s", "-n0", "--timeout=0", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", "-k", options.k]
+    flags = [
+        "-qq",
+        "--capture=sys",
+        "-n0",
+        "--timeout=0",
+        "--tb=no",
+        "--assert=plain",
+        "-p",
+        "no:cacheprovider",
+        "-k",
+        options.k,
+    ]
     return pytest.main([str(ROOT / tests), *flags], plugins=[Trial(mutants, max(1, options.j))])
 
 

@@ -85,6 +85,8 @@ class Bench:
         self.log = []
         self.outcome = Outcome.DONE
         """What every move comes to. None: the watcher dies in the middle of it."""
+        self.after_move = None
+        """What the next move leaves on the screen, if it is seen to change that at once."""
         self.texts, self.statuses = {}, {}
 
     def see(self, reading, **sight):
@@ -110,6 +112,8 @@ class Bench:
         marks = [action for action in decision.actions if isinstance(action, MarkPrompt)]
         self.statuses.update((mark.prompt_id, mark.status) for mark in marks)
         if any(isinstance(action, Press) for action in decision.actions):
+            if self.after_move:
+                self.sight, self.after_move = Sight(self.after_move), None
             self.decide(outcome=self.outcome)
         elif marks:
             self.decide()
@@ -224,3 +228,8 @@ class Bench:
     @property
     def needs_user(self):
         return self.memory.needs_user
+
+    @property
+    def since(self):
+        """When `status` says that the state began, in seconds since the start."""
+        return self.memory.since - START

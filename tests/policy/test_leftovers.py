@@ -7,6 +7,7 @@ import pytest
 from detectors import Blocker, Newest
 from tests.policy.bench import (
     CLEARED,
+    COPY_MODE,
     GONE,
     HIDDEN,
     PAST,
@@ -131,9 +132,11 @@ def test_stranded_text_goes_with_the_process_that_held_it(reading, sight, status
     assert fate(pasted(Outcome.STRANDED).see(reading, **sight)) is status
 
 
-def test_a_prompt_that_was_entered_stays_open_after_its_take_back():
-    bench = pasted(Outcome.UNSURE).see(IN_BOX, holds_our_text=True).wait(1)
-    assert (bench.typed, fate(bench)) == (["deploy", "take_back"], TYPING)
+def test_a_prompt_that_was_entered_and_taken_back_is_sent_again_once_nothing_came_of_it():
+    bench = pasted(Outcome.UNSURE).see(IN_BOX, holds_our_text=True)
+    bench.after_move = idle()
+    assert (bench.wait(1).typed, fate(bench)) == (["deploy", "take_back"], TYPING)
+    assert fate(bench.wait(3)) is QUEUED
 
 
 def test_a_take_back_that_keeps_being_refused_is_tried_ever_more_rarely():
@@ -150,6 +153,28 @@ def test_a_stranded_continue_is_neither_an_attempt_nor_the_users_draft():
     bench = Bench().moves_end(Outcome.STRANDED).see(limited(PAST))
     assert bench.see(limited(PAST, blocker=Blocker.DRAFT), holds_our_text=True).why == "will resume after the reset"
     assert bench.moves_end(Outcome.DONE).see(limited(PAST)).wait(5).keys == [(0, "continue"), (4, "continue")]
+
+
+@pytest.mark.parametrize(("between", "again_at"), [(limited(PAST), 5), (working(), 184)], ids=["nothing", "work"])
+def test_a_continue_that_was_entered_and_taken_back_is_an_attempt_only_if_something_came_of_it(between, again_at):
+    bench = Bench().moves_end(Outcome.UNSURE).see(limited(PAST)).moves_end(Outcome.DONE)
+    bench.see(limited(PAST, blocker=Blocker.DRAFT), holds_our_text=True)
+    bench.after_move = between
+    assert bench.wait(1).see(limited(PAST)).wait(200).keys[:3] == [
+        (0, "continue"),
+        (1, "take_back"),
+        (again_at, "continue"),
+    ]
+
+
+def test_a_stranded_continue_is_not_a_queued_prompt():
+    bench = Bench().moves_end(Outcome.STRANDED).see(limited(PAST))
+    bench.see(replace(CLEARED, blocker=Blocker.DRAFT), holds_our_text=True, obstacle=COPY_MODE)
+    assert "queue" not in bench.wait(60).last_alert
+
+
+def test_promise_2_nothing_is_taken_back_from_the_shell_over_a_suspended_agent():
+    assert pasted(Outcome.STRANDED).see(GONE, departure=SUSPENDED, holds_our_text=True).wait(60).typed == ["deploy"]
 
 
 class CheckedForPurity(Bench):

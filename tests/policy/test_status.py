@@ -81,3 +81,7 @@ def test_a_dialog_and_a_crash_need_the_user_at_once():
 def test_a_blocked_resume_needs_the_user_once_it_is_alerted():
     bench = Bench().see(limited(blocker=Blocker.DRAFT))
     assert (bench.needs_user, bench.wait(5).needs_user) == (False, True)
+
+
+def test_a_screen_that_is_unreadable_from_the_first_has_been_so_since_then():
+    assert Bench().wait(10).see(UNREADABLE).wait(10).see(UNREADABLE).since == 10

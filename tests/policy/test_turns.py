@@ -9,6 +9,7 @@ from tests.policy.bench import (
     CLEARED,
     HIDDEN,
     INTERRUPTED,
+    PAST,
     START,
     UNREADABLE,
     Bench,
@@ -120,3 +121,15 @@ def test_promise_4_a_command_in_doubt_is_not_sent_again_while_its_sender_waits()
 def test_the_agents_own_queued_input_is_followed_until_it_runs_or_the_agent_rests(between, seconds, told):
     bench = Bench().see(working(own_queue=1)).see(replace(between, scrolled=True)).wait(seconds)
     assert ("held" in bench.see(working("a", earlier_stop="error\n> commit")).events) is told
+
+
+def test_a_failed_prompt_does_not_get_the_answer_of_an_unconfirmed_one_after_it():
+    bench = running().see(failed()).wait(2).moves_end(Outcome.UNSURE).having("second", rush_until=START + 10)
+    bench.see(idle("New."), capture="❯ second").wait(10)
+    assert bench.statuses == {1: PromptStatus.INTERRUPTED, 2: PromptStatus.FINISHED}
+
+
+def test_work_after_an_unconfirmed_continue_is_not_taken_for_the_agents_own_queue():
+    bounced = {"earlier_stop": "limit\n> commit"}
+    bench = Bench().moves_end(Outcome.UNSURE).see(working(own_queue=1)).see(limited(PAST, **bounced))
+    assert bench.see(working("Committed.", **bounced)).events == ["limit", "resumed"]
