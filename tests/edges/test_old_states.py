@@ -1,0 +1,115 @@
+"""State files that earlier releases wrote still open whole.
+
+`tests/states/schema-N.sql` is the state that a release's own watcher left when it was killed, with Telegram and a
+webhook answering 500. Each session is named after its situation. `schema-N.json` holds what that release's commands
+then printed, when, and under which config. They are records: add a pair for a new schema, and edit none.
+"""
+
+import json
+import re
+import sqlite3
+import time
+from contextlib import closing
+from decimal import Decimal
+from pathlib import Path
+from unittest.mock import Mock
+
+import psutil
+import pytest
+import tomlkit
+import tzlocal
+from typer.testing import CliRunner
+
+from tests.support.receiver import Receiver
+from tests.support.waiting import until
+from watcher.common import paths
+from watcher.frontends.cli.app import app
+
+STATES = Path(__file__).parents[1] / "states"
+SOCKET = "/tmp/tmux-1000/default"
+# SQLite dumps a time with an exponent where fewer digits would lose some of it.
+INSTANT = re.compile(r"(?<![\w.])(?:\d{10}|\d\.\d+e\+09)\b")
+COMMANDS = [
+    "status --json",
+    "queue list --json",
+    "history --json --since 365d",
+    "jobs list --json",
+    "jobs history --json",
+]
+
+
+class OldState:
+    def __init__(self, dump):
+        self.dump = dump.read_text(encoding="utf-8")
+        self.facts = json.loads(dump.with_suffix(".json").read_text(encoding="utf-8"))
+
+    def install(self, socket=SOCKET, later_by=0):
+        """Make it the state file, as if it had been written for that server and so many seconds later."""
+        written = self.facts["printed_at"]
+
+        def moved(number):
+            value = Decimal(number[0])
+            return f"{value + later_by:f}" if abs(value - written) < 7 * 86400 else number[0]
+
+        dump = (INSTANT.sub(moved, self.dump) if later_by else self.dump).replace(SOCKET, socket)
+        paths.private_folder(paths.state_file().parent)
+        with closing(sqlite3.connect(paths.state_file())) as db:
+            db.executescript(dump)
+
+
+@pytest.fixture(params=sorted(STATES.glob("*.sql")), ids=lambda dump: dump.stem)
+def old(request):
+    return OldState(request.param)
+
+
+@pytest.fixture
+def back_then(old, monkeypatch):
+    """The state at the moment of printing, with its tmux server still running, or its agents would count as gone."""
+    old.install()
+    paths.config_file().parent.mkdir(parents=True)
+    paths.config_file().write_text(tomlkit.dumps(old.facts["config"]))
+    server, process = old.facts["tmux_server"], psutil.Process
+    running = Mock(process, status=lambda: psutil.STATUS_SLEEPING, create_time=lambda: server["started_at"])
+    monkeypatch.setattr(psutil, "Process", lambda pid=None: running if pid == server["pid"] else process(pid))
+    monkeypatch.setattr(time, "time", lambda: float(old.facts["printed_at"]))
+    tzlocal.reload_localzone()
+
+
+def output(command):
+    result = CliRunner().invoke(app, command.split(), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_field_that_the_old_release_printed_is_still_printed(old, back_then, command):
+    before, now = old.facts["printed"][command], json.loads(output(command))
+    assert before and len(now) == len(before)
+    assert [{name: row[name] for name in was if name in row} for was, row in zip(before, now, strict=True)] == before
+
+
+def test_a_mute_still_stands(back_then):
+    assert re.search(r"error is muted until .*\(in (2h|1h 59m)\)", output("status"))
+
+
+def test_a_new_watcher_delivers_what_was_still_due_and_nothing_twice(old, world, telegram):
+    old.install(world.socket, later_by=int(time.time()) - old.facts["printed_at"])
+
+    def edits():
+        return [parameters["text"] for method, parameters in telegram.calls if method == "editMessageText"]
+
+    with Receiver() as hook:
+        notify = [{"name": "hook", "url": hook.url, "events": ["gone"]}]
+        world.watch(telegram, watch={"command": "false"}, notify=notify)
+        limit = telegram.wait_for("Claude AI usage limit reached", 20)
+        assert limit["plain"].startswith("waiting on ") and "hit a usage limit" in limit["plain"]
+        assert list(limit["buttons"]) == ["Show screen", "Resume now", "Don't resume"]
+        assert "finished after" in telegram.wait_for("All 12 tests pass – größer als gestern.", 20)["plain"]
+        # This one was in the drop box.
+        assert "the job finished" in telegram.wait_for("Queues, in short: first in, first out.", 20)["plain"]
+        telegram.wait_for("the job's gate is red", 20)
+        hook.wait_for("the agent crashed or was killed", 20)
+        until(lambda: any("git push" in text and "This has passed" in text for text in edits()), explain=edits)
+    sent = "\n".join(message["plain"] for message in telegram.sent)
+    for delivered in ("rm -rf build", "git push", "Locks, in short", "resumed after an error", "the job failed"):
+        assert delivered not in sent
