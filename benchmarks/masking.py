@@ -9,7 +9,7 @@ import sysconfig
 import time
 from pathlib import Path
 
-from tests.edges.test_masking import HOSTILE
+from tests.common.test_masking import HOSTILE
 from watcher.common.privacy import MASK, mask
 
 LETTERS_AND_DIGITS = string.ascii_letters + string.digits

@@ -28,7 +28,7 @@ from _pytest.runner import runtestprotocol
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = {
     "policy": (["watcher/policy/*.py"], "tests/policy"),
-    "keyboard": (["watcher/edges/tmux/keyboard.py", "watcher/edges/tmux/guard.py"], "tests/watching/test_keyboard.py"),
+    "keyboard": (["watcher/tmux/keyboard.py", "watcher/tmux/guard.py"], "tests/watching/test_keyboard.py"),
 }
 SLOW = 0.5
 """Tests that take longer than this go last, whatever they have killed."""

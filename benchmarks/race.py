@@ -13,12 +13,12 @@ from pathlib import Path
 
 from benchmarks.scratch import scratch
 from detectors.claude import ClaudeDetector
-from watcher.edges.screens import read_screen
-from watcher.edges.tmux import panes
-from watcher.edges.tmux.client import Tmux
-from watcher.edges.tmux.keyboard import Keyboard, Target
+from watcher.common.readings import read_screen
 from watcher.policy.actions import Press
 from watcher.policy.memory import Move
+from watcher.tmux import panes
+from watcher.tmux.client import Tmux
+from watcher.tmux.keyboard import Keyboard, Target
 
 DETECTOR = ClaudeDetector()
 PANES = 6

@@ -6,7 +6,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from watcher.edges.config.load import VARIABLES
+from watcher.config.load import VARIABLES
 
 
 class Scratch:

@@ -8,12 +8,12 @@ import sys
 import psutil
 
 from watcher.common import paths
-from watcher.edges.config.setup import Setup
-from watcher.edges.logs import start_logging
-from watcher.edges.loop.watcher import Watcher
-from watcher.edges.store.database import open_database
-from watcher.edges.tmux.client import Tmux
+from watcher.common.logs import start_logging
+from watcher.config.setup import Setup
 from watcher.frontends.companions import companions
+from watcher.loop.watcher import Watcher
+from watcher.store.database import open_database
+from watcher.tmux.client import Tmux
 
 
 async def main(socket, sweeps):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.telegram_mock import TelegramMock
 from tests.support.world import World
-from watcher.edges.config.load import VARIABLES
+from watcher.config.load import VARIABLES
 
 
 @pytest.fixture(autouse=True)

@@ -13,8 +13,6 @@ MAY_IMPORT = {
     "notifiers": (),
     "watcher.common": (),
     "watcher.policy": ("detectors", "watcher.common"),
-    "watcher.edges": ("detectors", "notifiers", "watcher.common", "watcher.policy"),
-    "watcher.operations": ("detectors", "notifiers", "watcher.common", "watcher.policy", "watcher.edges"),
 }
 
 
@@ -46,15 +44,15 @@ def test_the_pure_parts_have_no_clock_and_no_io(part):
     assert importers("time|os|subprocess|asyncio|sqlite3|pathlib|socket", among=part) == set()
 
 
-@pytest.mark.parametrize("part", ["bot", "web", "cli"])
+@pytest.mark.parametrize("part", ["telegram", "web", "cli"])
 def test_front_ends_reach_the_state_and_the_panes_through_the_operations(part):
-    edges = r"watcher\.edges\.(?:store|tmux\.(?:panes|sessions|keyboard))"
+    edges = r"watcher\.(?:store|tmux\.(?:panes|sessions|keyboard))"
     assert importers(edges, among=f"watcher.frontends.{part}") == set()
 
 
 def test_promise_1_only_the_keyboard_writes_to_a_pane():
     writes = re.compile(r"send-keys|send-prefix|paste-buffer|pipe-pane")
     writers = {module_name(file) for file in SOURCES if writes.search(file.read_text(encoding="utf-8"))}
-    assert writers == {"watcher.edges.tmux.keyboard"}
+    assert writers == {"watcher.tmux.keyboard"}
     on_a_private_server = "watcher.frontends.set_up.rehearsal"
-    assert importers(r"watcher\.edges\.tmux\.keyboard") == {"watcher.edges.loop.executor", on_a_private_server}
+    assert importers(r"watcher\.tmux\.keyboard") == {"watcher.loop.executor", on_a_private_server}

@@ -1,7 +1,7 @@
 import pytest
 
 from watcher.common import paths, privacy
-from watcher.edges.config.load import load_config
+from watcher.config.load import load_config
 
 TOKEN = "1234567890:AAtest-token_0123456789abcdefghijklm"
 

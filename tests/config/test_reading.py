@@ -3,9 +3,9 @@ import pytest
 from tests.config.conftest import TOKEN
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.edges.config.edit import editing_config
-from watcher.edges.config.load import VARIABLES, variables_in_effect
-from watcher.edges.config.model import Config
+from watcher.config.edit import editing_config
+from watcher.config.load import VARIABLES, variables_in_effect
+from watcher.config.model import Config
 
 SAMPLE = f"""\
 [telegram]

@@ -11,14 +11,14 @@ from zoneinfo import ZoneInfo
 import tomlkit
 
 from watcher.common import paths
-from watcher.edges.config.setup import Setup
-from watcher.edges.processes import ProcessTable
-from watcher.edges.store import parcels
-from watcher.edges.store.jobs import Status
-from watcher.frontends.jobs import results, runner
-from watcher.frontends.jobs.claim import Outcome, claim, lock_job
-from watcher.frontends.jobs.scheduler import Scheduler
+from watcher.config.setup import Setup
+from watcher.jobs import results, runner
+from watcher.jobs.claim import Outcome, claim, lock_job
+from watcher.jobs.scheduler import Scheduler
+from watcher.observe.processes import ProcessTable
 from watcher.operations import jobs
+from watcher.store import parcels
+from watcher.store.jobs import Status
 
 alive = ProcessTable.exists
 

@@ -10,7 +10,7 @@ from tests.jobs.support import at
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.times import DAY
-from watcher.edges.config.setup import Setup
+from watcher.config.setup import Setup
 
 EXAMPLES = Path(__file__).parents[2] / "examples/jobs"
 
@@ -62,8 +62,8 @@ def test_the_examples_load_together_and_run_through_a_week(bench):
 
 
 def test_a_user_with_no_jobs_loads_none_of_this():
-    script = """import sys, watcher.frontends.cli.app, watcher.edges.loop.run, watcher.edges.config.load as load
+    script = """import sys, watcher.frontends.cli.app, watcher.loop.run, watcher.config.load as load
 load.load_config()
-print([name for name in sys.modules if name.startswith(("cronsim", "watcher.frontends.jobs", "watcher.policy.sched"))])
+print([name for name in sys.modules if name.startswith(("cronsim", "watcher.jobs", "watcher.policy.sched"))])
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

@@ -7,11 +7,11 @@ import pytest
 
 from tests.jobs.support import wall
 from tests.support.waiting import eventually
-from watcher.edges.store import jobs as stored
-from watcher.edges.store import prompts
-from watcher.frontends.jobs import runner, sessions
+from watcher.jobs import runner, sessions
 from watcher.operations import health, jobs
 from watcher.policy.actions import PromptStatus
+from watcher.store import jobs as stored
+from watcher.store import prompts
 
 JOB = {"session": "work", "timeout": "200ms"}
 

@@ -3,7 +3,7 @@
 import tomllib
 
 from watcher.common import paths
-from watcher.edges.config import edit
+from watcher.config import edit
 from watcher.frontends.set_up import wizard
 from watcher.frontends.set_up.choices import Flags
 

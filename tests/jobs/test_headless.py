@@ -10,8 +10,8 @@ import pytest
 from tests.jobs.support import alive
 from tests.support.waiting import eventually
 from watcher.common.errors import UserError
-from watcher.edges.config.jobs import JobConfig
-from watcher.frontends.jobs import children
+from watcher.config.jobs import JobConfig
+from watcher.jobs import children
 from watcher.operations import job_programs, jobs
 
 TOKEN = "123456789:" + "Ab1" * 12

@@ -6,7 +6,7 @@ import time
 from tests.jobs.support import alive, make_repository, wall
 from tests.support.waiting import until
 from tests.support.world import limit
-from watcher.frontends.jobs import worktrees
+from watcher.jobs import worktrees
 from watcher.operations import jobs
 from watcher.operations.context import open_context
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
-from watcher.edges.store import events, watchers
-from watcher.edges.store.jobs import Status
-from watcher.frontends.jobs.claim import Outcome
+from watcher.jobs.claim import Outcome
 from watcher.operations import jobs
 from watcher.policy.schedules.windows import UsageWindow, window_at
+from watcher.store import events, watchers
+from watcher.store.jobs import Status
 
 MONDAY = at("2027-01-04")
 

@@ -9,11 +9,11 @@ import pytest
 
 from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
-from watcher.edges.store import jobs as stored
-from watcher.edges.store.jobs import Status
-from watcher.frontends.jobs import runner
-from watcher.frontends.jobs.claim import Outcome, lock_job
+from watcher.jobs import runner
+from watcher.jobs.claim import Outcome, lock_job
 from watcher.operations import jobs
+from watcher.store import jobs as stored
+from watcher.store.jobs import Status
 
 BERLIN, NEW_YORK, LORD_HOWE = "Europe/Berlin", "America/New_York", "Australia/Lord_Howe"
 MONDAY = at("2027-01-04")

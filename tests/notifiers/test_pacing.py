@@ -4,14 +4,14 @@ import pytest
 
 from notifiers.registry import notifier_for
 from tests.support.waiting import eventually
-from watcher.edges.alerts.alert import Alert
-from watcher.edges.alerts.destinations import Destination
-from watcher.edges.alerts.outbox import Outbox
-from watcher.edges.alerts.pacing import Pacer
-from watcher.edges.config.model import Config
-from watcher.edges.store import parcels
-from watcher.edges.store.database import Journal, open_database
+from watcher.alerts.alert import Alert
+from watcher.alerts.destinations import Destination
+from watcher.alerts.outbox import Outbox
+from watcher.alerts.pacing import Pacer
+from watcher.config.model import Config
 from watcher.policy.actions import Event
+from watcher.store import parcels
+from watcher.store.database import Journal, open_database
 
 
 async def test_a_burst_is_spread_out_over_a_restart_and_holds_up_no_other_destination(receiver, monkeypatch):
@@ -40,7 +40,7 @@ async def test_a_burst_is_spread_out_over_a_restart_and_holds_up_no_other_destin
     await eventually(lambda: len(texts("/in")) == 26)
     assert len(texts("/robot/send")) == 18
 
-    monkeypatch.setattr("watcher.edges.alerts.pacing.MINUTE", 0.1)
+    monkeypatch.setattr("watcher.alerts.pacing.MINUTE", 0.1)
     outbox = await restart(undelivered=8)
     await eventually(lambda: len(texts("/robot/send")) >= 26)
     await outbox.close()

@@ -7,7 +7,7 @@ import pytest
 from notifiers.privacy import redact
 from notifiers.registry import notifier_for, secrets_in
 from watcher.common import privacy
-from watcher.edges.config.load import parse_config
+from watcher.config.load import parse_config
 
 KEY = "s3cr3tKey0123456789"
 PLUG_IN = """

@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from detectors import Blocker, Escape, Newest, Reading, State
-from watcher.edges.config.model import Config
-from watcher.edges.store.records import from_json, to_json
+from watcher.config.model import Config
 from watcher.policy.actions import MarkPrompt, Note, Press, PromptStatus, Reply, Restart, Settle, Tell
 from watcher.policy.decide import decide
 from watcher.policy.departures import relaunched
 from watcher.policy.inputs import Departure, Outcome, QueuedPrompt, Request, Sight
 from watcher.policy.memory import Memory
+from watcher.store.records import from_json, to_json
 
 START = 1_800_000_000.0
 HOUR = 3600

@@ -1,5 +1,5 @@
 from tests.policy.bench import HOUR, START, limited
-from watcher.edges.config.model import Config
+from watcher.config.model import Config
 from watcher.operations.explain import explain
 
 

@@ -17,9 +17,9 @@ from tests.policy.bench import (
     limited,
     working,
 )
-from watcher.edges.store.records import to_json
 from watcher.policy.actions import MarkPrompt, Press, PromptStatus
 from watcher.policy.inputs import Departure, Outcome
+from watcher.store.records import to_json
 
 QUEUED, TYPING, SUBMITTED, UNSURE = (
     PromptStatus.QUEUED,

@@ -14,10 +14,10 @@ import tomlkit
 from tests.jobs.support import alive, branches, git, make_repository
 from tests.real.installs import CLAUDE, CODEX, GEMINI, OLD_CLAUDE
 from tests.support.waiting import until
-from watcher.edges.config.setup import Setup
-from watcher.edges.store.database import open_database
+from watcher.config.setup import Setup
 from watcher.operations import jobs
 from watcher.operations.context import Context
+from watcher.store.database import open_database
 
 pytestmark = [pytest.mark.real, pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE], ids=str)]
 

@@ -7,14 +7,14 @@ import pytest
 from detectors.registry import load_detectors
 from tests.real.installs import CLAUDE, INSTALLS, OLD_CLAUDE
 from tests.support.waiting import until
-from watcher.edges.screens import read_screen
-from watcher.edges.tmux import panes
-from watcher.edges.tmux.client import Tmux
-from watcher.edges.tmux.keyboard import Keyboard, Target
+from watcher.common.readings import read_screen
 from watcher.policy.actions import Press
 from watcher.policy.inputs import Outcome
 from watcher.policy.memory import Move
 from watcher.policy.prompts import as_pasted
+from watcher.tmux import panes
+from watcher.tmux.client import Tmux
+from watcher.tmux.keyboard import Keyboard, Target
 
 pytestmark = pytest.mark.real
 

@@ -13,10 +13,10 @@ from tests.support.receiver import Receiver
 from tests.support.waiting import until
 from watcher import __version__
 from watcher.common import paths
-from watcher.edges.store import watchers
-from watcher.edges.tmux import keyboard
-from watcher.edges.tmux.client import socket_path
 from watcher.operations.context import open_context
+from watcher.store import watchers
+from watcher.tmux import keyboard
+from watcher.tmux.client import socket_path
 
 
 def pretend_a_watcher_runs(version=__version__, age=0, problem=""):

@@ -9,13 +9,13 @@ from tests.set_up.conftest import add_program, telegram_table, write_config
 from tests.support.waiting import until
 from tests.support.world import PANESITTER
 from watcher.common import paths
-from watcher.edges.config.load import load_config, parse_config
-from watcher.edges.config.model import Config
-from watcher.edges.config.setup import Setup
-from watcher.edges.store.locks import try_lock
+from watcher.config.load import load_config, parse_config
+from watcher.config.model import Config
+from watcher.config.setup import Setup
 from watcher.frontends.companions import companions
 from watcher.frontends.set_up.template import TEMPLATE
 from watcher.operations import pairing
+from watcher.store.locks import try_lock
 
 CODE = "ACDE3479"
 

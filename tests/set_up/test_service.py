@@ -6,11 +6,11 @@ import pytest
 
 from tests.set_up.conftest import add_program, telegram_table, write_config
 from watcher import __version__
-from watcher.edges.service.systemd import Systemd
-from watcher.edges.store import watchers
-from watcher.edges.tmux.client import socket_path
 from watcher.operations import service
 from watcher.operations.context import open_context
+from watcher.service.systemd import Systemd
+from watcher.store import watchers
+from watcher.tmux.client import socket_path
 
 
 @pytest.mark.parametrize("platform", ["linux", "darwin"])

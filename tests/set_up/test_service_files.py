@@ -7,9 +7,9 @@ import pytest
 
 from tests.set_up.conftest import add_program
 from watcher.common.errors import UserError
-from watcher.edges.service.launchd import Launchd
-from watcher.edges.service.plan import Plan, plan_for
-from watcher.edges.service.systemd import Systemd
+from watcher.service.launchd import Launchd
+from watcher.service.plan import Plan, plan_for
+from watcher.service.systemd import Systemd
 
 ANALYZE = shutil.which("systemd-analyze")
 AWKWARD = ["plain", "with space", "100%h", "$HOME ${x}", "o'brien", 'a"b\\c', "工作 <&>"]

@@ -12,8 +12,8 @@ _FORKS.set_forkserver_preload(
     [
         __name__,
         *("dateparser", "httpcore", "rich.table", "telegram", "tzlocal"),
-        *("watcher.edges.logs", "watcher.edges.loop.run", "watcher.frontends.cli.app"),
-        *(f"watcher.frontends.{companion}.serve" for companion in ("bot", "jobs", "web")),
+        *("watcher.common.logs", "watcher.loop.run", "watcher.frontends.cli.app"),
+        *("watcher.frontends.telegram.serve", "watcher.frontends.web.serve", "watcher.jobs.serve"),
     ]
 )
 # Python reads these only as it starts.

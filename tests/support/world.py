@@ -18,9 +18,9 @@ import tomlkit
 from tests.support.forked import Forked
 from tests.support.waiting import until
 from watcher.common import paths
-from watcher.edges.tmux.client import socket_path
 from watcher.operations import agents
 from watcher.operations.context import open_context
+from watcher.tmux.client import socket_path
 
 PANESITTER = [sys.executable, "-m", "watcher"]
 FAST = {

@@ -5,11 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from watcher.edges.config.setup import Setup
-from watcher.edges.loop import lookout
-from watcher.edges.loop.roster import Roster
-from watcher.edges.store.database import Journal, open_database
-from watcher.edges.tmux.client import Tmux
+from watcher.config.setup import Setup
+from watcher.loop import lookout
+from watcher.loop.roster import Roster
+from watcher.store.database import Journal, open_database
+from watcher.tmux.client import Tmux
 
 
 class Hurried:

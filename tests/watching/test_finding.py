@@ -14,7 +14,7 @@ from detectors.claude import ClaudeDetector
 from tests.detectors.samples import claude_stopped
 from tests.support.waiting import until
 from tests.support.world import limit
-from watcher.edges.processes import ProcessTable
+from watcher.observe.processes import ProcessTable
 
 
 @pytest.mark.parametrize("use_proc", [True, False], ids=["proc", "ps as on macOS"])

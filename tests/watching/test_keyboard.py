@@ -11,13 +11,13 @@ import pytest
 from detectors.claude import ClaudeDetector
 from tests.support.waiting import until
 from tests.support.world import limit
-from watcher.edges.screens import read_screen
-from watcher.edges.tmux import client, guard, keyboard, panes, receipts
-from watcher.edges.tmux.client import Tmux, TmuxError
-from watcher.edges.tmux.keyboard import Keyboard, Target
+from watcher.common.readings import read_screen
 from watcher.policy.actions import Press
 from watcher.policy.inputs import Outcome
 from watcher.policy.memory import Move
+from watcher.tmux import client, guard, keyboard, panes, receipts
+from watcher.tmux.client import Tmux, TmuxError
+from watcher.tmux.keyboard import Keyboard, Target
 
 DETECTOR = ClaudeDetector()
 PERMISSION = {"permission": "rm -rf build"}

@@ -12,8 +12,8 @@ from tests.support.waiting import until
 from tests.support.world import limit
 from watcher.common import paths
 from watcher.common.times import DAY
-from watcher.edges.store import agents, unwatched
 from watcher.operations.context import open_context
+from watcher.store import agents, unwatched
 
 
 @pytest.mark.parametrize("lose", [Path.unlink, lambda file: file.write_text("\n")], ids=["missing", "empty"])

@@ -9,10 +9,10 @@ import pytest
 
 from detectors.claude import ClaudeDetector
 from tests.support.waiting import until
-from watcher.edges.conversations import find_conversation, reopening_command
-from watcher.edges.processes import ProcessTable
-from watcher.edges.tmux import versions
-from watcher.edges.tmux.client import installed_version, session_target
+from watcher.observe.conversations import find_conversation, reopening_command
+from watcher.observe.processes import ProcessTable
+from watcher.tmux import versions
+from watcher.tmux.client import installed_version, session_target
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.waiting import eventually
 from tests.web.visitor import free_port, visiting
-from watcher.edges.config.setup import Setup
+from watcher.config.setup import Setup
 from watcher.frontends.web.serve import serve
 from watcher.operations.context import open_context
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests.web.visitor import UPGRADE
 from watcher.common.privacy import redact
-from watcher.edges.config.model import Web
+from watcher.config.model import Web
 from watcher.frontends.web import address, credentials, serve
 from watcher.frontends.web.calls import LARGEST_BODY
 from watcher.frontends.web.door import KEY_HEADER

@@ -9,15 +9,15 @@ import pytest
 
 from tests.support.waiting import eventually
 from tests.web.visitor import UPGRADE
-from watcher.edges.store import agents as stored
-from watcher.edges.store import events, prompts
-from watcher.edges.store import jobs as stored_jobs
-from watcher.edges.tmux import panes
-from watcher.edges.tmux.client import Tmux
 from watcher.frontends.web import feed, viewer, views
 from watcher.frontends.web.door import KEY_HEADER
 from watcher.operations import agents, queue, screens
 from watcher.policy.actions import PromptStatus
+from watcher.store import agents as stored
+from watcher.store import events, prompts
+from watcher.store import jobs as stored_jobs
+from watcher.tmux import panes
+from watcher.tmux.client import Tmux
 
 
 @pytest.fixture(autouse=True)

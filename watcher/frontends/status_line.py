@@ -5,7 +5,7 @@ import time
 
 from watcher.common import paths
 from watcher.common.times import format_duration
-from watcher.edges.store import watchers
+from watcher.store import watchers
 
 
 def status_line(socket: str | None = None) -> str:

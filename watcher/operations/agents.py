@@ -7,14 +7,14 @@ from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import count, shorten
 from watcher.common.times import format_clock, format_duration
-from watcher.edges.store import agents as stored
-from watcher.edges.store import prompts, requests, unwatched
-from watcher.edges.store.agents import Agent
-from watcher.edges.store.prompts import Prompt
-from watcher.edges.tmux.client import attach_command
 from watcher.operations.context import Context
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
+from watcher.store import agents as stored
+from watcher.store import prompts, requests, unwatched
+from watcher.store.agents import Agent
+from watcher.store.prompts import Prompt
+from watcher.tmux.client import attach_command
 
 NONE_YET = "No agents yet. Start one in tmux, and the watcher picks it up."
 _URGENCY = [State.NEEDS_INPUT, State.UNKNOWN, State.FAILED, State.LIMITED, State.WORKING, State.IDLE, State.GONE]

@@ -3,14 +3,14 @@
 import time
 from dataclasses import dataclass, replace
 
+from watcher.alerts.alert import Alert
+from watcher.alerts.destinations import TELEGRAM, migration_note
 from watcher.common.privacy import mask
 from watcher.common.times import format_moment
-from watcher.edges.alerts.alert import Alert
-from watcher.edges.alerts.destinations import TELEGRAM, migration_note
-from watcher.edges.store import parcels
 from watcher.operations.context import Context
 from watcher.operations.health import recall, remember
 from watcher.policy.actions import Event
+from watcher.store import parcels
 
 
 @dataclass(frozen=True)

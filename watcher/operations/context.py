@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.edges.config.model import Config
-from watcher.edges.config.setup import Setup
-from watcher.edges.store.database import DamagedStateError, Database, is_damage, open_database
+from watcher.config.model import Config
+from watcher.config.setup import Setup
+from watcher.store.database import DamagedStateError, Database, is_damage, open_database
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from detectors import Reading, State
 from watcher.common.text import count
-from watcher.edges.store import requests
 from watcher.operations.agents import AgentStatus, by_id
 from watcher.operations.context import Context
 from watcher.operations.health import is_watched
 from watcher.policy.inputs import Ask
+from watcher.store import requests
 
 T = TypeVar("T")
 

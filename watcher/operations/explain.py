@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from detectors import Escape, Reading, State
 from watcher.common.times import format_moment
-from watcher.edges.config.model import Config
+from watcher.config.model import Config
 from watcher.policy.decide import decide
 from watcher.policy.inputs import Sight
 from watcher.policy.memory import Memory

@@ -7,9 +7,9 @@ from detectors import State
 from watcher import __version__
 from watcher.common.privacy import redact
 from watcher.common.times import format_duration
-from watcher.edges.store import watchers
 from watcher.operations.agents import list_agents
 from watcher.operations.context import Context
+from watcher.store import watchers
 
 
 @dataclass(frozen=True)

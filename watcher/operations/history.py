@@ -3,9 +3,9 @@
 import time
 from dataclasses import dataclass
 
-from watcher.edges.store import events
-from watcher.edges.store.events import Entry
 from watcher.operations.context import Context
+from watcher.store import events
+from watcher.store.events import Entry
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from detectors.claude import ClaudeDetector
 from watcher.common.errors import UserError
-from watcher.edges.config.jobs import JobConfig
+from watcher.config.jobs import JobConfig
 from watcher.operations.context import Context
 
 _CLAUDE = re.compile(r"claude(?:-code)?(?:@.+)?")

@@ -13,12 +13,8 @@ from watcher.common.errors import UserError
 from watcher.common.privacy import mask
 from watcher.common.text import shorten
 from watcher.common.times import DAY, local_zone
-from watcher.edges.config.jobs import JobConfig
-from watcher.edges.processes import ProcessTable
-from watcher.edges.store import events, prompts, watchers
-from watcher.edges.store import jobs as stored
-from watcher.edges.store.database import transaction
-from watcher.edges.store.jobs import JobState, Run, Status
+from watcher.config.jobs import JobConfig
+from watcher.observe.processes import ProcessTable
 from watcher.operations import agents, history, job_programs
 from watcher.operations.context import Context
 from watcher.policy.actions import PromptStatus
@@ -27,6 +23,10 @@ from watcher.policy.schedules.phrases import parse_when
 from watcher.policy.schedules.timing import Timing
 from watcher.policy.schedules.windows import UsageWindow as UsageWindow
 from watcher.policy.schedules.windows import window_at
+from watcher.store import events, prompts, watchers
+from watcher.store import jobs as stored
+from watcher.store.database import transaction
+from watcher.store.jobs import JobState, Run, Status
 
 _CLAUDE = "claude"
 _LIMITS_CONSULTED = 10

@@ -14,7 +14,7 @@ from telegram.error import BadRequest, Conflict, NetworkError, RetryAfter, Teleg
 
 from notifiers.telegram import delivery_error, make_bot
 from watcher.common.errors import UserError
-from watcher.edges.store.locks import try_lock
+from watcher.store.locks import try_lock
 
 _ALPHABET = "ACDEFHJKMNPRTWXY3479"  # none looks like another
 _LONG_POLL = 10

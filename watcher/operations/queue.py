@@ -9,10 +9,6 @@ from watcher.common.errors import UserError
 from watcher.common.privacy import holds_secret
 from watcher.common.text import count
 from watcher.common.times import format_moment
-from watcher.edges.store import agents as stored
-from watcher.edges.store import prompts
-from watcher.edges.store.database import transaction
-from watcher.edges.store.prompts import Prompt
 from watcher.operations import agents, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
@@ -22,6 +18,10 @@ from watcher.policy import turns
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
 from watcher.policy.prompts import vet
+from watcher.store import agents as stored
+from watcher.store import prompts
+from watcher.store.database import transaction
+from watcher.store.prompts import Prompt
 
 MAX_QUEUED = 50
 _RUSH = 7

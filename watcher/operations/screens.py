@@ -8,15 +8,15 @@ from detectors import Reading, State
 from detectors.screen import plain_text
 from watcher.common.errors import UserError
 from watcher.common.privacy import mask
-from watcher.edges.config.setup import Setup
-from watcher.edges.processes import ProcessTable
-from watcher.edges.screens import read_screen
-from watcher.edges.store import agents as stored
-from watcher.edges.tmux import panes
-from watcher.edges.tmux.client import NoServerError, Tmux, TmuxError
-from watcher.edges.tmux.panes import Pane
+from watcher.common.readings import read_screen
+from watcher.config.setup import Setup
+from watcher.observe.processes import ProcessTable
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
+from watcher.store import agents as stored
+from watcher.tmux import panes
+from watcher.tmux.client import NoServerError, Tmux, TmuxError
+from watcher.tmux.panes import Pane
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,18 @@ import sys
 import time
 from collections.abc import Sequence
 
+from watcher.alerts.destinations import destinations_for
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.edges.alerts.destinations import destinations_for
-from watcher.edges.config.load import read_text, variables_in_effect
-from watcher.edges.config.setup import Setup
-from watcher.edges.service.base import Manager
-from watcher.edges.service.launchd import Launchd
-from watcher.edges.service.plan import Plan, plan_for, withheld_proxies
-from watcher.edges.service.systemd import Systemd
-from watcher.edges.store import watchers
-from watcher.edges.store.watchers import Heartbeat
+from watcher.config.load import read_text, variables_in_effect
+from watcher.config.setup import Setup
 from watcher.operations.context import open_context
+from watcher.service.base import Manager
+from watcher.service.launchd import Launchd
+from watcher.service.plan import Plan, plan_for, withheld_proxies
+from watcher.service.systemd import Systemd
+from watcher.store import watchers
+from watcher.store.watchers import Heartbeat
 
 PATIENCE = 30
 LINGER_FIX = "run `sudo loginctl enable-linger $USER`"

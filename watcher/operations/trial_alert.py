@@ -9,10 +9,10 @@ from notifiers import failures
 from notifiers.base import DeliveryError, Message, Notifier
 from notifiers.registry import notifier_for
 from notifiers.telegram import TelegramNotifier
+from watcher.alerts.destinations import TELEGRAM
+from watcher.alerts.messages import host_name
 from watcher.common.privacy import redact
-from watcher.edges.alerts.destinations import TELEGRAM
-from watcher.edges.alerts.wording import host_name
-from watcher.edges.config.model import Config, Telegram
+from watcher.config.model import Config, Telegram
 from watcher.policy.actions import Event
 
 

@@ -12,7 +12,7 @@ from watcher.common.errors import UserError
 from watcher.frontends.cli.options import AsJson, SocketName, SocketPath, iso, print_json, printable
 
 if TYPE_CHECKING:
-    from watcher.edges.config.setup import Setup
+    from watcher.config.setup import Setup
     from watcher.operations.screens import Look
 
 app = typer.Typer()
@@ -38,9 +38,9 @@ def explain(
     socket_path: SocketPath = None,
 ) -> None:
     """Show how the watcher reads a screen, and what it would do."""
+    from watcher.common.readings import read_screen
     from watcher.common.times import format_moment
-    from watcher.edges.config.setup import Setup
-    from watcher.edges.screens import read_screen
+    from watcher.config.setup import Setup
     from watcher.operations.explain import explain as explain_reading
 
     setup, moment, session, obstacle = Setup(), _moment(now), "", ""
@@ -92,8 +92,8 @@ def _read_file(source: str) -> str:
 def _find_pane(setup: "Setup", target: str, socket_name: str | None, socket_path: Path | None) -> "Look":
     import asyncio
 
-    from watcher.edges.tmux import client
     from watcher.operations.screens import look_at_panes
+    from watcher.tmux import client
 
     looks = asyncio.run(look_at_panes(setup, client.socket_path(socket_name, socket_path)))
     found = [

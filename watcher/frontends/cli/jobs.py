@@ -20,7 +20,7 @@ app.add_typer(jobs_app, name="jobs")
 
 
 def _job_names(incomplete: str) -> list[str]:
-    from watcher.edges.config.load import load_config
+    from watcher.config.load import load_config
 
     return [job.name for job in load_config().jobs if job.name.startswith(incomplete)]
 
@@ -56,7 +56,7 @@ def add(
 
     Repeat --template, --topic and --blackout to give several. Gates (`verify`) are written in the file itself.
     """
-    from watcher.frontends.jobs import editing, listings
+    from watcher.jobs import editing, listings
     from watcher.operations import jobs
     from watcher.operations.context import open_context
 
@@ -102,7 +102,7 @@ def _print(*lines: str, to_error: bool = False) -> None:
 @jobs_app.command("list")
 def list_jobs(as_json: AsJson = False) -> None:
     """Show each job, and when it runs next."""
-    from watcher.frontends.jobs import listings
+    from watcher.jobs import listings
     from watcher.operations import jobs
     from watcher.operations.context import open_context
 
@@ -125,7 +125,7 @@ def list_jobs(as_json: AsJson = False) -> None:
 @jobs_app.command()
 def remove(name: Name) -> None:
     """Take a job out of the config file. Its history stays."""
-    from watcher.frontends.jobs import editing
+    from watcher.jobs import editing
     from watcher.operations.context import open_context
 
     with open_context() as context:
@@ -136,7 +136,7 @@ def remove(name: Name) -> None:
 @jobs_app.command()
 def enable(name: Name) -> None:
     """Switch a job on again."""
-    from watcher.frontends.jobs import editing, listings
+    from watcher.jobs import editing, listings
     from watcher.operations import jobs
     from watcher.operations.context import open_context
 
@@ -149,7 +149,7 @@ def enable(name: Name) -> None:
 @jobs_app.command()
 def disable(name: Name) -> None:
     """Switch a job off. A run that is under way goes on."""
-    from watcher.frontends.jobs import editing
+    from watcher.jobs import editing
     from watcher.operations.context import open_context
 
     with open_context() as context:
@@ -165,7 +165,7 @@ def run(name: Name) -> None:
     """
     import asyncio
 
-    from watcher.frontends.jobs import runner
+    from watcher.jobs import runner
     from watcher.operations import jobs
     from watcher.operations.context import open_context
 
@@ -190,7 +190,7 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """Show the latest runs, of one job or of all."""
-    from watcher.frontends.jobs import listings
+    from watcher.jobs import listings
     from watcher.operations import jobs
     from watcher.operations.context import open_context
 
@@ -215,7 +215,7 @@ def show_job(
     number: Annotated[int | None, typer.Option("--run", metavar="NUMBER", help="A run from `jobs history`.")] = None,
 ) -> None:
     """Show a job and its latest answer, or one run."""
-    from watcher.frontends.jobs import listings
+    from watcher.jobs import listings
     from watcher.operations import jobs
     from watcher.operations.context import open_context
 

@@ -27,7 +27,7 @@ OptionalTarget = Annotated[str | None, _TARGET]
 
 def chosen_socket(name: str | None, path: Path | None) -> str | None:
     """None unless the user chose a server."""
-    from watcher.edges.tmux.client import socket_path
+    from watcher.tmux.client import socket_path
 
     return socket_path(name, path) if name or path else None
 

@@ -20,8 +20,8 @@ def install(
     socket_path: SocketPath = None,
 ) -> None:
     """Install the service with this shell's PATH, and start it."""
-    from watcher.edges.tmux import client
     from watcher.operations import service
+    from watcher.tmux import client
 
     manager, socket = service.service_manager(), client.socket_path(socket_name, socket_path)
     pid = service.install(manager, socket, sessions or (), start_now=start)

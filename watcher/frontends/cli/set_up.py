@@ -51,9 +51,9 @@ def init(
 
     It asks for what it needs; the options are for scripts. An existing config keeps its comments.
     """
-    from watcher.edges.tmux import client
     from watcher.frontends.set_up.choices import Flags
     from watcher.frontends.set_up.wizard import run_wizard
+    from watcher.tmux import client
 
     flags = Flags(
         token=token,
@@ -80,8 +80,8 @@ def doctor(socket_name: SocketName = None, socket_path: SocketPath = None) -> No
 
     It types nothing and sends nothing. It exits with 1 for a fault, and not for a warning.
     """
-    from watcher.edges.tmux import client
     from watcher.frontends.set_up.doctor import run_doctor
+    from watcher.tmux import client
 
     if not run_doctor(client.socket_path(socket_name, socket_path), chosen_socket(socket_name, socket_path)):
         raise typer.Exit(1)
@@ -92,7 +92,7 @@ def notify_test() -> None:
     """Send a test message to every destination. Exits with 1 if any fails."""
     import asyncio
 
-    from watcher.edges.config.load import load_config
+    from watcher.config.load import load_config
     from watcher.frontends.set_up.findings import fault, ok, show_findings, warning
     from watcher.operations.trial_alert import doubts, try_all
 

@@ -28,11 +28,11 @@ def watch(
     import asyncio
 
     from watcher.common import paths
-    from watcher.edges.config.setup import Setup
-    from watcher.edges.logs import start_logging
-    from watcher.edges.loop.run import run_watcher
-    from watcher.edges.tmux import client
+    from watcher.common.logs import start_logging
+    from watcher.config.setup import Setup
     from watcher.frontends.companions import companions
+    from watcher.loop.run import run_watcher
+    from watcher.tmux import client
 
     setup = Setup(sessions or ())
     setup.check()

@@ -18,7 +18,7 @@ def web(
     """Print the dashboard's sign-in link. On a desktop, open it too."""
     from watcher.common import paths
     from watcher.common.privacy import child_environment
-    from watcher.edges.config.setup import Setup
+    from watcher.config.setup import Setup
     from watcher.frontends.web import address, credentials, visit
     from watcher.frontends.web.visit import Listener
 

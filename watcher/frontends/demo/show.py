@@ -16,15 +16,15 @@ from typing import Any
 from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.privacy import child_environment
-from watcher.edges.config.load import VARIABLES
-from watcher.edges.config.setup import Setup
-from watcher.edges.tmux import sessions
-from watcher.edges.tmux.client import Tmux, TmuxError
+from watcher.config.load import VARIABLES
+from watcher.config.setup import Setup
 from watcher.frontends.web import address, credentials, visit
 from watcher.operations import agents, history, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context, open_context
 from watcher.operations.control import wait_for
+from watcher.tmux import sessions
+from watcher.tmux.client import Tmux, TmuxError
 
 Scripts = dict[str, tuple[str, list[dict[str, Any]]]]
 

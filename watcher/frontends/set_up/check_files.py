@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from notifiers.registry import secrets_in
 from watcher import __version__
 from watcher.common import paths
-from watcher.edges.config.load import VARIABLES, environment_has, read_text
-from watcher.edges.config.setup import Setup
-from watcher.edges.store.database import DamagedStateError
+from watcher.config.load import VARIABLES, environment_has, read_text
+from watcher.config.setup import Setup
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
 from watcher.operations.context import open_context
 from watcher.operations.health import health
+from watcher.store.database import DamagedStateError
 
 _LITTLE_ROOM = 20_000_000
 

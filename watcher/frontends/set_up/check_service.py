@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from watcher.common import paths
-from watcher.edges.config.load import load_config
-from watcher.edges.service.base import Manager, Standing
-from watcher.edges.service.plan import Plan
+from watcher.config.load import load_config
 from watcher.frontends.set_up.check_sessions import missing_program
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
 from watcher.operations.service import LINGER_FIX, left_behind, service_manager
+from watcher.service.base import Manager, Standing
+from watcher.service.plan import Plan
 
 _AGAIN = "run `panesitter service install` again"
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from watcher.common.text import count
-from watcher.edges.config.model import Config, Session
-from watcher.edges.config.setup import Setup
+from watcher.config.model import Config, Session
+from watcher.config.setup import Setup
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
 from watcher.operations.context import open_context
 from watcher.operations.jobs import doubts

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from detectors import State
 from watcher.common.text import count
-from watcher.edges.config.setup import Setup
-from watcher.edges.tmux import versions
-from watcher.edges.tmux.client import find_tmux, installed_version
+from watcher.config.setup import Setup
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
 from watcher.frontends.set_up.rehearsal import failed_move
 from watcher.operations.screens import look_at_panes
+from watcher.tmux import versions
+from watcher.tmux.client import find_tmux, installed_version
 
 
 def version() -> Iterator[Finding]:

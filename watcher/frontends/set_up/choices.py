@@ -13,8 +13,8 @@ from pydantic import ValidationError
 from watcher.common import paths, privacy
 from watcher.common.errors import UserError
 from watcher.common.times import parse_duration
-from watcher.edges.config.load import environment_has, parse_config, read_text
-from watcher.edges.config.model import Config, Telegram, check_chat, check_session_name, check_token
+from watcher.config.load import environment_has, parse_config, read_text
+from watcher.config.model import Config, Telegram, check_chat, check_session_name, check_token
 
 
 @dataclass(frozen=True)

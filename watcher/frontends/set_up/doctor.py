@@ -6,8 +6,8 @@ from functools import partial
 
 from watcher.common.errors import UserError
 from watcher.common.text import count
-from watcher.edges.config.model import Config
-from watcher.edges.config.setup import Setup
+from watcher.config.model import Config
+from watcher.config.setup import Setup
 from watcher.frontends.set_up import check_alerts, check_files, check_service, check_sessions, check_tmux
 from watcher.frontends.set_up.findings import Finding, Level, fault, show_findings, warning
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from detectors import Escape, Reading
 from detectors.claude import ClaudeDetector
-from watcher.edges.screens import read_screen
-from watcher.edges.tmux import panes
-from watcher.edges.tmux.client import Tmux, TmuxError
-from watcher.edges.tmux.keyboard import Keyboard, Target
+from watcher.common.readings import read_screen
 from watcher.policy.actions import Press
 from watcher.policy.inputs import Outcome
 from watcher.policy.memory import Move
+from watcher.tmux import panes
+from watcher.tmux.client import Tmux, TmuxError
+from watcher.tmux.keyboard import Keyboard, Target
 
 _TEXT = "café; 字"
 _SCRIPT = f"""

@@ -11,7 +11,7 @@ import typer
 
 from watcher.common.errors import UserError
 from watcher.common.times import format_duration
-from watcher.edges.config.model import Telegram
+from watcher.config.model import Telegram
 from watcher.frontends.set_up.choices import Flags, Known, clean_token
 from watcher.operations import pairing
 from watcher.operations.pairing import Chat

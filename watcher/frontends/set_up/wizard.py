@@ -10,10 +10,10 @@ import tomlkit
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
-from watcher.edges.config.edit import editing_config
-from watcher.edges.config.load import read_text, variables_in_effect
-from watcher.edges.config.model import Telegram
-from watcher.edges.config.setup import Setup
+from watcher.config.edit import editing_config
+from watcher.config.load import read_text, variables_in_effect
+from watcher.config.model import Telegram
+from watcher.config.setup import Setup
 from watcher.frontends.cli.options import printable
 from watcher.frontends.set_up import telegram_step
 from watcher.frontends.set_up.choices import Flags, gather

@@ -4,7 +4,7 @@ import ipaddress
 import re
 import socket
 
-from watcher.edges.config.model import Web
+from watcher.config.model import Web
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}

@@ -9,7 +9,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from watcher.common.times import DAY
-from watcher.edges.config.model import Web
+from watcher.config.model import Web
 from watcher.frontends.web import address, credentials
 from watcher.frontends.web.credentials import Credentials, same
 from watcher.frontends.web.visit import CHALLENGE_HEADER, PROOF_HEADER

@@ -12,7 +12,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from watcher.common.errors import UserError
-from watcher.edges.config.model import Web
+from watcher.config.model import Web
 from watcher.frontends.web import address, calls, credentials
 from watcher.frontends.web.door import Door, add_headers
 from watcher.frontends.web.feed import Feed

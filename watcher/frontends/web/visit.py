@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import closing
 from enum import Enum, auto
 
-from watcher.edges.config.model import Web
+from watcher.config.model import Web
 from watcher.frontends.web import address
 from watcher.frontends.web.credentials import Credentials, same
 

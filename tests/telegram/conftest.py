@@ -1,0 +1,36 @@
+import asyncio
+import threading
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from tests.support.waiting import until
+from watcher.frontends.telegram.serve import serve
+from watcher.operations.context import open_context
+
+
+@pytest.fixture
+def bot_alone(world, telegram):
+    """Runs the bot in this process, with no watcher, so that a test can shorten its waits."""
+
+    @contextmanager
+    def running(**settings):
+        world.configure(telegram, telegram=settings)
+        started = []
+
+        async def main():
+            started.append((asyncio.get_running_loop(), asyncio.current_task()))
+            with open_context(host_socket=world.socket) as context, suppress(asyncio.CancelledError):
+                await serve(context)
+
+        thread = threading.Thread(target=asyncio.run, args=[main()], daemon=True)
+        thread.start()
+        [(loop, task)] = until(lambda: started)
+        try:
+            yield
+        finally:
+            loop.call_soon_threadsafe(task.cancel)
+            thread.join(10)
+        assert not thread.is_alive()
+
+    return running

@@ -1,0 +1,63 @@
+"""Joining split text, and choices that wait."""
+
+import time
+
+import pytest
+
+from watcher.frontends.telegram import lanes
+from watcher.frontends.telegram.choosing import split_name
+from watcher.frontends.telegram.hearing import Said
+from watcher.frontends.telegram.offers import Offers
+
+FULL, LONG = "x" * 4096, "y" * 3000
+
+
+@pytest.mark.parametrize(
+    ("parts", "texts"),
+    [
+        ([FULL, FULL, "end"], [FULL + FULL + "end"]),
+        ([FULL, "/usr/bin"], [FULL + "/usr/bin"]),
+        ([FULL[1:], "🙂"], [FULL[1:] + "🙂"]),
+        (["🙂" * 2048, "end"], ["🙂" * 2048 + "end"]),
+        ([LONG, LONG], [f"{LONG}\n{LONG}"]),
+        ([FULL, "end", "another"], [FULL + "end", "another"]),
+        ([LONG, "would have fitted"], [LONG, "would have fitted"]),
+        ([FULL, "/stop"], [FULL, "/stop"]),
+        (["short", FULL], ["short", FULL]),
+    ],
+    ids=range(9),
+)
+async def test_only_what_a_client_split_is_joined(parts, texts, monkeypatch):
+    monkeypatch.setattr(lanes, "_NEXT_PART_WITHIN", 0.01)
+    lane = lanes.Lane({"stop"})
+    for number, part in enumerate(parts):
+        lane.add(Said(1, number, None, time.time(), part))
+    assert [(await lane.take()).heard.text for _ in texts] == texts
+
+
+async def test_the_tail_of_a_late_text_is_not_run_by_itself():
+    lane, edge = lanes.Lane({"stop"}), time.time() - lanes.FRESH_FOR
+    for number, (text, at) in enumerate([(FULL, edge - 1), ("end", edge + 2), ("another", edge + 60)]):
+        lane.add(Said(1, number, None, at, text))
+    assert [part.text for part in (await lane.take()).parts] == [FULL, "end"]
+    assert (await lane.take()).heard.text == "another"
+
+
+def test_an_offer_is_used_once_and_expires():
+    offers = Offers()
+    first, second = offers.make([("one", "a deed"), ("two", "another")])
+    [expired] = offers.make([("one", "a deed")], lasts=0)
+    assert [offers.take(button.data) for button in (second, first, second, expired)] == ["another", None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("text", "split"),
+    [
+        ("web app go", ("web app", "go")),
+        ("web apple", ("web", "apple")),
+        ("web\nline one\n  two", ("web", "line one\n  two")),
+        ("website go", ("", "website go")),
+    ],
+)
+def test_a_name_matches_whole_words(text, split):
+    assert split_name(text, ["web", "web app"]) == split

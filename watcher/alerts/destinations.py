@@ -1,0 +1,49 @@
+"""Where a config sends its alerts."""
+
+from dataclasses import dataclass
+
+from notifiers import Notifier
+from notifiers.console import ConsoleNotifier
+from notifiers.registry import notifier_for
+from notifiers.telegram import TelegramNotifier
+from watcher.common import paths
+from watcher.common.errors import UserError
+from watcher.config.model import Config
+from watcher.policy.actions import Event
+
+TELEGRAM = "telegram"
+CONSOLE = "console"
+
+
+@dataclass(frozen=True)
+class Destination:
+    name: str
+    notifier: Notifier
+    events: tuple[Event, ...] = tuple(Event)
+    has_buttons: bool = False
+    can_be_silent: bool = False
+
+
+def console() -> Destination:
+    return Destination(CONSOLE, ConsoleNotifier(), can_be_silent=True)
+
+
+def destinations_for(config: Config) -> list[Destination]:
+    """Sends nothing. With no bot token, the console takes Telegram's place."""
+    telegram = config.telegram
+    if telegram.token:
+        notifier = TelegramNotifier(telegram.token, telegram.chat_id, api_url=telegram.api_url, topic=telegram.topic)
+        found = [Destination(TELEGRAM, notifier, telegram.events, not telegram.send_only, can_be_silent=True)]
+    else:
+        found = [console()]
+    for number, entry in enumerate(config.notify, 1):
+        try:
+            found.append(Destination(entry.label, notifier_for(entry.url), entry.events))
+        except ValueError as error:
+            raise UserError(f"{paths.config_file()}: [[notify]] number {number} url: {error}") from None
+    return found
+
+
+def migration_note(chat_id: str) -> str:
+    """Names the note that holds a group's new id, after Telegram has made it a supergroup."""
+    return f"telegram chat {chat_id}"

@@ -1,0 +1,212 @@
+"""Every setting, with its default."""
+
+import hashlib
+import re
+from collections import Counter
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from detectors import State
+from detectors.rules import Region
+from watcher.common.times import MINUTE
+from watcher.config.fields import (
+    Duration,
+    HoursOfDay,
+    OneOrMore,
+    OwnPrompt,
+    Pattern,
+    PositiveDuration,
+    Section,
+    Text,
+    UserPath,
+)
+from watcher.config.jobs import JobConfig
+from watcher.policy.actions import Event
+from watcher.policy.inputs import Settings
+from watcher.tmux import client, versions
+
+
+def check_token(token: str) -> str:
+    if token and not re.fullmatch(r"\d+:[\w-]+", token, re.ASCII):
+        raise ValueError("this is not a bot token; copy the whole of it, like 123456:ABC-def…, from @BotFather")
+    return token
+
+
+def check_chat(chat: object) -> str:
+    cleaned = str(chat).strip()
+    if cleaned and not re.fullmatch(r"-?\d+|@\w+", cleaned, re.ASCII):
+        raise ValueError("this is not a chat id, which is a number; `panesitter init` finds yours")
+    return cleaned
+
+
+def check_session_name(name: str) -> str:
+    # tmux would rename or expand these, and the session would never be found again.
+    if re.search(r"[:#\\$]|;$|^[%=]|[\x00-\x1f\x7f-\x9f]", name):
+        raise ValueError(f"tmux cannot keep the session name {name!r}; leave out : # $ \\ ; % = and tabs")
+    if "." in name and not versions.keeps_dots_in_names(client.installed_version()):
+        raise ValueError(f"tmux cannot keep the session name {name!r} before 3.7a; leave out the dot")
+    return name
+
+
+def _web_address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/]+\S*", url):
+        raise ValueError("give an address that starts with http:// or https://")
+    return url
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Events = Annotated[tuple[Event, ...], OneOrMore]
+
+
+class Watch(Section):
+    interval: PositiveDuration = 1
+    command: Text = "claude"
+    start_if_missing: bool = True
+    capture_lines: int = Field(default=500, ge=0, le=100_000)
+    dead_man_url: WebAddress | None = Field(default=None, repr=False)
+    dead_man_every: PositiveDuration = MINUTE
+
+
+class Resume(Section):
+    text: OwnPrompt = "continue"
+    margin: Duration = 60
+    stagger: Duration = 15
+    cooldown: Duration = 180
+    fallback_wait: PositiveDuration = 300
+    error_wait: PositiveDuration = 15
+    max_attempts: int = Field(default=8, ge=1)
+    max_per_day: int | None = Field(default=None, ge=0)
+
+
+class Restart(Section):
+    wait: PositiveDuration = 5
+    max_attempts: int = Field(default=5, ge=0)
+
+
+class Alerts(Section):
+    delay: Duration = 5
+    finished_after: Duration = MINUTE
+    stalled_after: PositiveDuration = 20 * MINUTE
+    unknown_after: Duration = MINUTE
+    quiet_hours: HoursOfDay | None = None
+    quiet_mode: Literal["silent", "summary"] = "silent"
+
+
+class Prompts(Section):
+    allow_commands: Annotated[tuple[str, ...], OneOrMore] = ("/compact",)
+    allow_file_mentions: bool = False
+
+    @field_validator("allow_commands")
+    @classmethod
+    def _are_commands(cls, commands: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(re.fullmatch(r"/[\w:-]+", command) for command in commands):
+            raise ValueError('give slash commands without arguments, like ["/compact"]')
+        return commands
+
+
+class Telegram(Section):
+    token: Annotated[str, AfterValidator(check_token)] = Field(default="", repr=False)
+    chat_id: Annotated[str, BeforeValidator(check_chat)] = ""
+    topic: int | None = None
+    owners: Annotated[tuple[int, ...], OneOrMore] = ()
+    send_only: bool = False
+    api_url: WebAddress | None = None
+    events: Events = tuple(Event)
+
+    @model_validator(mode="after")
+    def _has_chat(self) -> Self:
+        if self.token and not self.chat_id:
+            raise ValueError("there is a bot token but no chat_id; set TELEGRAM_CHAT_ID, or run `panesitter init`")
+        return self
+
+
+class Destination(Section):
+    url: Text = Field(repr=False)
+    name: str = ""
+    events: Events = tuple(Event)
+
+    @property
+    def label(self) -> str:
+        """Names the destination in logs and in the state, where its URL must not be."""
+        scheme = self.url.partition("://")[0] if "://" in self.url else "notify"
+        return self.name or f"{scheme}-{hashlib.sha256(self.url.encode()).hexdigest()[:4]}"
+
+
+class Web(Section):
+    enabled: bool = False
+    host: Text = "127.0.0.1"
+    port: int = Field(default=8765, ge=1, le=65535)
+
+
+class Session(Section):
+    name: Annotated[Text, AfterValidator(check_session_name)]
+    command: Text | None = None
+    cwd: UserPath | None = None
+    boot_prompt: OwnPrompt | None = None
+    resume_text: OwnPrompt | None = None
+
+
+class UserRule(Section):
+    name: Text
+    state: State
+    pattern: Pattern
+    agent: Text | None = None
+    region: Region | None = None
+
+
+class UserAgent(Section):
+    name: Text
+    process: Pattern
+    prompt: Pattern
+
+
+class Config(Section):
+    watch: Watch = Watch()
+    resume: Resume = Resume()
+    restart: Restart = Restart()
+    alerts: Alerts = Alerts()
+    prompts: Prompts = Prompts()
+    telegram: Telegram = Telegram()
+    web: Web = Web()
+    notify: tuple[Destination, ...] = ()
+    sessions: tuple[Session, ...] = ()
+    rules: tuple[UserRule, ...] = ()
+    agents: tuple[UserAgent, ...] = ()
+    jobs: tuple[JobConfig, ...] = ()
+
+    @model_validator(mode="after")
+    def _names_are_unique(self) -> Self:
+        names = {
+            "sessions": [session.name for session in self.sessions],
+            "notify": ["telegram", "console", *(destination.label for destination in self.notify)],
+            "agents": [agent.name for agent in self.agents],
+            "jobs": [job.name for job in self.jobs],
+        }
+        for table, listed in names.items():
+            for name, times in Counter(listed).items():
+                if times > 1:
+                    raise ValueError(f"[[{table}]]: the name {name!r} is taken; give each a name of its own")
+        return self
+
+    def session(self, name: str) -> Session | None:
+        return next((session for session in self.sessions if session.name == name), None)
+
+    def settings_for(self, session_name: str) -> Settings:
+        session = self.session(session_name)
+        return Settings(
+            resume_text=(session and session.resume_text) or self.resume.text,
+            margin=self.resume.margin,
+            stagger=self.resume.stagger,
+            cooldown=self.resume.cooldown,
+            fallback_wait=self.resume.fallback_wait,
+            error_wait=self.resume.error_wait,
+            max_attempts=self.resume.max_attempts,
+            max_per_day=self.resume.max_per_day,
+            restart_wait=self.restart.wait,
+            max_restarts=self.restart.max_attempts,
+            alert_delay=self.alerts.delay,
+            finished_after=self.alerts.finished_after,
+            stalled_after=self.alerts.stalled_after,
+            unknown_after=self.alerts.unknown_after,
+        )

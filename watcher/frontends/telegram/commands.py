@@ -1,0 +1,55 @@
+"""The commands, which are also the bot's menu and its help."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from watcher.common.errors import UserError
+from watcher.common.text import shorten
+from watcher.frontends.telegram import prompting, queues, showing, steering
+from watcher.frontends.telegram.choosing import Call
+from watcher.frontends.telegram.hearing import split_command
+from watcher.frontends.telegram.voice import Reply
+
+
+@dataclass(frozen=True)
+class Command:
+    arguments: str
+    description: str
+    run: Callable[[Call, str], Awaitable[list[Reply]]]
+
+
+async def _help(call: Call, _: str) -> list[Reply]:
+    lines = [f"/{name} {command.arguments}".strip() + f": {command.description}" for name, command in MENU.items()]
+    passing = ", ".join(call.context.config.prompts.allow_commands) or "none"
+    notes = [
+        "Reply to an alert to send your words to that agent.",
+        f"The agent's own commands that pass: {passing}.",
+        "Nothing here approves a permission or runs a shell command. Dismiss a dialog, then say what to do.",
+    ]
+    return [Reply("\n".join([*lines, "", *notes]), title="panesitter")]
+
+
+MENU = {
+    "status": Command("[SESSION]", "each agent's state, and what happens next", showing.status),
+    "screen": Command("[SESSION]", "the bottom of an agent's screen", showing.screen),
+    "send": Command("SESSION TEXT", "send a prompt", prompting.send),
+    "queue": Command("[SESSION [TEXT]]", "list, remove or store prompts that wait their turn", queues.queue_command),
+    "pause": Command("[SESSION]", "type nothing automatically", steering.pause),
+    "resume": Command("[SESSION] [now]", "lift a pause or a hold; with now, skip the wait", steering.resume),
+    "stop": Command("[SESSION]", "interrupt the running turn", steering.stop),
+    "mute": Command("[SESSION] 2h", "hold alerts for a while; off ends that", steering.mute),
+    "help": Command("", "what the bot can do", _help),
+}
+# Telegram sends /start when a chat with the bot is opened.
+COMMANDS = MENU | {"start": MENU["help"]}
+
+
+async def obey(call: Call, text: str) -> list[Reply]:
+    name, argument = split_command(text)
+    if not name:
+        return await prompting.plain(call, text)
+    if command := COMMANDS.get(name.lower()):
+        return await command.run(call, argument.strip())
+    if f"/{name}" in call.context.config.prompts.allow_commands:
+        return await prompting.plain(call, f"/{name} {argument}")
+    raise UserError(f"/{shorten(name, 40)} is not a command of the bot, nor one that passes to the agent; see /help")

@@ -1,0 +1,100 @@
+"""One owner's messages, in their order, with the parts of a long text put together again."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from notifiers.text import utf16_units
+from watcher.common.times import MINUTE
+from watcher.frontends.telegram.hearing import Heard, Said, split_command
+
+FRESH_FOR = 2 * MINUTE
+_MESSAGE_LIMIT = 4096
+_TRIMMED = 16  # room for the white space that a client drops at a cut
+_NEXT_PART_WITHIN = 3
+
+
+@dataclass(frozen=True)
+class Whole:
+    """One thing to act on."""
+
+    heard: Heard
+    parts: list[Heard]
+
+
+@dataclass(frozen=True)
+class Late:
+    """Things that came too late to act on."""
+
+    parts: list[Heard]
+
+
+class Lane:
+    def __init__(self, commands: Collection[str]) -> None:
+        self._commands = commands
+        self._waiting: deque[Heard] = deque()
+        self._arrived = asyncio.Event()
+
+    def add(self, heard: Heard) -> None:
+        self._waiting.append(heard)
+        self._arrived.set()
+
+    async def take(self) -> Whole | Late:
+        await self._wait(None)
+        late = []
+        while self._waiting and time.time() - self._waiting[0].at > FRESH_FOR:
+            late.append(self._waiting.popleft())
+        if late:
+            # A long text is late as a whole: its tail alone would be another prompt.
+            while isinstance(last := late[-1], Said) and (part := await self._part_after(last)):
+                late.append(part)
+            return Late(late)
+        first = self._waiting.popleft()
+        if not isinstance(first, Said) or first.flaw:
+            return Whole(first, [first])
+        parts, text = [first], first.text
+        while part := await self._part_after(parts[-1]):
+            text += _seam(parts[-1].text, part.text) + part.text
+            parts.append(part)
+        return Whole(replace(first, text=text), [*parts])
+
+    async def _part_after(self, last: Said) -> Said | None:
+        # Some clients cut at the limit, and some at a line or a word in the second half.
+        if _size(last.text) < _MESSAGE_LIMIT // 2 - _TRIMMED:
+            return None
+        await self._wait(_NEXT_PART_WITHIN)
+        following = self._waiting[0] if self._waiting else None
+        if not isinstance(following, Said) or not self._continues(last, following):
+            return None
+        self._waiting.popleft()
+        return following
+
+    def _continues(self, last: Said, following: Said) -> bool:
+        return (
+            not following.flaw
+            and following.topic == last.topic
+            and following.replied_to in (None, last.replied_to)
+            and following.at - last.at <= _NEXT_PART_WITHIN + 1
+            and _size(last.text) + _size(following.text) > _MESSAGE_LIMIT - 2 * _TRIMMED
+            and split_command(following.text)[0].lower() not in self._commands
+        )
+
+    async def _wait(self, seconds: float | None) -> None:
+        if not self._waiting:
+            self._arrived.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._arrived.wait(), seconds)
+
+
+def _size(text: str) -> int:
+    return utf16_units(text.encode(errors="replace").decode())
+
+
+def _seam(before: str, after: str) -> str:
+    """A part that is not full was cut at white space, which Telegram then dropped."""
+    # One short of the limit, if the cut would have fallen inside an emoji.
+    full = _size(before) >= _MESSAGE_LIMIT - (_size(after[0]) - 1)
+    return "" if full or before[-1].isspace() or after[0].isspace() else "\n"

@@ -1,0 +1,121 @@
+"""Asking Telegram for updates. It never gives up, and a fault that lasts shows in `status` and `doctor`."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TypeVar
+
+import structlog
+from telegram import Bot, Update
+from telegram.error import Conflict, InvalidToken, RetryAfter
+
+from notifiers.telegram import delivery_error
+from watcher.common.privacy import redact
+from watcher.common.times import doubled
+from watcher.frontends.telegram.hearing import KINDS
+from watcher.frontends.telegram.ledger import Ledger
+from watcher.operations import alerts, health
+from watcher.operations.context import Context
+from watcher.policy.actions import Event
+
+log = structlog.get_logger(__name__)
+
+T = TypeVar("T")
+
+PROBLEM = "telegram polling"
+_LONG_POLL = 30
+_SHORT_POLL = 5
+_CALL_TIMEOUT = _LONG_POLL + 30
+_FIRST_WAIT, _LONGEST_WAIT = 0.5, 10
+_LASTING_FAILURES = 6
+_LASTING_CONFLICTS = 3
+# Two readers of one bot take turns at succeeding, so one good poll does not show that the other has gone.
+_CONFLICT_OVER_AFTER = 45
+
+
+class Poller:
+    def __init__(self, context: Context, bot: Bot) -> None:
+        self._context = context
+        self._bot = bot
+        self._failures = 0
+        self._conflicts = 0
+        self._conflict_at = 0.0
+        self._problem = ""
+
+    async def batches(self, ledger: Ledger) -> AsyncIterator[tuple[list[Update], float]]:
+        """New updates, and a moment before which none of them was made."""
+        caught_up_at = 0.0
+
+        def poll() -> Awaitable[tuple[Update, ...]]:
+            # A poll that returns at once tells the backlog from what comes later, and shows that an outage is over.
+            wait = _SHORT_POLL if self._conflicts else 0 if self._failures or not caught_up_at else _LONG_POLL
+            return self._bot.get_updates(ledger.offset or None, timeout=wait, allowed_updates=KINDS)
+
+        while True:
+            started = time.monotonic()
+            updates = await self.persist(poll)
+            if new := [update for update in updates if update.update_id >= ledger.offset]:
+                yield new, caught_up_at
+            elif caught_up_at and time.monotonic() - started < _FIRST_WAIT:
+                await asyncio.sleep(_FIRST_WAIT)  # a server that does not hold a poll open
+            if len(updates) < 100:  # a full batch may have more behind it
+                caught_up_at = time.time()
+
+    async def persist(self, call: Callable[[], Awaitable[T]]) -> T:
+        """Make a call until it works."""
+        while True:
+            try:
+                async with asyncio.timeout(_CALL_TIMEOUT):
+                    result = await call()
+            except Exception as error:
+                wait = self._failed(error)
+            else:
+                self._worked()
+                return result
+            await asyncio.sleep(wait)
+
+    def _failed(self, error: Exception) -> float:
+        """Returns how long to wait."""
+        self._failures += 1
+        fault = delivery_error(error)
+        if isinstance(error, Conflict):
+            self._conflicted(error)
+        elif isinstance(error, InvalidToken) or self._failures >= _LASTING_FAILURES:
+            self._report(f"The Telegram bot hears no commands: {fault}.")
+        elif self._failures == 1:
+            log.info("cannot poll Telegram; trying again", reason=redact(str(fault)))
+        if isinstance(error, RetryAfter) and fault.retry_after:
+            return fault.retry_after
+        return doubled(_FIRST_WAIT, self._failures - 1, _LONGEST_WAIT)
+
+    def _conflicted(self, error: Conflict) -> None:
+        self._conflicts, self._conflict_at = self._conflicts + 1, time.monotonic()
+        if self._conflicts < _LASTING_CONFLICTS:
+            return
+        if "webhook" in error.message.lower():
+            cause = "A webhook takes this bot's messages. Delete it, or give panesitter a bot of its own."
+        else:
+            cause = (
+                "Another program is reading this bot's messages. "
+                "Give each machine its own bot, or set `[telegram] send_only = true` on all but one."
+            )
+        self._report(f"Telegram reports a conflict (409), so commands may be lost. {cause}")
+        if self._conflicts == _LASTING_CONFLICTS:
+            alerts.notify(self._context, Event.WATCHER, "", "commands may not reach this machine", cause)
+
+    def _worked(self) -> None:
+        self._failures = 0
+        if time.monotonic() - self._conflict_at > _CONFLICT_OVER_AFTER:
+            self._conflicts = 0
+        if self._conflicts < _LASTING_CONFLICTS:
+            self._report("")
+
+    def _report(self, problem: str) -> None:
+        if problem == self._problem:
+            return
+        self._problem = problem
+        health.report_problem(self._context, PROBLEM, problem)
+        if problem:
+            log.warning(redact(problem))
+        else:
+            log.info("hearing Telegram again")

@@ -1,0 +1,104 @@
+"""The owner's text: plain, as a reply, after /send or after /queue."""
+
+import difflib
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from detectors import State
+from watcher.common.errors import UserError
+from watcher.common.text import shorten
+from watcher.frontends.telegram.choosing import Call, ask, candidates, choose, known_names, split_name
+from watcher.frontends.telegram.showing import DISMISS, SHOW_SCREEN, about_screen
+from watcher.frontends.telegram.threads import About
+from watcher.frontends.telegram.voice import Reply
+from watcher.operations import agents, queue, screens
+from watcher.operations.agents import AgentStatus
+from watcher.operations.context import Context
+from watcher.operations.queue import Delivery, Fate
+
+SOURCE = "telegram"
+
+_Submit = Callable[[str, AgentStatus], Awaitable[Reply]]
+
+
+async def plain(call: Call, text: str) -> list[Reply]:
+    return await _to(call, "", text, _sender(call))
+
+
+async def send(call: Call, argument: str) -> list[Reply]:
+    return await _addressed(call, argument, _sender(call))
+
+
+async def store(call: Call, argument: str) -> list[Reply]:
+    return await _addressed(call, argument, partial(_submit, call.context, Delivery.QUEUE))
+
+
+def _sender(call: Call) -> _Submit:
+    """Words that may be meant for a dialog must not wait, and meet something else later."""
+    answers_dialog = call.about is None or any(about.dialog for about in call.about)
+    # Noted now, because a dialog may close while the owner is choosing an agent.
+    asking = {agent.id for agent in agents.list_agents(call.context) if agent.state is State.NEEDS_INPUT}
+
+    def submit(text: str, agent: AgentStatus) -> Awaitable[Reply]:
+        delivery = Delivery.NOW if answers_dialog or agent.id in asking else Delivery.SEND
+        return _submit(call.context, delivery, text, agent)
+
+    return submit
+
+
+async def _addressed(call: Call, argument: str, submit: _Submit) -> list[Reply]:
+    name, text = split_name(argument, known_names(call.context))
+    if not text:
+        raise UserError("there is no text; write /send SESSION TEXT")
+    if name or text.startswith("/"):
+        return await _to(call, name, text, submit)
+    return [_confirm(call, text, submit)]
+
+
+async def _to(call: Call, name: str, text: str, submit: _Submit) -> list[Reply]:
+    queue.vetted(call.context, text)
+    return await choose(call, name, "Which agent is that for?", partial(submit, text))
+
+
+def _confirm(call: Call, text: str, submit: _Submit) -> Reply:
+    """The first word names no agent. It may be a mistyped name or the start of the prompt, and only the owner knows."""
+    word, *rest = text.split(maxsplit=1)
+    names = {name.lower(): name for name in known_names(call.context)}
+    unknown = f"No agent is called {shorten(word, 40)!r}, so nothing was sent."
+    if alike := difflib.get_close_matches(word[:100].lower(), names, cutoff=0.7):
+        found = list({agent.id: agent for name in alike for agent in candidates(call, names[name])}.values())
+        text, question = "".join(rest), "If you meant one of these, press it to send this:"
+    else:
+        found, question = candidates(call), "If that word is part of the prompt, press an agent to send all of this:"
+    try:
+        queue.vetted(call.context, text)
+    except UserError as error:
+        raise UserError(f"no agent is called {shorten(word, 40)!r}, and as for the text, {error}") from None
+    return ask(call, found, Reply(f"{unknown} {question}", quote=shorten(text, 300)), partial(submit, text))
+
+
+async def _submit(context: Context, delivery: Delivery, text: str, agent: AgentStatus) -> Reply:
+    receipt = await queue.send(context, agent, text, SOURCE, delivery, wants_answer=True)
+    if receipt.dialog_open:
+        return await _offer_ways_out(context, agent, receipt.text)
+    if receipt.fate is Fate.REFUSED and delivery is Delivery.NOW:
+        hint = f"To have it wait its turn, write /queue {agent.name} TEXT."
+        return Reply(f"{receipt.text}\n{hint}", buttons=(SHOW_SCREEN,), about=About(agent.id, dialog=True))
+    return Reply(receipt.text, buttons=(SHOW_SCREEN,) if receipt.fate is Fate.UNSURE else (), about=About(agent.id))
+
+
+async def _offer_ways_out(context: Context, agent: AgentStatus, refusal: str) -> Reply:
+    look = await screens.look(context, agent)
+    episode = (await about_screen(context, agent, look)).episode if look else None
+    ways = [
+        "• Dismiss it, which declines, and then say what to do." if episode is not None else "",
+        f"• Store a prompt for later: /queue {agent.name} TEXT",
+        "• Answer it in person, with the command below.",
+    ]
+    return Reply(
+        "\n".join(filter(None, [refusal, *ways])),
+        quote=look.reading.evidence if look else "",
+        command=agent.attach,
+        buttons=(SHOW_SCREEN,) if episode is None else (SHOW_SCREEN, DISMISS),
+        about=About(agent.id, episode, dialog=True),
+    )

@@ -1,0 +1,59 @@
+"""/queue: listing what waits, with buttons to remove it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from watcher.common.errors import UserError
+from watcher.common.privacy import mask
+from watcher.common.text import count, shorten
+from watcher.common.times import HOUR
+from watcher.frontends.telegram import prompting
+from watcher.frontends.telegram.choosing import Call, known_names, labels, split_name
+from watcher.frontends.telegram.offers import Deed
+from watcher.frontends.telegram.voice import Reply
+from watcher.operations import agents, queue
+
+_MOST_SHOWN = 20
+
+
+async def queue_command(call: Call, argument: str) -> list[Reply]:
+    name, text = split_name(argument, known_names(call.context))
+    return await prompting.store(call, argument) if text else [_listing(call, name)]
+
+
+def _listing(call: Call, name: str) -> Reply:
+    found = agents.matching(call.context, name) if name else agents.list_agents(call.context)
+    lines: list[str] = []
+    removals: list[tuple[str, Deed]] = []
+    clearings: list[tuple[str, Deed]] = []
+    left_out = 0
+    for label, agent in zip(labels(found), found, strict=True):
+        waiting = queue.waiting(call.context, agent)
+        shown = waiting[: _MOST_SHOWN - len(removals)]
+        left_out += len(waiting) - len(shown)
+        if shown:
+            lines.append(f"{label}: {count(len(waiting), 'prompt')} waiting")
+            lines += [f"{prompt.id}. {agent.mark_of(prompt.id)}{shorten(mask(prompt.text), 100)}" for prompt in shown]
+            removals += [(f"Remove {prompt.id}", partial(_remove, call, name, [prompt.id])) for prompt in shown]
+        if shown and len(waiting) > 1:
+            clearings.append((f"Clear {label}", partial(_remove, call, name, [prompt.id for prompt in waiting])))
+    if not lines:
+        return Reply(f"Nothing is queued{f' for {name}' if name else ''}. /queue SESSION TEXT stores a prompt.")
+    if left_out:
+        lines.append(f"… and {left_out} more.")
+    return Reply("\n".join(lines), buttons=call.offers.make([*removals, *clearings], HOUR))
+
+
+async def _remove(call: Call, name: str, prompt_ids: Sequence[int]) -> list[Reply]:
+    """Only what was listed: a prompt that came since is left."""
+    removed = 0
+    for prompt_id in prompt_ids:
+        with suppress(UserError):
+            queue.remove(call.context, prompt_id)
+            removed += 1
+    missed = len(prompt_ids) - removed
+    late = f" {count(missed, 'prompt')} had left the queue already." if missed else ""
+    rest = _listing(call, name if name in known_names(call.context) else "")
+    return [replace(rest, text=f"Removed {count(removed, 'prompt')}.{late}\n\n{rest.text}")]

@@ -1,0 +1,54 @@
+"""The bot's entry point. The watcher runs it, cancels it, and starts it again if it fails."""
+
+import asyncio
+import sqlite3
+from contextlib import suppress
+
+import structlog
+from telegram import Bot
+
+from notifiers.background import in_background
+from notifiers.telegram import make_bot
+from watcher.frontends.telegram import hearing, polling
+from watcher.frontends.telegram.commands import MENU
+from watcher.frontends.telegram.desk import Desk, message_ids
+from watcher.frontends.telegram.ledger import Ledger
+from watcher.frontends.telegram.threads import Threads
+from watcher.frontends.telegram.voice import Voice
+from watcher.operations import health
+from watcher.operations.context import Context
+
+log = structlog.get_logger(__name__)
+
+
+async def serve(context: Context) -> None:
+    settings = context.config.telegram
+    bot = await in_background(lambda: make_bot(settings.token, settings.api_url))
+    try:
+        await _listen(context, bot)
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None  # the watcher words one error, not a group
+    finally:
+        with suppress(sqlite3.Error):
+            for problem in (polling.PROBLEM, hearing.PROBLEM):
+                health.report_problem(context, problem, "")
+        await bot.request.shutdown()
+
+
+async def _listen(context: Context, bot: Bot) -> None:
+    poller = polling.Poller(context, bot)
+    me = await poller.persist(bot.get_me)
+    ear, ledger, threads = hearing.Ear(context, me), Ledger(context, me.id), Threads(context, me.id)
+    voice = Voice(context, bot, threads)
+    menu = [(name, command.description.capitalize()) for name, command in MENU.items()]
+    log.info("listening on Telegram", bot=me.username)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(voice.run())
+        tasks.create_task(voice.persist(lambda: bot.set_my_commands(menu)))
+        desk = Desk(context, ledger, threads, voice, tasks)
+        desk.own_up()
+        async for updates, not_before in poller.batches(ledger):
+            heard = [each for update in updates if (each := ear.hear(update, not_before))]
+            ledger.take(updates[-1].update_id, message_ids(heard))
+            for each in heard:
+                desk.take(each)

@@ -1,0 +1,73 @@
+"""/status and /screen."""
+
+import time
+from collections.abc import Iterable
+
+from detectors import Blocker, Escape
+from notifiers import Button
+from watcher.common.text import shorten
+from watcher.common.times import format_duration, format_moment
+from watcher.frontends.telegram.choosing import Call, choose, labels
+from watcher.frontends.telegram.threads import About
+from watcher.frontends.telegram.voice import Reply
+from watcher.operations import agents, alerts, control, health, screens
+from watcher.operations.agents import AgentStatus
+from watcher.operations.context import Context
+from watcher.operations.screens import Look
+from watcher.policy.actions import Choice
+
+SHOW_SCREEN = Button("Show screen", Choice.SCREEN)
+DISMISS = Button("Dismiss", Choice.DISMISS)
+_PAGE = 3500
+
+
+async def status(call: Call, name: str) -> list[Reply]:
+    context = call.context
+    found = agents.matching(context, name) if name else agents.list_agents(context)
+    blocks = [_describe(label, agent) for label, agent in zip(labels(found), found, strict=True)]
+    warnings = [f"⚠ {warning}" for warning in health.health(context).warnings]
+    about = About(found[0].id, dialog=found[0].needs_user) if len(found) == 1 else None
+    blocks = blocks or [agents.NONE_YET]
+    return [Reply(page, about=about) for page in _pages([*blocks, *alerts.mute_lines(context), *warnings])]
+
+
+def _describe(label: str, agent: AgentStatus) -> str:
+    now = time.time()
+    reset = f"; reset at {format_moment(agent.reset_at, now)}" if agent.reset_at else ""
+    head = f"{label} ({agent.agent}): {agent.state} for {format_duration(now - agent.since)}"
+    return f"{head}\n{shorten(agent.outlook(now), 400)}{reset}"
+
+
+def _pages(blocks: Iterable[str]) -> list[str]:
+    pages: list[str] = []
+    for block in blocks:
+        if pages and len(pages[-1]) + len(block) < _PAGE:
+            pages[-1] += f"\n\n{block}"
+        else:
+            pages.append(block)
+    return pages
+
+
+async def screen(call: Call, name: str) -> list[Reply]:
+    return await choose(call, name, "Whose screen?", lambda agent: screen_of(call.context, agent))
+
+
+async def screen_of(context: Context, agent: AgentStatus) -> Reply:
+    look = await screens.look(context, agent)
+    if look is None:
+        return Reply(f"The pane of {agent.name} has gone.", about=About(agent.id))
+    about = await about_screen(context, agent, look)
+    return Reply(
+        title=f"{agent.name}: {look.reading.state}",
+        quote=look.excerpt() or "(the screen is empty)",
+        command=agent.attach if about.dialog else "",
+        buttons=() if about.episode is None else (DISMISS,),
+        about=about,
+    )
+
+
+async def about_screen(context: Context, agent: AgentStatus, look: Look) -> About:
+    """It has an episode only if the screen shows a dialog that can be dismissed."""
+    reading = look.reading
+    episode = await control.episode_of(context, agent, reading) if reading.escape is Escape.DECLINES else None
+    return About(agent.id, episode, dialog=reading.blocker is Blocker.DIALOG)

@@ -1,0 +1,136 @@
+"""Sending the bot's answers: in order, with retries, and without holding up the next command."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import structlog
+from telegram import Bot, ReplyParameters
+from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter
+
+from notifiers import Button, DeliveryError, Message
+from notifiers.telegram import delivery_error, keyboard, render
+from watcher.common.privacy import mask, redact
+from watcher.common.times import MINUTE, doubled
+from watcher.frontends.telegram.threads import About, Threads
+from watcher.operations import alerts
+from watcher.operations.context import Context
+
+log = structlog.get_logger(__name__)
+
+T = TypeVar("T")
+
+_KEEP_TRYING = 30 * MINUTE
+_LONGEST_WAIT = 15
+_FIRST_WAIT_IF_REFUSED = 4.0
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Every field is plain text."""
+
+    text: str = ""
+    title: str = ""
+    quote: str = ""
+    command: str = ""
+    buttons: tuple[Button, ...] = ()
+    about: About | None = None
+
+
+class Voice:
+    def __init__(self, context: Context, bot: Bot, threads: Threads) -> None:
+        self._context = context
+        self._bot = bot
+        self._threads = threads
+        self._errands: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
+
+    def say(self, replies: Sequence[Reply], to: int, topic: int | None, then: Callable[[], None]) -> None:
+        """Answer the message `to`. `then` is called once the replies are delivered, or given up."""
+
+        unsaid, deadline = list(replies), time.monotonic() + _KEEP_TRYING
+
+        async def errand(wait: float = _FIRST_WAIT_IF_REFUSED) -> None:
+            while unsaid:
+                try:
+                    message_id = await self._call(partial(self._send, unsaid[0], to, topic))
+                    self._threads.record(message_id, unsaid[0].about)
+                except DeliveryError as fault:
+                    if fault.refused and time.monotonic() < deadline:
+                        # The fault may be this reply's alone, so the other answers go first.
+                        again = partial(errand, doubled(wait, 1, MINUTE))
+                        asyncio.get_running_loop().call_later(wait, self._errands.put_nowait, again)
+                        return
+                    _give_up(fault)
+                del unsaid[0]
+            then()
+
+        self._errands.put_nowait(errand)
+
+    async def run(self) -> None:
+        while True:
+            errand = await self._errands.get()
+            await errand()
+
+    async def acknowledge(self, query_id: str) -> None:
+        """Stops the pressed button's spinner."""
+        await _try_once(self._bot.answer_callback_query(query_id))
+
+    def remove_buttons(self, message_id: int) -> None:
+        chat = alerts.telegram_chat(self._context)
+        self._errands.put_nowait(lambda: _try_once(self._bot.edit_message_reply_markup(chat, message_id)))
+
+    async def persist(self, call: Callable[[], Awaitable[object]]) -> None:
+        """For a call that nothing waits behind."""
+        try:
+            await self._call(call, wait_out_refusals=True)
+        except DeliveryError as fault:
+            _give_up(fault)
+
+    async def _call(self, call: Callable[[], Awaitable[T]], *, wait_out_refusals: bool = False) -> T:
+        """Make a call, and again while its fault is one that passes. Raises DeliveryError for any other."""
+        deadline, wait = time.monotonic() + _KEEP_TRYING, 0.5
+        while True:
+            try:
+                return await call()
+            except Exception as error:
+                fault = delivery_error(error)
+                if isinstance(error, ChatMigrated):
+                    alerts.follow_telegram_chat(self._context, str(error.new_chat_id))
+                if fault.refused:
+                    passes = wait_out_refusals
+                else:
+                    passes = isinstance(error, NetworkError | RetryAfter | ChatMigrated)
+                    passes = passes and not isinstance(error, BadRequest)
+                if not passes or time.monotonic() > deadline:
+                    raise fault from None
+                pause = fault.retry_after if isinstance(error, RetryAfter) else None
+            await asyncio.sleep(pause or wait)
+            wait = doubled(wait, 1, _LONGEST_WAIT)
+
+    async def _send(self, reply: Reply, to: int, topic: int | None) -> int:
+        message = Message(redact(reply.title), redact(reply.text), mask(reply.quote), reply.command, reply.buttons)
+        sent = await self._bot.send_message(
+            alerts.telegram_chat(self._context),
+            render(message),
+            parse_mode="HTML",
+            reply_markup=keyboard(message),
+            message_thread_id=topic,
+            reply_parameters=ReplyParameters(to, allow_sending_without_reply=True),
+            disable_web_page_preview=True,
+        )
+        return sent.message_id
+
+
+def _give_up(fault: DeliveryError) -> None:
+    log.warning("Telegram did not take a call from the bot", reason=redact(str(fault)))
+
+
+async def _try_once(call: Awaitable[object]) -> None:
+    """For a call that only tidies the chat."""
+    try:
+        await call
+    except Exception as error:
+        log.debug("could not tidy the chat", reason=redact(str(delivery_error(error))))

@@ -1,0 +1,76 @@
+"""The right to run a job. A run is recorded before it starts, so a crash can lose one but never double it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
+
+from filelock import BaseFileLock
+
+from watcher.config.jobs import JobConfig
+from watcher.jobs.children import Identity
+from watcher.operations import jobs
+from watcher.operations.context import Context
+from watcher.policy.schedules import pool
+from watcher.store import jobs as stored
+from watcher.store.database import transaction
+from watcher.store.jobs import Deferral, Run, Status
+from watcher.store.locks import try_lock
+
+
+@dataclass
+class Claim:
+    context: Context
+    job: JobConfig
+    run: Run
+    lock: BaseFileLock
+    owed: Deferral | None = None
+    """What this run makes up for."""
+    drawn: str = ""
+    program: list[str] = field(default_factory=list)
+    answer: str = ""
+    committed: bool = False
+    tell: Callable[[str], None] = lambda news: None
+    """Reaches the user who waits for a run by hand."""
+
+    def save(self) -> None:
+        stored.save_run(self.context.db, self.run, self.answer)
+
+    def waits_for(self, child: Identity) -> None:
+        self.run.child = child
+        self.save()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    detail: str = ""
+
+
+def lock_job(name: str) -> BaseFileLock | None:
+    """Held for the whole of a run, by the watcher or by `jobs run`."""
+    return try_lock(f"job {name}")
+
+
+def unfinished(context: Context, name: str) -> Run | None:
+    return next((run for run in stored.runs_with(context.db, Status.RUNNING) if run.job == name), None)
+
+
+def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, manual: bool = False) -> Claim:
+    """Record a run and move the schedule on, in one step. A run by hand leaves the schedule as it is."""
+    with transaction(context.db):
+        state = jobs.state_of(context, job, now)
+        run = Run(job.name, now, manual, command=job.command or "")
+        owed, plan, used = state.deferral, state.plan, state.pool_used
+        if owed:
+            run.conversation, run.repairs = owed.conversation, owed.repairs
+            run.worktree = owed.worktree if job.worktree else None
+        drawn = owed.drawn if owed and job.templates else ""
+        if job.templates and not drawn:
+            drawn, used = pool.draw(job.templates, job.topics, used, Random())
+        if not manual:
+            plan = jobs.timing_of(context, job).started(plan, now, Random(), partial(jobs.window_open_at, context))
+        stored.save_state(context.db, replace(state, plan=plan, deferral=None, pool_used=used))
+        stored.add_run(context.db, run)
+        stored.prune(context.db, job.name, now)
+    return Claim(context, job, run, lock, owed, drawn)

@@ -1,0 +1,116 @@
+"""Adds, removes and switches `[[jobs]]` in the config file, keeping its comments."""
+
+import re
+import time
+import tomllib
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from itertools import pairwise
+from random import Random
+from typing import Any
+
+import tomlkit
+from pydantic import ValidationError
+from tomlkit.items import Array
+
+from watcher.common import paths
+from watcher.common.errors import UserError
+from watcher.config.edit import rewrite_config
+from watcher.config.jobs import JobConfig
+from watcher.config.load import parse_config
+from watcher.operations import jobs
+from watcher.operations.context import Context
+from watcher.policy.schedules.kinds import After, OnDay
+from watcher.policy.schedules.phrases import spell_out
+from watcher.store import jobs as stored
+
+
+def add(context: Context, settings: Mapping[str, object]) -> None:
+    job = _checked(settings)
+    table = tomlkit.dumps({"jobs": [{**settings, "name": job.name, "when": _lasting_when(context, job)}]})
+    try:
+        table.encode()
+    except UnicodeEncodeError:
+        raise UserError("an option is not UTF-8 text, which the config file is") from None
+
+    def append(text: str) -> str:
+        if any(other.name == job.name for other in parse_config(text).jobs):
+            raise UserError(f"there is a job called {job.name!r} already; remove it first, or choose another name")
+        return f"{text}\n{table}" if text else table
+
+    _rewrite(append)
+    stored.forget(context.db, job.name)
+
+
+def _checked(settings: Mapping[str, object]) -> JobConfig:
+    try:
+        return JobConfig.model_validate(settings)
+    except ValidationError as invalid:
+        error = invalid.errors(include_input=False)[0]
+        setting = f"{error['loc'][0]}: " if error["loc"] else ""
+        raise UserError(setting + error["msg"].removeprefix("Value error, ")) from None
+
+
+def _lasting_when(context: Context, job: JobConfig) -> str:
+    """In a file, "tomorrow" would not say which day was meant."""
+    timing = jobs.timing_of(context, job)
+    if not isinstance(timing.schedule, After | OnDay):
+        return job.when
+    moment = timing.schedule.first(time.time(), timing.zone, Random())
+    if moment is None:
+        raise UserError(f"{job.when!r} has passed; give a time that lies ahead")
+    local = datetime.fromtimestamp(round(moment), timing.zone)
+    # A written time cannot name the second of an autumn night's two 01:30s, and a very near one could pass unread.
+    return job.when if local.fold or moment - time.time() < 10 else spell_out(local)
+
+
+def remove(context: Context, name: str) -> None:
+    jobs.find(context, name)
+    _rewrite(lambda text: _change_table(text, name, lambda table: ""))
+    stored.forget(context.db, name)
+
+
+def set_enabled(context: Context, name: str, enabled: bool) -> None:
+    def switch(table: str) -> str:
+        document = tomlkit.parse(table)
+        settings = document.item("jobs")[0]  # type: ignore[index]
+        if settings.get("enabled", True) != enabled:
+            settings["enabled"] = enabled
+        return tomlkit.dumps(document)
+
+    job = jobs.find(context, name)
+    _rewrite(lambda text: _change_table(text, name, switch))
+    # Planned now, so that a job which is off and on again between two watchers does not catch up.
+    jobs.state_of(context, job.model_copy(update={"enabled": enabled}), time.time())
+
+
+def _rewrite(change: Callable[[str], str]) -> None:
+    """As text. tomlkit takes the comments above a heading for part of the table before, and would move or drop them."""
+
+    def checked(text: str) -> str:
+        parse_config(text)  # says what is wrong with the file, and where
+        if isinstance(tomlkit.parse(text).get("jobs"), Array):
+            raise UserError(f"{paths.config_file()} lists its jobs inline; write each under a [[jobs]] heading")
+        return change(text.rstrip("\n") + "\n" if text else "")
+
+    rewrite_config(checked)
+
+
+def _change_table(text: str, name: str, change: Callable[[str], str]) -> str:
+    lines = re.findall(r".*\n", text)
+    headings = [n for n, line in enumerate(lines) if line.lstrip().startswith("[") and _read(lines[:n]) is not None]
+    for start, following in pairwise([*headings, len(lines)]):
+        table = _read(lines[start:following]) or {}
+        if "jobs" in table and table["jobs"][0]["name"].strip() == name:
+            # The comments after its last setting are not its own.
+            end = next(end for end in range(start + 1, following + 1) if _read(lines[start:end]) == table)
+            return "".join([*lines[:start], change("".join(lines[start:end])), *lines[end:]])
+    raise UserError(f"the config file no longer has a job called {name!r}")
+
+
+def _read(lines: list[str]) -> dict[str, Any] | None:
+    """None if the lines end inside a string or an array."""
+    try:
+        return tomllib.loads("".join(lines))
+    except tomllib.TOMLDecodeError:
+        return None

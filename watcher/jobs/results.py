@@ -1,0 +1,99 @@
+"""Ends a run: its record, the run that a limit leaves owed, and the alert, all in one step."""
+
+from dataclasses import replace
+
+from watcher.common.excerpts import head
+from watcher.common.privacy import redact
+from watcher.common.times import format_clock, format_duration
+from watcher.jobs import kept_files, worktrees
+from watcher.jobs.claim import Claim, Outcome
+from watcher.operations import alerts, health, jobs
+from watcher.operations.context import Context
+from watcher.policy.actions import Event
+from watcher.policy.schedules.timing import retry_at
+from watcher.store import jobs as stored
+from watcher.store.database import transaction
+from watcher.store.jobs import Deferral, Run, Status
+
+_QUOTED_ANSWER = 2500
+_DECORATION = " \t\r\n*_`\"'.!"
+_HEADLINES = {
+    Status.LIMIT: "the job hit a usage limit",
+    Status.PERMISSION: "the job was denied a permission",
+    Status.ERROR: "the job failed",
+    Status.TIMEOUT: "the job timed out",
+    Status.RED: "the job's gate is red",
+    Status.UNKNOWN: "the job's outcome is unknown",
+    Status.INTERRUPTED: "the job was interrupted",
+}
+
+
+def finish(claim: Claim, outcome: Outcome, now: float) -> None:
+    context, run = claim.context, claim.run
+    run.status, run.ended_at, run.child = _status(claim, outcome), now, None
+    with transaction(context.db):
+        run.detail = redact("\n".join(filter(None, [outcome.detail, _defer(claim, now), _kept(run)])))
+        claim.save()
+        if headline := _headline(claim, now):
+            alerts.notify(context, Event.JOB, run.job, headline, run.detail, _quote(claim))
+
+
+def write_off(context: Context, run: Run) -> None:
+    """For a run whose process died."""
+    told = "panesitter stopped unexpectedly during this run, which is not repeated."
+    run.status, run.child, run.detail = Status.INTERRUPTED, None, f"{told}\n{_kept(run)}".strip()
+    with transaction(context.db):
+        stored.save_run(context.db, run, stored.answer(context.db, run.id))
+        alerts.notify(context, Event.JOB, run.job, _HEADLINES[run.status], run.detail)
+
+
+def _status(claim: Claim, outcome: Outcome) -> Status:
+    """The all-clear is the whole answer: "OK, but the disk is full" is news."""
+    word = claim.job.all_clear
+    said = word is not None and claim.answer.strip(_DECORATION).casefold() == word.strip(_DECORATION).casefold()
+    return Status.ALL_CLEAR if outcome.status is Status.OK and said and not claim.committed else outcome.status
+
+
+def _defer(claim: Claim, now: float) -> str:
+    """Returns a sentence about what comes next."""
+    context, run = claim.context, claim.run
+    job = next((job for job in context.config.jobs if job.name == run.job), None)
+    if run.status not in (Status.LIMIT, Status.POSTPONED) or job is None or not job.enabled:
+        return ""
+    deferral = Deferral(now, 0, claim.drawn)
+    if run.status is Status.LIMIT:
+        resume, limits = context.config.resume, claim.owed.limits if claim.owed else 0
+        at = retry_at(now, run.reset_at, limits, resume.margin, resume.fallback_wait)
+        deferral = Deferral(at, limits + 1, claim.drawn, run.conversation, run.repairs, run.worktree)
+    stored.save_state(context.db, replace(jobs.state_of(context, job, now), deferral=deferral))
+    start = jobs.timing_of(context, job).allowed_from(deferral.at)
+    return f"The watcher runs it again {f'at {format_clock(start, now)}' if start > now else 'when it can'}."
+
+
+def _kept(run: Run) -> str:
+    if run.worktree is None:
+        return ""
+    whole = f"The worktree is kept at {run.worktree.path}" if worktrees.exists(run.worktree) else ""
+    return f"{kept_files.describe(run.worktree)}\n{whole}".strip()
+
+
+def _headline(claim: Claim, now: float) -> str:
+    """Empty if nobody is to be told."""
+    run, after_limit = claim.run, bool(claim.owed and claim.owed.limits)
+    # With no watcher, the alert would arrive long after the user has read the answer.
+    if run.manual and not health.health(claim.context).running:
+        return ""
+    if run.status is Status.OK:
+        finished = f"finished after {format_duration(now - run.started_at)}"
+        if after_limit:
+            return f"the job resumed after the limit, and {finished}"
+        # A heartbeat's trouble is any answer but the all-clear.
+        return f"the job {finished}" if claim.job.notify == "always" or claim.job.all_clear else ""
+    probed_in_vain = run.status is Status.LIMIT and after_limit and (run.reset_at or 0) <= now
+    return "" if probed_in_vain else _HEADLINES.get(run.status, "")
+
+
+def _quote(claim: Claim) -> str:
+    if len(claim.answer) <= _QUOTED_ANSWER:
+        return claim.answer
+    return f"{head(claim.answer, _QUOTED_ANSWER)}\n[`panesitter jobs show --run {claim.run.id}` has the rest]"

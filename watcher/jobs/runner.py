@@ -1,0 +1,129 @@
+"""Carries a claimed run through to its record, whatever happens on the way."""
+
+import asyncio
+import signal
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import structlog
+
+from watcher.common.errors import UserError
+from watcher.common.excerpts import head
+from watcher.common.text import shorten
+from watcher.config.jobs import JobConfig
+from watcher.jobs import headless, landing, results, sessions, worktrees
+from watcher.jobs.children import end_orphan
+from watcher.jobs.claim import Claim, Outcome, claim, lock_job, unfinished
+from watcher.jobs.prompts import prompt_of
+from watcher.operations.context import Context
+from watcher.store.jobs import Run, Status
+from watcher.store.prompts import withdraw
+
+log = structlog.get_logger(__name__)
+
+_RECORDING_WAITS = (1, 5, 30, 120, 600)
+
+
+async def run_by_hand(context: Context, job: JobConfig, tell: Callable[[str], None]) -> Run:
+    """As a process's main task. A signal cancels the run, since the agent is in a session that no signal reaches."""
+    task = asyncio.create_task(run_now(context, job, tell))
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    return await task
+
+
+async def run_now(context: Context, job: JobConfig, tell: Callable[[str], None]) -> Run:
+    """Neither a blackout nor a known limit holds it."""
+    if not (lock := lock_job(job.name)):
+        raise UserError(f"{job.name} is running already; see `panesitter jobs list`")
+    try:
+        if left := unfinished(context, job.name):
+            if left.prompt_id:
+                raise UserError(f"the last run of {job.name} is still in its session; a watcher will see it to its end")
+            await _clear_up(context, left)
+        claimed = claim(context, job, lock, time.time(), manual=True)
+        claimed.tell = tell
+        await carry_out(claimed)
+    finally:
+        lock.release()
+    return claimed.run
+
+
+async def carry_out(claim: Claim) -> None:
+    await _see_through(claim, _work(claim))
+
+
+async def recover(context: Context, name: str) -> None:
+    """Deal with a run that is recorded as running, if the process that ran it is gone."""
+    if not (lock := lock_job(name)):
+        return
+    try:
+        if run := unfinished(context, name):
+            job = next((job for job in context.config.jobs if job.name == name), None)
+            if job and job.session and run.prompt_id:
+                claimed = Claim(context, job, run, lock)
+                await _see_through(claimed, sessions.follow(claimed))
+            else:
+                await _clear_up(context, run)
+    finally:
+        lock.release()
+
+
+async def _clear_up(context: Context, run: Run) -> None:
+    if run.child:
+        end_orphan(run.child)
+    if run.worktree:
+        await worktrees.remove_copy(run.worktree)
+    if run.prompt_id:
+        withdraw(context.db, run.prompt_id)
+    results.write_off(context, run)
+
+
+async def _work(claim: Claim) -> Outcome:
+    job = claim.job
+    prompt = await prompt_of(claim)
+    claim.run.prompt = shorten(head(prompt, 2000), 300)
+    if job.session:
+        return await sessions.run_in_session(claim, job.session, prompt)
+    folder = job.cwd or Path.home()
+    if not await asyncio.to_thread(folder.is_dir):
+        raise UserError(f"the folder {folder} does not exist; create it, or change cwd")
+    claim.program = await headless.find_program(claim, folder)
+    return await (landing.run_in_worktree if job.worktree else headless.begin)(claim, folder, prompt)
+
+
+async def _see_through(claim: Claim, work: Awaitable[Outcome]) -> None:
+    try:
+        await _record(claim, await _outcome_of(work))
+    except asyncio.CancelledError:
+        # A turn in a session goes on without us, and the next watcher follows it.
+        stopped = Outcome(Status.INTERRUPTED, "panesitter was stopped during this run, which is not repeated.")
+        if outcome := sessions.take_back(claim) if claim.run.prompt_id else stopped:
+            results.finish(claim, outcome, time.time())
+        raise
+    finally:
+        claim.lock.release()
+
+
+async def _outcome_of(work: Awaitable[Outcome]) -> Outcome:
+    try:
+        return await work
+    except UserError as error:
+        return Outcome(Status.ERROR, f"The run failed: {error}")
+    except Exception as error:
+        log.exception("a job failed")
+        return Outcome(Status.ERROR, head(f"The run failed: {type(error).__name__}: {error}", 500))
+
+
+async def _record(claim: Claim, outcome: Outcome) -> None:
+    """The answer has been paid for, so it waits out a locked state or a full disk."""
+    ended_at = time.time()
+    for wait in _RECORDING_WAITS:
+        try:
+            return results.finish(claim, outcome, ended_at)
+        except sqlite3.OperationalError:
+            await asyncio.sleep(wait)
+    return results.finish(claim, outcome, ended_at)

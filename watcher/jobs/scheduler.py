@@ -1,0 +1,87 @@
+"""Decides which jobs start now. The time is passed in, and nothing is written unless something changes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from watcher.common.times import MINUTE
+from watcher.config.jobs import JobConfig
+from watcher.jobs import sessions
+from watcher.jobs.claim import Claim, claim, lock_job, unfinished
+from watcher.operations import jobs
+from watcher.operations.context import Context
+from watcher.policy.schedules.kinds import EachWindow
+from watcher.store import jobs as stored
+from watcher.store.database import transaction
+from watcher.store.jobs import JobState
+
+_WINDOW_LOOK = 5 * MINUTE
+
+
+class Scheduler:
+    def __init__(self, context: Context, agents_up_by: float = 0) -> None:
+        """After a reboot, a run is overdue before the agent of its session has started."""
+        self.next_start: float | None = None
+        """The earliest start that lies ahead, as of the last `claim_due`."""
+        self._context = context
+        self._agents_up_by = agents_up_by
+        self._known = stored.names(context.db)
+        self._looked_at_windows: dict[str, float] = {}
+
+    def claim_due(self, now: float) -> Iterator[Claim]:
+        configured = self._context.config.jobs
+        self.forget_removed()
+        ahead = []
+        for job in configured:
+            start = self._start_of(job, now)
+            if start is not None and start > now:
+                ahead.append(start)
+            elif start is not None and self._awaits_agent(job, now):
+                ahead.append(now + 1)
+            elif start is not None and (claimed := self._claim(job, now)):
+                yield claimed
+        self.next_start = min(ahead, default=None)
+
+    def forget_removed(self) -> None:
+        """Only jobs that were known: `jobs add` stores a plan a moment before our config follows."""
+        names = {job.name for job in self._context.config.jobs}
+        for name in self._known - names:
+            stored.forget(self._context.db, name)
+        self._known = names
+
+    def _awaits_agent(self, job: JobConfig, now: float) -> bool:
+        return job.session is not None and now < self._agents_up_by and not sessions.is_up(self._context, job.session)
+
+    def _start_of(self, job: JobConfig, now: float) -> float | None:
+        state = self._follow_windows(job, jobs.state_of(self._context, job, now), now)
+        return jobs.next_start(self._context, job, state, now)[0]
+
+    def _follow_windows(self, job: JobConfig, state: JobState, now: float) -> JobState:
+        """What is known of a window improves while it is open. That reads days of history, so it is done seldom."""
+        timing = jobs.timing_of(self._context, job)
+        if not job.enabled or not isinstance(timing.schedule, EachWindow):
+            return state
+        looked_at = self._looked_at_windows.get(job.name, 0)
+        just_due = looked_at < (state.plan.due_at or 0) <= now
+        if not just_due and abs(now - looked_at) < _WINDOW_LOOK:
+            return state
+        self._looked_at_windows[job.name] = now
+        plan = timing.follow_windows(state.plan, partial(jobs.window_open_at, self._context))
+        if plan != state.plan:
+            with transaction(self._context.db):
+                state = replace(jobs.state_of(self._context, job, now), plan=plan)
+                stored.save_state(self._context.db, state)
+        return state
+
+    def _claim(self, job: JobConfig, now: float) -> Claim | None:
+        if unfinished(self._context, job.name) or not (lock := lock_job(job.name)):
+            return None
+        claimed = None
+        try:
+            # Again under the lock: a run by hand may have just paid what was owed.
+            if self._start_of(job, now) == now:
+                claimed = claim(self._context, job, lock, now)
+        finally:
+            if claimed is None:
+                lock.release()
+        return claimed

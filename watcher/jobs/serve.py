@@ -1,0 +1,100 @@
+"""The jobs' life inside a watcher."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Coroutine
+from contextlib import suppress
+
+import structlog
+
+from watcher.jobs import runner, sessions, worktrees
+from watcher.jobs.claim import Claim
+from watcher.jobs.scheduler import Scheduler
+from watcher.operations import alerts, health
+from watcher.operations.context import Context
+from watcher.policy.actions import Event
+from watcher.store import jobs as stored
+from watcher.store.database import transaction
+from watcher.store.jobs import Status
+
+log = structlog.get_logger(__name__)
+
+_NAP = 1
+"""Short, because the wall clock jumps when a laptop wakes and the config may be edited."""
+_LOOK = 10
+"""How long a change that another process made to the state may go unseen."""
+_STRAYS_NOTE = "stray worktrees"
+
+
+async def serve(context: Context) -> None:
+    await _Service(context).run()
+
+
+class _Service:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._scheduler = Scheduler(context, time.time() + sessions.STARTING_TAKES)
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._look_at = 0.0
+
+    async def run(self) -> None:
+        _report_strays(self._context)
+        config = None
+        try:
+            while True:
+                now = time.time()
+                if self._context.config is not config or not 0 < self._look_at - now <= _LOOK:
+                    config = self._context.config
+                    self._look(now)
+                await asyncio.sleep(min(_NAP, max(self._look_at - time.time(), 0.01)))
+        finally:
+            for task in self._tasks.values():
+                task.cancel()
+            await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+            with suppress(sqlite3.DatabaseError):
+                self._scheduler.forget_removed()
+
+    def _look(self, now: float) -> None:
+        self._look_at = now + _LOOK
+        try:
+            for run in stored.runs_with(self._context.db, Status.RUNNING):
+                if run.job not in self._tasks:
+                    self._start(run.job, runner.recover(self._context, run.job))
+            for claim in self._scheduler.claim_due(now):
+                self._start(claim.job.name, self._carry_out(claim))
+        except sqlite3.OperationalError as error:
+            # Not raised: that would end the runs that are under way.
+            log.warning("no job can start while the state cannot be written", reason=str(error))
+        else:
+            self._look_at = min(self._look_at, self._scheduler.next_start or self._look_at)
+
+    async def _carry_out(self, claim: Claim) -> None:
+        log.info("a job starts", job=claim.job.name, run=claim.run.id)
+        await runner.carry_out(claim)
+        log.info("a job has ended", job=claim.job.name, run=claim.run.id, status=claim.run.status.value)
+        self._look_at = 0
+
+    def _start(self, name: str, work: Coroutine[None, None, None]) -> None:
+        def ended(task: asyncio.Task[None]) -> None:
+            if self._tasks.get(name) is task:
+                del self._tasks[name]
+            if not task.cancelled() and task.exception():
+                log.error("a job's run could not be recorded", job=name, exc_info=task.exception())
+
+        self._tasks[name] = asyncio.create_task(work)
+        self._tasks[name].add_done_callback(ended)
+
+
+def _report_strays(context: Context) -> None:
+    """Worktrees that no recorded run accounts for, as after the state was lost. Each is told of once."""
+    present = {str(path) for path in worktrees.folder().glob("*/")}
+    if not present:
+        return
+    known = [run.worktree for run in stored.runs(context.db) if run.worktree]
+    strays = present - {path for worktree in known for path in (worktree.path, worktrees.copy_path(worktree))}
+    if new := sorted(strays - set(health.recall(context, _STRAYS_NOTE).split("\n"))):
+        detail = "They may hold work. Remove each with `git worktree remove` once you have looked."
+        with transaction(context.db):
+            alerts.notify(context, Event.JOB, "jobs", "found worktrees that runs left behind", detail, "\n".join(new))
+            health.remember(context, _STRAYS_NOTE, "\n".join(strays))

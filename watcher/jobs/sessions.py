@@ -1,0 +1,116 @@
+"""A run in a watched session: its prompt joins the queue, and is followed from there."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from detectors import State
+from watcher.common.errors import UserError
+from watcher.common.text import sentence, shorten
+from watcher.common.times import MINUTE, format_duration
+from watcher.jobs.claim import Claim, Outcome
+from watcher.operations import agents, health, jobs, queue
+from watcher.operations.context import Context
+from watcher.policy.actions import PromptStatus
+from watcher.policy.prompts import MAX_LENGTH
+from watcher.store import agents as stored_agents
+from watcher.store import jobs as stored
+from watcher.store import prompts
+from watcher.store.database import transaction
+from watcher.store.jobs import Run, Status
+
+STARTING_TAKES = MINUTE
+"""How long an agent is given to come up."""
+_LOOK = 0.5
+
+
+def is_up(context: Context, session: str) -> bool:
+    with suppress(UserError):
+        found = agents.matching(context, session)
+        return any(agent.state is not State.GONE and health.is_watched(context, agent.socket) for agent in found)
+    return False
+
+
+async def run_in_session(claim: Claim, session: str, prompt: str) -> Outcome:
+    context = claim.context
+    agent = agents.one(context, session)
+    if not health.is_watched(context, agent.socket):
+        raise UserError(f"only a watcher types into {agent.name}, and none is running; start `panesitter watch`")
+    if len(prompt) > MAX_LENGTH:
+        raise UserError(f"the prompt is over a session's limit of {MAX_LENGTH:,} characters")
+    # Together, so that after a crash the prompt is followed again and not queued again.
+    with transaction(context.db):
+        if left := _left_in_queue(claim, agent.id):
+            claim.run.prompt_id, claim.run.prompt = left.prompt_id, left.prompt
+        else:
+            claim.run.prompt_id = queue.enqueue(context, agent, prompt, f"job {shorten(claim.job.name, 30)}")
+        claim.save()
+    return await follow(claim)
+
+
+def _left_in_queue(claim: Claim, agent_id: int) -> Run | None:
+    """The run before, if it ended while its prompt still waited. This one takes that over, and adds no second copy."""
+    earlier = next((run for run in stored.runs(claim.context.db, claim.job.name) if run.prompt_id), None)
+    prompt = queue.get(claim.context, earlier.prompt_id or 0) if earlier else None
+    return earlier if prompt and prompt.agent_id == agent_id and prompt.status in prompts.WAITING else None
+
+
+async def follow(claim: Claim) -> Outcome:
+    """Time in the queue, in doubt, or stopped by a limit, does not count towards the timeout."""
+    context, session, worked, deserted = claim.context, claim.job.session, 0.0, 0.0
+    status = None
+    while prompt := queue.get(context, claim.run.prompt_id or 0):
+        record = stored_agents.get(context.db, prompt.agent_id)
+        claim.drawn = prompt.text if claim.job.templates else ""  # known only from here after a restart
+        # An agent that left during a stop may be started again for its resume.
+        gone = record is None or (record.memory.state is State.GONE and record.memory.stop is None)
+        deserted = deserted + _LOOK if gone else 0
+        abandoned = deserted > min(claim.job.timeout, STARTING_TAKES)
+        before, status = status, prompt.status
+        match status:
+            case PromptStatus.FINISHED:
+                claim.answer = prompt.answer
+                return Outcome(Status.OK, f"It ran in the session {session}.")
+            case PromptStatus.INTERRUPTED:
+                return Outcome(Status.INTERRUPTED, f"Its turn in the session {session} was cut short.")
+            case PromptStatus.UNSURE:
+                if abandoned:
+                    return Outcome(Status.UNKNOWN, f"The prompt may not have reached {session}, whose agent has left.")
+                if status is not before:
+                    claim.tell(sentence(f"it {jobs.queue_note(claim.job, status)}"))
+            case PromptStatus.REMOVED:
+                break
+            case PromptStatus.QUEUED:
+                if not _may_start(claim) and (outcome := take_back(claim)):
+                    return outcome
+                if abandoned and prompts.withdraw(context.db, prompt.id):
+                    return Outcome(Status.ERROR, f"No agent is running in {session}, so the prompt was not sent.")
+            case PromptStatus.TYPING if not abandoned:
+                pass
+            case _ if record is None or record.memory.stop is None:
+                worked += _LOOK
+        if worked > claim.job.timeout:
+            asks = record is not None and record.memory.state is State.NEEDS_INPUT
+            agent = "waits for a permission or an answer" if asks else "was not interrupted"
+            waited = format_duration(claim.job.timeout)
+            return Outcome(Status.TIMEOUT, f"No answer came from {session} in {waited}. The agent {agent}.")
+        if claim.run.manual and record and not health.is_watched(context, record.socket):
+            return take_back(claim) or Outcome(Status.UNKNOWN, f"The watcher has stopped; look at {session}.")
+        await asyncio.sleep(_LOOK)
+    return Outcome(Status.INTERRUPTED, f"Its prompt was removed from the queue of {session}.")
+
+
+def _may_start(claim: Claim) -> bool:
+    """A prompt can wait in the queue until a blackout begins, or its job is switched off."""
+    if claim.run.manual:
+        return True
+    job, now = next((job for job in claim.context.config.jobs if job.name == claim.job.name), None), time.time()
+    return job is not None and job.enabled and jobs.timing_of(claim.context, job).allowed_from(now) == now
+
+
+def take_back(claim: Claim) -> Outcome | None:
+    """None if it is too late for that."""
+    if not prompts.withdraw(claim.context.db, claim.run.prompt_id or 0):
+        return None
+    status = Status.INTERRUPTED if claim.run.manual else Status.POSTPONED
+    return Outcome(status, f"Its prompt was taken back out of the queue of {claim.job.session}.")

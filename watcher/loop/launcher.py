@@ -1,0 +1,105 @@
+"""Starts the named sessions, and restarts their agents."""
+
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import structlog
+
+from detectors import Detector, Launch, State
+from watcher.common.errors import UserError
+from watcher.config.model import Session
+from watcher.config.setup import Setup
+from watcher.loop.roster import Roster, Tracked
+from watcher.observe.conversations import reopening_command
+from watcher.policy import departures
+from watcher.policy.actions import PromptStatus
+from watcher.store import prompts
+from watcher.store.agents import Agent
+from watcher.store.database import Database, Journal
+from watcher.tmux import panes, sessions, versions
+from watcher.tmux.client import NoServerError, Tmux
+
+log = structlog.get_logger(__name__)
+
+
+class Launcher:
+    def __init__(self, tmux: Tmux, roster: Roster, journal: Journal, setup: Setup) -> None:
+        self._tmux = tmux
+        self._roster = roster
+        self._journal = journal
+        self._setup = setup
+
+    async def missing(self, named: tuple[Session, ...]) -> list[Session]:
+        present = await sessions.names(self._tmux)
+        return [session for session in named if session.name not in present]
+
+    async def start(self, session: Session) -> None:
+        folder = session.cwd or Path.cwd()
+        if not folder.is_dir():
+            raise UserError(
+                f"the folder of session {session.name!r}, {folder}, does not exist; create it or change cwd"
+            )
+        cwd, command = str(folder.resolve()), self._command(session.name)
+        detector = self._detector_for(command)
+        try:
+            listing = await panes.list_panes(self._tmux)
+            live = {(listing.server, pane_id) for pane_id in listing.panes}
+        except NoServerError:
+            live = set()
+        if "." in session.name and live and not versions.keeps_dots_in_names(await sessions.version(self._tmux)):
+            raise UserError(f"the running tmux server is too old for the dot in {session.name!r}; restart it")
+        earlier = self._roster.predecessor(session.name, detector.name, cwd, live)
+        carried = departures.relaunched(earlier.agent.memory, time.time()) if earlier else None
+        reopening = self._reopening(earlier.agent) if earlier and carried else None
+        server, pane_id = await sessions.start_session(self._tmux, session.name, reopening or command, cwd)
+        agent = Agent(self._roster.socket, server, pane_id, session.name, detector.name, cwd, started_by_us=True)
+        if earlier and carried:
+            agent = replace(agent, conversation_id=earlier.agent.conversation_id if reopening else "")
+            self._roster.update(earlier, replace(earlier.agent, memory=carried))
+        tracked = self._roster.admit(agent, earlier)
+        tracked.wake_at = 0
+        self._started(tracked, "started", reopened=reopening is not None)
+
+    async def restart(self, tracked: Tracked, *, afresh: bool) -> None:
+        agent = tracked.agent
+        reopening = None if afresh else self._reopening(agent)
+        await sessions.respawn(self._tmux, agent.pane, reopening or self._command(agent.session))
+        if reopening is None:
+            self._roster.update(tracked, replace(tracked.agent, conversation_id=""))
+        self._started(tracked, "restarted", reopened=reopening is not None)
+
+    def _started(self, tracked: Tracked, verb: str, *, reopened: bool) -> None:
+        agent, how = tracked.agent, "in the same conversation" if reopened else "afresh"
+        log.info(f"{verb} the agent {how}", session=agent.session)
+        self._roster.record(agent, time.time(), verb, how)
+        session = self._setup.config.session(agent.session)
+        if session and session.boot_prompt and not reopened:
+            self._journal.add(partial(_queue_boot_prompt, agent_id=agent.id, text=session.boot_prompt))
+
+    def _command(self, session_name: str) -> str:
+        session = self._setup.config.session(session_name)
+        return (session and session.command) or self._setup.config.watch.command
+
+    def _detector_for(self, command: str) -> Detector:
+        """A guess, until the process itself is seen."""
+        detectors = self._setup.registry.detectors
+        named = (detectors.get(Path(word.strip("'\"")).name) for word in command.split())
+        return next(filter(None, named), detectors["claude"])
+
+    def _reopening(self, agent: Agent) -> str | None:
+        detector = self._setup.registry.detectors.get(agent.kind)
+        others = [tracked.agent for tracked in self._roster if tracked.agent.id != agent.id]
+        shared = any((o.kind, o.cwd) == (agent.kind, agent.cwd) and o.memory.state is not State.GONE for o in others)
+        command = self._command(agent.session)
+        launch = detector.launch if detector else Launch()
+        return reopening_command(command, launch, agent.conversation_id, folder_shared=shared)
+
+
+def _queue_boot_prompt(db: Database, agent_id: int, text: str) -> None:
+    """It takes the place of one that was meant for an earlier run, which may be held."""
+    for prompt in prompts.waiting(db, agent_id):
+        if prompt.source == prompts.BOOT:
+            prompts.mark(db, prompt.id, PromptStatus.REMOVED)
+    prompts.add(db, agent_id, text, prompts.BOOT, time.time())

@@ -1,0 +1,100 @@
+"""One watcher's whole life: its lock, its state, its signals."""
+
+import asyncio
+import signal
+import sqlite3
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import structlog
+
+from watcher.alerts.alert import Alert
+from watcher.common import paths
+from watcher.common.errors import UserError
+from watcher.common.logs import reopen_log_file
+from watcher.config.setup import Setup
+from watcher.loop.companions import Companion
+from watcher.loop.watcher import Watcher
+from watcher.policy.actions import Event
+from watcher.store import parcels, watchers
+from watcher.store.database import DamagedStateError, Database, is_damage, open_database, set_aside
+from watcher.store.locks import ServerLock
+from watcher.tmux.client import Tmux
+
+log = structlog.get_logger(__name__)
+
+_STOPPED = "stopped; the agents keep running"
+
+
+async def run_watcher(
+    socket: str, setup: Setup, companions: Sequence[Companion] = (), *, dry_run: bool = False
+) -> None:
+    """Until SIGINT, SIGTERM or SIGHUP. A dry run has a state of its own, in memory, and may run beside a real one."""
+    tmux = Tmux(socket)
+    if dry_run:
+        with closing(open_database(None)) as db:
+            await _until_signal(Watcher(tmux, db, setup, companions, dry_run=True)).run()
+        log.info(_STOPPED)
+        return
+    lock, state = ServerLock(socket), paths.state_file()
+    news: Alert | None = None
+    rescued: Database | None = None
+    first, stopped = True, False
+    while not stopped:
+        if not lock.take():
+            raise UserError(f"a watcher runs on {socket} already; stop it with Ctrl-C or `panesitter service stop`")
+        try:
+            with closing(open_database(state, check=True)) as db:
+                if rescued:
+                    news, rescued = _put_back(rescued, db, socket), None
+                if news:
+                    parcels.drop_off(db, news)
+                opened, start_sessions, first, news = paths.identity(state), first, False, None
+                watcher = _until_signal(Watcher(tmux, db, setup, companions))
+                may_go_on = partial(_nothing_deleted, lock, opened)
+                stopped = await watcher.run(start_sessions=start_sessions, may_go_on=may_go_on)
+                if paths.identity(state) != opened and not stopped:
+                    db.backup(rescued := sqlite3.connect(":memory:"))
+        except (sqlite3.DatabaseError, DamagedStateError) as error:
+            if not is_damage(error):
+                raise
+            aside = set_aside(state)
+            log.error("the state file is damaged, and has been set aside", reason=str(error), kept_as=str(aside))
+            news = _damage_alert(aside)
+    log.info(_STOPPED)
+
+
+def _nothing_deleted(lock: ServerLock, opened: object) -> bool:
+    """A lock alone, as when /tmp is cleaned, is simply taken again."""
+    return paths.identity(paths.state_file()) == opened and (lock.intact() or lock.take())
+
+
+def _put_back(rescued: Database, db: Database, socket: str) -> Alert:
+    """A deleted file lives on while it is open, so nothing in it need be lost."""
+    reopen_log_file()
+    with closing(rescued):
+        # Another server's watcher may have got here first, or the user may have brought in a backup.
+        if socket in watchers.heartbeats(db):
+            detail = "It goes on with the one that is there now."
+        else:
+            rescued.backup(db)
+            detail = "It has put back its pauses, queues and history. To start afresh, stop the watcher first."
+    headline = "found its state file deleted or replaced"
+    log.error(headline, detail=detail)
+    return Alert(Event.WATCHER, time.time(), headline, detail)
+
+
+def _until_signal(watcher: Watcher) -> Watcher:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # Under nohup, a hang-up stays ignored.
+        if number is not signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(number, watcher.stop)
+    return watcher
+
+
+def _damage_alert(aside: Path) -> Alert:
+    detail = f"It is kept as {aside}. Stops are read from the screens again; queued prompts and pauses are not."
+    return Alert(Event.WATCHER, time.time(), "found its state file damaged, and set it aside", detail)

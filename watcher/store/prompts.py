@@ -1,0 +1,87 @@
+"""The queues of prompts, and what became of each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from watcher.policy.actions import PromptStatus
+from watcher.store.database import Database
+
+BOOT = "boot"
+"""The source of a boot prompt, which goes before all others."""
+WAITING = (PromptStatus.QUEUED, PromptStatus.TYPING, PromptStatus.UNSURE)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    id: int
+    agent_id: int
+    text: str
+    source: str
+    added_at: float
+    rush_until: float
+    expires: bool
+    """It goes by `rush_until` or not at all."""
+    wants_answer: bool | None
+    status: PromptStatus
+    answer: str
+
+
+def _prompt(row: Any) -> Prompt:
+    prompt_id, agent_id, text, source, added_at, rush_until, expires, wants_answer, status, answer = row
+    wanted = None if wants_answer is None else bool(wants_answer)
+    return Prompt(
+        prompt_id, agent_id, text, source, added_at, rush_until, bool(expires), wanted, PromptStatus(status), answer
+    )
+
+
+def add(
+    db: Database,
+    agent_id: int,
+    text: str,
+    source: str,
+    now: float,
+    *,
+    rush_until: float = 0,
+    expires: bool = False,
+    wants_answer: bool | None = None,
+) -> int:
+    row = (agent_id, text, source, now, rush_until, expires, wants_answer, PromptStatus.QUEUED)
+    return int(db.execute("INSERT INTO prompts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, '')", row).lastrowid or 0)
+
+
+def get(db: Database, prompt_id: int) -> Prompt | None:
+    row = db.execute("SELECT * FROM prompts WHERE id = ?", (prompt_id,)).fetchone()
+    return _prompt(row) if row else None
+
+
+def waiting(db: Database, agent_id: int | None = None) -> list[Prompt]:
+    """In the order in which they go. One that is being typed, or is in doubt, is still waiting."""
+    rows = db.execute(
+        "SELECT * FROM prompts WHERE status IN (?, ?, ?) AND agent_id = coalesce(?, agent_id) ORDER BY source != ?, id",
+        (*WAITING, agent_id, BOOT),
+    )
+    return [_prompt(row) for row in rows]
+
+
+def mark(db: Database, prompt_id: int, status: PromptStatus, answer: str = "") -> None:
+    """One that is in doubt no longer expires."""
+    db.execute(
+        "UPDATE prompts SET status = ?, answer = ?, expires = expires AND ? WHERE id = ? AND status != ?",
+        (status, answer, status is not PromptStatus.UNSURE, prompt_id, PromptStatus.REMOVED),
+    )
+
+
+def remove(db: Database, prompt_id: int) -> bool:
+    """False while it is being typed, and once it has gone."""
+    row = (PromptStatus.REMOVED, prompt_id, PromptStatus.QUEUED, PromptStatus.UNSURE)
+    return db.execute("UPDATE prompts SET status = ? WHERE id = ? AND status IN (?, ?)", row).rowcount == 1
+
+
+def withdraw(db: Database, prompt_id: int) -> bool:
+    """Remove it only if it surely has not gone. One in doubt is the user's to decide on."""
+    row = (PromptStatus.REMOVED, prompt_id, PromptStatus.QUEUED)
+    return db.execute("UPDATE prompts SET status = ? WHERE id = ? AND status = ?", row).rowcount == 1
+
+
+def prune(db: Database, before: float) -> None:
+    db.execute("DELETE FROM prompts WHERE added_at < ? AND status NOT IN (?, ?, ?)", (before, *WAITING))

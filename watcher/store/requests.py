@@ -1,0 +1,37 @@
+"""What front ends ask of the watcher, and its replies."""
+
+from watcher.policy.actions import Reply
+from watcher.policy.inputs import Ask, Request
+from watcher.store.database import Database
+
+
+def add(db: Database, agent_id: int, ask: Ask, now: float, episode: int | None) -> int:
+    row = (agent_id, ask, now, episode)
+    return int(db.execute("INSERT INTO requests (agent_id, ask, at, episode) VALUES (?, ?, ?, ?)", row).lastrowid or 0)
+
+
+def waiting(db: Database) -> dict[int, list[Request]]:
+    """By agent, oldest first."""
+    found: dict[int, list[Request]] = {}
+    query = "SELECT agent_id, id, ask, at, episode FROM requests WHERE NOT taken ORDER BY id"
+    for agent_id, request_id, ask, at, episode in db.execute(query):
+        found.setdefault(agent_id, []).append(Request(request_id, Ask(ask), at, episode))
+    return found
+
+
+def take(db: Database, request_id: int) -> bool:
+    """Marks it as no longer waiting. False if it was taken already."""
+    return db.execute("UPDATE requests SET taken = 1 WHERE id = ? AND NOT taken", (request_id,)).rowcount == 1
+
+
+def answer(db: Database, reply: Reply) -> None:
+    db.execute("UPDATE requests SET done = ?, reply = ? WHERE id = ?", (reply.done, reply.text, reply.request_id))
+
+
+def reply_to(db: Database, request_id: int) -> Reply | None:
+    row = db.execute("SELECT done, reply FROM requests WHERE id = ? AND reply IS NOT NULL", (request_id,)).fetchone()
+    return Reply(request_id, bool(row[0]), row[1]) if row else None
+
+
+def prune(db: Database, before: float) -> None:
+    db.execute("DELETE FROM requests WHERE taken AND at < ?", (before,))

@@ -1,0 +1,93 @@
+"""Each watcher's sign of life and standing problems, and small named notes that outlive a run."""
+
+import os
+import time
+from typing import NamedTuple
+
+from watcher.store.database import Database
+
+CONFIG_AWAY = "config away"
+"""The problem of a watcher that goes on with settings whose file is missing or empty."""
+
+
+class Heartbeat(NamedTuple):
+    socket: str
+    pid: int | None
+    version: str
+    swept_at: float
+    overdue_after: float
+
+    @property
+    def running(self) -> bool:
+        if self.pid is None:
+            return False
+        try:
+            os.kill(self.pid, 0)
+        except OSError:
+            return False
+        return not (self.overdue(time.time()) and ended_or_replaced(self.pid, self.swept_at))
+
+    def overdue(self, now: float) -> bool:
+        return now - self.swept_at > self.overdue_after
+
+
+def ended_or_replaced(pid: int, moment: float) -> bool:
+    """Whether the process that had this id at that moment is gone. After a reboot, another may have the id."""
+    import psutil  # too slow for every `status --short`
+
+    try:
+        process = psutil.Process(pid)
+        # A start time can be a second out.
+        return process.status() == psutil.STATUS_ZOMBIE or process.create_time() > moment + 2
+    except psutil.Error:
+        return True
+
+
+class Glance(NamedTuple):
+    socket: str
+    state: str
+    needs_user: bool
+    due_at: float | None
+
+
+def overview(db: Database) -> list[Glance]:
+    """The watched agents, without the cost of reading their records."""
+    return [Glance(*row) for row in db.execute("SELECT socket, state, needs_user, due_at FROM agents WHERE watched")]
+
+
+def beat(db: Database, heartbeat: Heartbeat) -> None:
+    db.execute("INSERT OR REPLACE INTO watchers VALUES (?, ?, ?, ?, ?)", heartbeat)
+
+
+def forget(db: Database, socket: str) -> None:
+    db.execute("DELETE FROM watchers WHERE socket = ?", (socket,))
+    clear_problems(db, socket)
+
+
+def heartbeats(db: Database) -> dict[str, Heartbeat]:
+    return {row[0]: Heartbeat(*row) for row in db.execute("SELECT * FROM watchers ORDER BY swept_at DESC")}
+
+
+def set_problem(db: Database, socket: str, name: str, text: str) -> None:
+    """Empty text clears it."""
+    if text:
+        db.execute("INSERT OR REPLACE INTO problems VALUES (?, ?, ?)", (socket, name, text))
+    else:
+        db.execute("DELETE FROM problems WHERE socket = ? AND name = ?", (socket, name))
+
+
+def clear_problems(db: Database, socket: str) -> None:
+    db.execute("DELETE FROM problems WHERE socket = ?", (socket,))
+
+
+def problems(db: Database, socket: str) -> dict[str, str]:
+    return dict(db.execute("SELECT name, text FROM problems WHERE socket = ? ORDER BY name", (socket,)))
+
+
+def write_note(db: Database, name: str, value: str) -> None:
+    db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value))
+
+
+def read_note(db: Database, name: str) -> str:
+    row = db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+    return str(row[0]) if row else ""
