@@ -9,8 +9,8 @@ import psutil
 
 from watcher.common import paths
 from watcher.common.logs import start_logging
-from watcher.config.setup import Setup
-from watcher.frontends.companions import companions
+from watcher.config.live import LiveConfig
+from watcher.frontends.cli.background import background_tasks
 from watcher.loop.watcher import Watcher
 from watcher.store.database import open_database
 from watcher.tmux.client import Tmux
@@ -32,9 +32,11 @@ async def main(socket, sweeps):
             if self.done == sweeps:
                 self.stop()
 
-    setup = Setup()
+    live_config = LiveConfig()
     start_logging(paths.log_file(), logging.ERROR)
-    await Restless(Tmux(socket), open_database(paths.state_file()), setup, companions(setup, socket, web=False)).run()
+    await Restless(
+        Tmux(socket), open_database(paths.state_file()), live_config, background_tasks(live_config, socket, web=False)
+    ).run()
     print(json.dumps(samples))
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from posixpath import basename
 
 from detectors.agent import LayoutDetector
-from detectors.layout import Box, Layout, Turn, is_ghost
+from detectors.layout import Box, LastTurn, Layout, is_ghost
 from detectors.process import find_program
 from detectors.reading import Blocker, Newest, Reading, State
 from detectors.rules import Rule
@@ -94,7 +94,7 @@ class _PromptAgent(LayoutDetector):
         newest = Newest.OUTPUT if said else Newest.NOTHING if previous is None else Newest.PROMPT
         return Layout(
             screen,
-            Turn(newest, notice=message, answer=last_lines(said), progress=fingerprint([*said, *rows[at:end]])),
+            LastTurn(newest, notice=message, answer=last_lines(said), progress=fingerprint([*said, *rows[at:end]])),
             box,
             status=lines([*said[-1:], *rows[at + 1 : end][-1:], box.placeholder, *footer]),
             obstacle=None if is_footer else Blocker.UNREADABLE,
@@ -112,7 +112,7 @@ class _PromptAgent(LayoutDetector):
         last = [row for row in screen.rows[start:] if row and not is_border(row)][-_MESSAGE_ROWS:]
         if any(_ASKS.search(row.strip("│ ")) for row in last[-2:]):
             return _asking(screen, last)
-        return Layout(screen, Turn(notice=lines(last), progress=fingerprint(last)), status=lines(last))
+        return Layout(screen, LastTurn(notice=lines(last), progress=fingerprint(last)), status=lines(last))
 
 
 def _compile(agent: str, key: str, pattern: str, *, whole: bool) -> UserPattern:

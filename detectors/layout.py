@@ -30,7 +30,7 @@ class Box:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class LastTurn:
     """How the conversation ends."""
 
     newest: Newest = Newest.HIDDEN
@@ -49,7 +49,7 @@ class Turn:
 @dataclass(frozen=True, slots=True)
 class Layout:
     screen: Screen
-    turn: Turn = field(default_factory=Turn)
+    turn: LastTurn = field(default_factory=LastTurn)
     box: Box | None = None
     dialog: str = ""
     """All the text of whatever is open."""

@@ -11,7 +11,7 @@ SOURCES = [file for package in ("watcher", "detectors", "notifiers") for file in
 MAY_IMPORT = {
     "detectors": (),
     "notifiers": (),
-    "watcher.common": (),
+    "watcher.common": ("detectors",),
     "watcher.policy": ("detectors", "watcher.common"),
 }
 

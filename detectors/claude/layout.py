@@ -10,7 +10,7 @@ from dataclasses import replace
 from detectors.claude import diff_panel
 from detectors.claude.events import Kind, mark
 from detectors.claude.transcript import Transcript, earlier_stop
-from detectors.layout import BOTTOM_ROWS, Box, Layout, Turn, is_ghost
+from detectors.layout import BOTTOM_ROWS, Box, LastTurn, Layout, is_ghost
 from detectors.reading import Blocker, Newest, OwnWait
 from detectors.screen import Screen, indent
 from detectors.text import fingerprint, gist, lines
@@ -95,9 +95,9 @@ def _around_box(screen: Screen, top: int, bottom: int, width: int) -> Layout:
     scrolled = any(_SCROLLED_UP.search(row) for row in rows[max(last_in_view - 3, 0) : top])
     obstacle = Blocker.PANEL if _footer_is_focused(screen, bottom) else _obstacle(box, footer)
     shows_other_conversation = obstacle is Blocker.OTHER_BOX and mark(box.row) is not Kind.SHELL
-    turn = Turn() if scrolled or (shows_other_conversation and not transcript.turn.stop) else transcript.turn
+    turn = LastTurn() if scrolled or (shows_other_conversation and not transcript.turn.stop) else transcript.turn
     if not any(rows[:end]) and screen.height > _SHORT_PANE:
-        turn = Turn(Newest.NOTHING)
+        turn = LastTurn(Newest.NOTHING)
     if running:
         turn = replace(turn, progress=turn.progress + fingerprint(running))
     spinner = "" if scrolled else transcript.spinner

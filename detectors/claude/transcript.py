@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from detectors.claude.events import Event, Kind, events_backwards, is_alarming, mark
 from detectors.claude.rules import RETRY_COUNTDOWN
-from detectors.layout import Turn, stop_and_prompt
+from detectors.layout import LastTurn, stop_and_prompt
 from detectors.reading import Newest, OwnWait
 from detectors.screen import Screen
 from detectors.text import fingerprint, last_lines, unwrap
@@ -74,13 +74,13 @@ class Transcript:
             return OwnWait.ARMED
         return OwnWait.CANCELLED if _WAIT_CANCELLED_BY_USER.match(notice) else OwnWait.NONE
 
-    def _read(self, events: Iterator[Event]) -> Turn:
+    def _read(self, events: Iterator[Event]) -> LastTurn:
         for event in events:
             if (newest := self._classify(event)) is not None:
                 return self._turn(newest, event, events)
         if waiting := next((text for text in reversed(self._notices) if _WAITING.match(text)), ""):
-            return Turn(Newest.STOP, waiting)  # the limit itself is off the screen
-        return Turn(notice=self._notice(), progress=self._progress())
+            return LastTurn(Newest.STOP, waiting)  # the limit itself is off the screen
+        return LastTurn(notice=self._notice(), progress=self._progress())
 
     def _notice(self) -> str:
         return self._notices[0] if self._notices else ""
@@ -206,20 +206,20 @@ class Transcript:
         if not self.note and (failed := _SUBAGENT_FAILED.match(text)):
             self.note = f"{failed[1]}: {failed[2].partition(' (error type')[0]}"
 
-    def _turn(self, newest: Newest, event: Event, older: Iterator[Event]) -> Turn:
+    def _turn(self, newest: Newest, event: Event, older: Iterator[Event]) -> LastTurn:
         announced = next((text for text in reversed(self._notices) if text.startswith("Usage limit reached")), "")
         if announced and newest in (Newest.PROMPT, Newest.OUTPUT):
-            return Turn(Newest.STOP, announced)  # a limit that came with no error of its own
+            return LastTurn(Newest.STOP, announced)  # a limit that came with no error of its own
         if newest in (Newest.PROMPT, Newest.NOTHING):
             unexplained = [text for text in self._notices if not _BULLET_NOTICE.match(text)]
             if newest is Newest.PROMPT and unexplained and not (self.spinner or self.closed or self.waits_for_agent):
-                return Turn(Newest.STOP, unexplained[0])  # it took the place of an answer
-            return Turn(newest, notice=self._notice(), progress=self._progress())
+                return LastTurn(Newest.STOP, unexplained[0])  # it took the place of an answer
+            return LastTurn(newest, notice=self._notice(), progress=self._progress())
         output = self._rest_of_turn(older if newest is Newest.STOP else chain([event], older))
         text = _CHANGING_HINT.sub("", self._text(event)) if newest is Newest.STOP else last_lines(_body(event))
         if newest is Newest.OUTPUT and event.kind is Kind.NOTICE:
             output.append(event)
-        return Turn(newest, text, self._notice(), _answer(output), self._progress())
+        return LastTurn(newest, text, self._notice(), _answer(output), self._progress())
 
     def _rest_of_turn(self, events: Iterator[Event]) -> list[Event]:
         """The model's output back to the prompt, oldest first."""

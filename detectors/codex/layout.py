@@ -3,7 +3,7 @@
 import re
 
 from detectors.codex import transcript
-from detectors.layout import Box, Layout, Turn, is_ghost
+from detectors.layout import Box, LastTurn, Layout, is_ghost
 from detectors.reading import Blocker
 from detectors.screen import Screen
 from detectors.text import gist, lines
@@ -48,7 +48,7 @@ def lay_out(screen: Screen) -> Layout:
     hidden_turn = scrolled or other_thread
     return Layout(
         screen,
-        Turn() if hidden_turn else transcript.newest_turn(events, width, rows[first:at]),
+        LastTurn() if hidden_turn else transcript.newest_turn(events, width, rows[first:at]),
         box,
         status=lines([status, *footer.split("\n")]),
         busy="status-line" if status else "",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from detectors.codex.rules import RETRY_COUNTDOWN
-from detectors.layout import Turn, stop_and_prompt
+from detectors.layout import LastTurn, stop_and_prompt
 from detectors.reading import Newest
 from detectors.screen import indent
 from detectors.text import fingerprint, last_lines, unwrap
@@ -115,7 +115,7 @@ def earlier_stop(events: list[Event], width: int) -> str:
     return ""
 
 
-def newest_turn(events: list[Event], width: int, rows: list[str]) -> Turn:
+def newest_turn(events: list[Event], width: int, rows: list[str]) -> LastTurn:
     start = max((index for index, event in enumerate(events) if event.mark == "›"), default=0)
     turn = events[start:]
     output = [event for event in turn if event.mark and event.mark in "•◦▸"]
@@ -131,12 +131,12 @@ def newest_turn(events: list[Event], width: int, rows: list[str]) -> Turn:
         earlier = [event for event in turn[: stops[-1]] if any(event is spoken for spoken in output)]
         if stop.mark != "✗" or stop is turn[-1]:
             newest = Newest.INTERRUPTION if stop.is_interruption(width) else Newest.STOP
-            return Turn(newest, stop.text(width), "", _answer(earlier), progress)
+            return LastTurn(newest, stop.text(width), "", _answer(earlier), progress)
     notice = turn[-1].text(width) if turn[-1].mark in ("⚠", "ℹ") else ""
     if output:
-        return Turn(Newest.OUTPUT, last_lines(output[-1].body()), notice, _answer(output), progress)
+        return LastTurn(Newest.OUTPUT, last_lines(output[-1].body()), notice, _answer(output), progress)
     newest = Newest.PROMPT if start else Newest.NOTHING if shows_start else Newest.HIDDEN
-    return Turn(newest, notice=notice, progress=progress)
+    return LastTurn(newest, notice=notice, progress=progress)
 
 
 def _answer(output: list[Event]) -> str:

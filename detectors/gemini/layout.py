@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from detectors.layout import Box, Layout, Turn, stop_and_prompt
+from detectors.layout import Box, LastTurn, Layout, stop_and_prompt
 from detectors.reading import Blocker, Newest
 from detectors.screen import Screen, indent
 from detectors.text import fingerprint, gist, is_border, last_lines, lines, squeeze, unwrap
@@ -168,7 +168,7 @@ def _is_printed_by(command: str, event: _Event) -> bool:
     return bool(command) and (is_own_error or bool(_COMPRESSED.match(lines(event.rows[:1]))))
 
 
-def _turn(events: list[_Event], width: int) -> Turn:
+def _turn(events: list[_Event], width: int) -> LastTurn:
     turn: list[_Event] = []
     shows_start = any(_NEW_RUN.match(row) for row in events[0].rows[:1])
     opening = Newest.NOTHING if shows_start else Newest.HIDDEN
@@ -186,7 +186,7 @@ def _turn(events: list[_Event], width: int) -> Turn:
     prose = [event for event in output if event.mark == "✦"]
     if turn and not turn[0].mark and not shows_start and any(row.startswith("  ") for row in turn[0].rows):
         output, prose = [turn[0], *output], [turn[0], *prose]
-    so_far = Turn(
+    so_far = LastTurn(
         Newest.OUTPUT if output else opening,
         text=last_lines(output[-1].body()) if output else "",
         notice=turn[-1].text(width) if turn and turn[-1].mark in ("ℹ", "⚠") else "",

@@ -9,24 +9,24 @@ from notifiers.registry import notifier_for
 from notifiers.telegram import TelegramNotifier
 from tests.support.receiver import PROXY_PAGE, Receiver
 from tests.support.waiting import eventually
-from watcher.alerts.alert import Alert, Parcel
-from watcher.alerts.courier import Courier
+from watcher.alerts.alert import Alert, Delivery
 from watcher.alerts.destinations import Destination, destinations_for
 from watcher.alerts.outbox import Outbox
+from watcher.alerts.sender import Sender
 from watcher.config.model import Alerts, Config
 from watcher.policy.actions import Choice, Event
-from watcher.store import parcels
+from watcher.store import deliveries
 from watcher.store.database import Journal, open_database
 
 NIGHT = datetime(2027, 1, 5, 23, 30, tzinfo=UTC).timestamp()
 HOUR = 3600
 
 
-class Depot:
+class DeliveryKeeper:
     def __init__(self):
         self.mutes, self.problem = {}, ""
 
-    def store(self, parcels, new_receipt=None):
+    def store(self, deliveries, new_receipt=None):
         pass
 
     def report(self, destination, problem):
@@ -38,17 +38,19 @@ class Depot:
 
 class Post:
     def __init__(self, destination, **settings):
-        self.depot = Depot()
-        self.courier = Courier(destination, self.depot, lambda: Alerts(**settings))
+        self.outbox = DeliveryKeeper()
+        self.sender = Sender(destination, self.outbox, lambda: Alerts(**settings))
 
     def add(self, event, name, at=NIGHT, **fields):
-        parcel = Parcel("test", Alert(event, at, event.value, name=name, session=name, agent_id=hash(name), **fields))
-        self.courier.parcels.append(parcel)
-        return parcel
+        delivery = Delivery(
+            "test", Alert(event, at, event.value, name=name, session=name, agent_id=hash(name), **fields)
+        )
+        self.sender.deliveries.append(delivery)
+        return delivery
 
     async def deliver(self, now):
         """Returns the pause that a failure asked for."""
-        while (pause := await self.courier.work(now)) == 0:
+        while (pause := await self.sender.work(now)) == 0:
             pass
         return pause
 
@@ -73,13 +75,13 @@ async def test_after_hours_down_the_user_gets_what_still_matters_and_one_summary
     post.add(Event.INPUT, "waiting", cause="open dialog", quote="rm -rf build")
     post.add(Event.LIMIT, "limited", cause="limit", reset_at=NIGHT + 5 * HOUR)
     assert [await post.deliver(NIGHT + 5) for _ in range(8)] == [1, 2, 4, 8, 16, 32, 60, 60]
-    assert "Cannot reach Telegram" in post.depot.problem
+    assert "Cannot reach Telegram" in post.outbox.problem
     telegram.up()
     await post.deliver(NIGHT + 3 * HOUR)
     summary, dialog, limit = texts(telegram.sent)
     assert "30 alerts waited" in summary and "agent1: finished (and 14 like it before)" in summary
     assert "rm -rf build" in dialog and "This was at" in dialog and "(in 2h)" in limit
-    assert not post.depot.problem
+    assert not post.outbox.problem
 
 
 @pytest.mark.parametrize("outage", ["down", "proxy"])
@@ -115,7 +117,7 @@ async def test_a_refusal_that_may_pass_is_waited_out_and_nothing_is_lost(
     post = Post(chat)
     post.add(Event.RESUMED, "work")
     telegram.fail("sendMessage", status, description, **parameters)
-    assert await post.deliver(NIGHT) == pause and post.depot.problem
+    assert await post.deliver(NIGHT) == pause and post.outbox.problem
     await post.deliver(NIGHT + pause)
     assert len(telegram.sent) == 1
 
@@ -130,9 +132,9 @@ async def test_a_refused_alert_is_retried_and_blocks_no_other(telegram, chat):
     post.add(Event.FINISHED, "good")
     telegram.fail("sendMessage", 400, "Bad Request: something about this message", times=2)
     await post.deliver(NIGHT)
-    assert names(telegram.sent) == ["good"] and "something about" in post.depot.problem.lower()
+    assert names(telegram.sent) == ["good"] and "something about" in post.outbox.problem.lower()
     await post.deliver(NIGHT + 1)
-    assert names(telegram.sent) == ["good", "bad"] and not post.depot.problem
+    assert names(telegram.sent) == ["good", "bad"] and not post.outbox.problem
 
 
 async def test_an_alert_that_is_always_refused_backs_off_and_is_given_up_after_a_month(telegram, chat):
@@ -146,7 +148,7 @@ async def test_an_alert_that_is_always_refused_backs_off_and_is_given_up_after_a
             telegram.intercepted.clear()
     assert tried_at == [0, 1, 3, 7, 15, 31, 63, 123, 183]
     await post.deliver(NIGHT + 31 * 24 * HOUR)
-    assert post.courier.parcels == []
+    assert post.sender.deliveries == []
 
 
 async def test_a_proxy_that_refuses_everything_is_like_any_outage(telegram, chat):
@@ -162,7 +164,7 @@ async def test_a_proxy_that_refuses_everything_is_like_any_outage(telegram, chat
     telegram.recover()
     await post.deliver(NIGHT + 120)
     summary, dialog = texts(telegram.sent)
-    assert "14 alerts waited" in summary and dialog.startswith("waiting") and not post.depot.problem
+    assert "14 alerts waited" in summary and dialog.startswith("waiting") and not post.outbox.problem
 
 
 async def test_a_refused_summary_holds_up_none_of_its_alerts(telegram, chat):
@@ -183,7 +185,7 @@ async def test_an_agent_that_cannot_join_a_limits_alert_gets_its_own(telegram, c
     assert names(telegram.sent) == ["one", "two"]
     telegram.recover()
     await post.deliver(NIGHT + 3)
-    assert not post.depot.problem
+    assert not post.outbox.problem
 
 
 async def test_an_agent_that_meets_the_same_limit_later_joins_its_alert(telegram, chat):
@@ -192,23 +194,23 @@ async def test_an_agent_that_meets_the_same_limit_later_joins_its_alert(telegram
     await post.deliver(NIGHT + 2)
     second = post.add(Event.LIMIT, "two", NIGHT + 600, cause="2", **shared)
     await post.deliver(NIGHT + 602)
-    for parcel in (first, second):
-        parcel.outcome, parcel.needs_edit = "work went on", True
+    for delivery in (first, second):
+        delivery.outcome, delivery.needs_edit = "work went on", True
         await post.deliver(NIGHT + HOUR)
     assert len(telegram.sent) == 1 and texts(telegram.edits)[0].startswith("one, two on")
     assert [bool(edit["buttons"]) for edit in telegram.edits] == [True, True, False]
-    assert post.courier.parcels == []
+    assert post.sender.deliveries == []
 
 
 async def test_a_shared_alert_does_not_grow_as_an_agent_comes_and_goes(chat):
     post = Post(chat)
     post.add(Event.LIMIT, "waiting", cause="stands", reset_at=NIGHT + HOUR)
     for number in range(10):
-        parcel = post.add(Event.LIMIT, "flapping", cause=str(number), reset_at=NIGHT + HOUR)
+        delivery = post.add(Event.LIMIT, "flapping", cause=str(number), reset_at=NIGHT + HOUR)
         await post.deliver(NIGHT + 2)
-        parcel.outcome, parcel.needs_edit = "work went on", True
+        delivery.outcome, delivery.needs_edit = "work went on", True
         await post.deliver(NIGHT + 2)
-    assert [parcel.alert.cause for parcel in post.courier.parcels] == ["stands", "9"]
+    assert [delivery.alert.cause for delivery in post.sender.deliveries] == ["stands", "9"]
 
 
 async def test_quiet_hours_deliver_silently(telegram, chat):
@@ -234,7 +236,7 @@ async def test_a_service_that_cannot_be_silent_gets_one_summary_after_quiet_hour
 
 async def test_a_mute_holds_only_its_session_and_ends_by_itself(telegram, chat):
     post = Post(chat)
-    post.depot.mutes = {"noisy": NIGHT + HOUR}
+    post.outbox.mutes = {"noisy": NIGHT + HOUR}
     post.add(Event.INPUT, "noisy", cause="dialog")
     post.add(Event.FINISHED, "other")
     await post.deliver(NIGHT)
@@ -249,8 +251,8 @@ async def test_a_chat_migration_is_followed_told_and_remembered(telegram):
     telegram.fail("sendMessage", 400, "Bad Request: group chat was upgraded", migrate_to_chat_id=-100777)
 
     def all_delivered(count):
-        journal.flush()  # as each tick does; else a parcel on its way is not yet among the live ones
-        return len(telegram.sent) == count and not parcels.live(journal.db, "socket")
+        journal.flush()  # as each tick does; else a delivery on its way is not yet among the live ones
+        return len(telegram.sent) == count and not deliveries.live(journal.db, "socket")
 
     for expected in (2, 3):
         outbox = Outbox(journal, "socket", lambda: config)

@@ -3,9 +3,9 @@ import tomllib
 import typing
 from pathlib import Path
 
+from watcher.config.live import detectors_for
 from watcher.config.load import VARIABLES
 from watcher.config.model import Config
-from watcher.config.setup import detectors_for
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "examples/config.toml").read_text(encoding="utf-8")

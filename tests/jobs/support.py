@@ -11,13 +11,13 @@ from zoneinfo import ZoneInfo
 import tomlkit
 
 from watcher.common import paths
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 from watcher.jobs import results, runner
-from watcher.jobs.claim import Outcome, claim, lock_job
+from watcher.jobs.claim import RunResult, claim, lock_job
 from watcher.jobs.scheduler import Scheduler
 from watcher.observe.processes import ProcessTable
 from watcher.operations import jobs
-from watcher.store import parcels
+from watcher.store import deliveries
 from watcher.store.jobs import Status
 
 alive = ProcessTable.exists
@@ -87,7 +87,7 @@ class Bench:
         config = {"watch": {"command": self.claude.path}, **tables, "jobs": complete}
         paths.config_file().parent.mkdir(parents=True, exist_ok=True)
         paths.config_file().write_text(tomlkit.dumps(config))
-        self.context.setup.adopt(Setup())
+        self.context.live_config.adopt(LiveConfig())
 
     def restart(self):
         self.scheduler = Scheduler(self.context)
@@ -103,7 +103,7 @@ class Bench:
         await runner.carry_out(claimed)
         return jobs.list_runs(self.context, name, 1)[0]
 
-    def simulate(self, start, end, play=lambda claim: Outcome(Status.OK)):
+    def simulate(self, start, end, play=lambda claim: RunResult(Status.OK)):
         """The claims made while the clock goes from `start` to `end`. Runs take no time, and end as `play` says."""
         now, claims = start, []
         while now is not None and now < end:
@@ -115,7 +115,7 @@ class Bench:
             now = now if due else self.scheduler.next_start
         return claims
 
-    def starts(self, start, end, play=lambda claim: Outcome(Status.OK)):
+    def starts(self, start, end, play=lambda claim: RunResult(Status.OK)):
         return [claim.run.started_at for claim in self.simulate(start, end, play)]
 
     def status(self, now, name="job"):
@@ -123,4 +123,4 @@ class Bench:
 
     def alerts(self):
         """Those since the last call."""
-        return parcels.collect(self.context.db)
+        return deliveries.collect(self.context.db)

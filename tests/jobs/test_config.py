@@ -10,7 +10,7 @@ from tests.jobs.support import at
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.times import DAY
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 
 EXAMPLES = Path(__file__).parents[2] / "examples/jobs"
 
@@ -50,7 +50,7 @@ def test_a_job_that_cannot_be_understood_is_an_error_of_one_line(bench, job, wor
 def test_the_examples_load_together_and_run_through_a_week(bench):
     paths.config_file().parent.mkdir(parents=True)
     paths.config_file().write_text("\n".join(example.read_text() for example in EXAMPLES.glob("*.toml")))
-    bench.context.setup.adopt(Setup())
+    bench.context.live_config.adopt(LiveConfig())
     names = [claim.job.name for claim in bench.simulate(at("2027-01-04"), at("2027-01-04") + 7 * DAY)]
     assert {name: names.count(name) for name in set(names)} == {
         "morning-review": 5,

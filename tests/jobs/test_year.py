@@ -10,7 +10,7 @@ import pytest
 from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
 from watcher.jobs import runner
-from watcher.jobs.claim import Outcome, lock_job
+from watcher.jobs.claim import RunResult, lock_job
 from watcher.operations import jobs
 from watcher.store import jobs as stored
 from watcher.store.jobs import Status
@@ -26,7 +26,7 @@ def year(bench, zone):
 def limited(reset_at, banner="You've hit your 5-hour limit"):
     def play(claim):
         claim.run.reset_at = reset_at
-        return Outcome(Status.LIMIT, banner)
+        return RunResult(Status.LIMIT, banner)
 
     return play
 

@@ -10,7 +10,7 @@ from watcher.alerts.outbox import Outbox
 from watcher.alerts.pacing import Pacer
 from watcher.config.model import Config
 from watcher.policy.actions import Event
-from watcher.store import parcels
+from watcher.store import deliveries
 from watcher.store.database import Journal, open_database
 
 
@@ -24,7 +24,7 @@ async def test_a_burst_is_spread_out_over_a_restart_and_holds_up_no_other_destin
         return [str(request.json) for request in receiver.requests if request.path == path]
 
     async def restart(undelivered):
-        await eventually(lambda: len(parcels.live(journal.db, "socket")) == undelivered)
+        await eventually(lambda: len(deliveries.live(journal.db, "socket")) == undelivered)
         await outbox.close()
         fresh = Outbox(journal, "socket", Config)
         await fresh.open(destinations)

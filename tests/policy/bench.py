@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 from detectors import Blocker, Escape, Newest, Reading, State
 from watcher.config.model import Config
-from watcher.policy.actions import MarkPrompt, Note, Press, PromptStatus, Reply, Restart, Settle, Tell
+from watcher.policy.actions import MarkPrompt, Note, Press, PromptStatus, Reply, Resolve, Restart, Tell
 from watcher.policy.decide import decide
 from watcher.policy.departures import relaunched
-from watcher.policy.inputs import Departure, Outcome, QueuedPrompt, Request, Sight
+from watcher.policy.inputs import Departure, Observation, Outcome, QueuedPrompt, Request
 from watcher.policy.memory import Memory
 from watcher.store.records import from_json, to_json
 
@@ -80,7 +80,7 @@ class Bench:
         self.settings = replace(Config().settings_for(""), **settings)
         self.now = START
         self.memory = Memory()
-        self.sight = Sight(UNREADABLE)
+        self.observation = Observation(UNREADABLE)
         self.wake_at = None
         self.log = []
         self.outcome = Outcome.DONE
@@ -89,8 +89,8 @@ class Bench:
         """What the next move leaves on the screen, if it is seen to change that at once."""
         self.texts, self.statuses = {}, {}
 
-    def see(self, reading, **sight):
-        self.sight = Sight(reading, **sight)
+    def see(self, reading, **observation):
+        self.observation = Observation(reading, **observation)
         self.decide()
         return self
 
@@ -100,11 +100,11 @@ class Bench:
             for id, status in self.statuses.items()
             if status in (PromptStatus.QUEUED, PromptStatus.UNSURE)
         )
-        sight = replace(self.sight, prompts=waiting, **extra)
-        self.sight = replace(self.sight, new_process=False, after_gap=False)
-        self.record(sight, self.memory, decide(self.memory, sight, self.now, self.settings))
+        observation = replace(self.observation, prompts=waiting, **extra)
+        self.observation = replace(self.observation, new_process=False, after_gap=False)
+        self.record(observation, self.memory, decide(self.memory, observation, self.now, self.settings))
 
-    def record(self, sight, before, decision):
+    def record(self, observation, before, decision):
         # Through JSON each time, so that any test is also a test of a restart at any moment.
         self.memory, self.wake_at = from_json(Memory, to_json(decision.memory)), decision.wake_at
         assert self.wake_at is None or self.wake_at > self.now
@@ -113,7 +113,7 @@ class Bench:
         self.statuses.update((mark.prompt_id, mark.status) for mark in marks)
         if any(isinstance(action, Press) for action in decision.actions):
             if self.after_move:
-                self.sight, self.after_move = Sight(self.after_move), None
+                self.observation, self.after_move = Observation(self.after_move), None
             self.decide(outcome=self.outcome)
         elif marks:
             self.decide()
@@ -205,7 +205,7 @@ class Bench:
     @property
     def settled(self):
         """What became of each alert whose cause has passed."""
-        return [settle.outcome for settle in self.of(Settle)]
+        return [settle.outcome for settle in self.of(Resolve)]
 
     @property
     def notes(self):

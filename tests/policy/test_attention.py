@@ -1,7 +1,7 @@
 """Dialogs, finished turns, stalls and screens that cannot be read."""
 
 from tests.policy.bench import HOUR, START, UNREADABLE, Bench, dialog, idle, limited, login_needed, working
-from watcher.policy.actions import Settle, Tell
+from watcher.policy.actions import Resolve, Tell
 from watcher.policy.inputs import Ask
 
 
@@ -22,7 +22,7 @@ def test_successive_dialogs_are_told_apart_and_a_rewrapped_one_is_not():
     bench = Bench().see(dialog("rm one")).wait(10).see(UNREADABLE).see(dialog("rm\none")).wait(10)
     assert bench.events == ["input"]
     assert bench.see(dialog("rm two")).wait(10).events == ["input", "input"]
-    assert [settle.episode for settle in bench.of(Settle)] == [bench.of(Tell)[0].episode]
+    assert [settle.episode for settle in bench.of(Resolve)] == [bench.of(Tell)[0].episode]
 
 
 def test_nobody_is_pinged_about_the_pane_that_they_are_working_in():

@@ -11,13 +11,13 @@ from watcher.policy.memory import Move
 LONG = "word " * 300
 
 
-def cut_off(outcome, text="back up", **sight):
+def cut_off(outcome, text="back up", **observation):
     """Two prompts wait, and the first one's submit comes to `outcome`. Later moves go well."""
     bench = Bench().see(working())
     bench.queue(text)
     bench.queue("drop")
     bench.outcome = outcome
-    bench.see(idle(), **sight).wait(1.6)
+    bench.see(idle(), **observation).wait(1.6)
     bench.outcome = Outcome.DONE
     return bench
 

@@ -32,9 +32,9 @@ IN_BOX = idle(blocker=Blocker.DRAFT, draft="deploy")
 SUSPENDED = Departure(suspended=True)
 
 
-def pasted(outcome, over=None, **sight):
+def pasted(outcome, over=None, **observation):
     """The submit has just come to `outcome`. Later moves go well."""
-    bench = Bench().see(over or idle(), **sight).wait(2)
+    bench = Bench().see(over or idle(), **observation).wait(2)
     return bench.moves_end(outcome).having("deploy").moves_end(Outcome.DONE)
 
 
@@ -119,7 +119,7 @@ def test_nothing_is_concluded_while_the_agent_has_not_read_its_keys():
 
 
 @pytest.mark.parametrize(
-    ("reading", "sight", "status"),
+    ("reading", "observation", "status"),
     [
         (GONE, {}, QUEUED),
         (CLEARED, {"new_process": True}, QUEUED),
@@ -128,8 +128,8 @@ def test_nothing_is_concluded_while_the_agent_has_not_read_its_keys():
     ],
     ids=["quit", "replaced", "suspended", "in another's box"],
 )
-def test_stranded_text_goes_with_the_process_that_held_it(reading, sight, status):
-    assert fate(pasted(Outcome.STRANDED).see(reading, **sight)) is status
+def test_stranded_text_goes_with_the_process_that_held_it(reading, observation, status):
+    assert fate(pasted(Outcome.STRANDED).see(reading, **observation)) is status
 
 
 def test_a_prompt_that_was_entered_and_taken_back_is_sent_again_once_nothing_came_of_it():

@@ -136,5 +136,5 @@ def test_a_refused_escape_says_why():
 def test_an_escape_waits_its_turn_behind_a_take_back():
     bench = Bench().moves_end(Outcome.STRANDED).see(idle()).having("a").wait(2)
     bench.now += 1
-    bench.sight = replace(bench.sight, reading=working(draft="a"), holds_our_text=True)
+    bench.observation = replace(bench.observation, reading=working(draft="a"), holds_our_text=True)
     assert not bench.ask(Ask.INTERRUPT).done and bench.typed == ["a", "take_back"]

@@ -35,36 +35,36 @@ class CheckedBench(Bench):
         self.in_doubt_or_sent = set()
         self.last_continue = None
 
-    def record(self, sight, before, decision):
+    def record(self, observation, before, decision):
         presses = [action for action in decision.actions if isinstance(action, Press)]
         assert len(presses) <= 1
         for press in presses:
-            self.promises_1_and_2(press, sight)
-            self.promise_4(press, sight, decision.memory)
+            self.promises_1_and_2(press, observation)
+            self.promise_4(press, observation, decision.memory)
         for action in decision.actions:
             if isinstance(action, MarkPrompt) and action.status in (PromptStatus.SUBMITTED, PromptStatus.UNSURE):
                 self.in_doubt_or_sent.add(action.prompt_id)
             elif isinstance(action, MarkPrompt) and self.statuses[action.prompt_id] is PromptStatus.UNSURE:
-                assert any(request.ask is Ask.RESUME for request in sight.requests)
+                assert any(request.ask is Ask.RESUME for request in observation.requests)
                 self.in_doubt_or_sent.remove(action.prompt_id)
         if before.stop and not decision.memory.stop:
             assert any(isinstance(action, Note) and action.kind in ("resumed", "ended") for action in decision.actions)
         if any(isinstance(action, Tell) and action.event is Event.RESUMED for action in decision.actions):
-            assert sight.reading.state not in (State.LIMITED, State.FAILED, State.UNKNOWN, State.GONE)
-        super().record(sight, before, decision)
+            assert observation.reading.state not in (State.LIMITED, State.FAILED, State.UNKNOWN, State.GONE)
+        super().record(observation, before, decision)
 
-    def promises_1_and_2(self, press, sight):
-        reading = sight.reading
-        assert not sight.obstacle and reading.state not in (State.GONE, State.UNKNOWN)
+    def promises_1_and_2(self, press, observation):
+        reading = observation.reading
+        assert not observation.obstacle and reading.state not in (State.GONE, State.UNKNOWN)
         if press.move is Move.SUBMIT:
             assert reading.can_type
         elif press.move is Move.TAKE_BACK:
-            assert sight.holds_our_text
+            assert observation.holds_our_text
         else:
-            owner_asked = any(request.ask in (Ask.DISMISS, Ask.INTERRUPT) for request in sight.requests)
+            owner_asked = any(request.ask in (Ask.DISMISS, Ask.INTERRUPT) for request in observation.requests)
             assert reading.escape is Escape.CLOSES or (owner_asked and reading.escape is not Escape.UNSAFE)
 
-    def promise_4(self, press, sight, stored):
+    def promise_4(self, press, observation, stored):
         assert stored.escaping if press.move is Move.ESCAPE else stored.stroke.move is press.move
         assert press.prompt_id not in self.in_doubt_or_sent
         if press.prompt_id is not None and self.texts[press.prompt_id].rush_until <= self.now:
@@ -85,7 +85,7 @@ class Promises(RuleBasedStateMachine):
 
     @rule(reading=READINGS, copy_mode=st.sampled_from([0, 0, 0, 1]), ours=st.booleans(), crashed=st.booleans())
     def screen(self, reading, copy_mode, ours, crashed):
-        was_gone, gone = self.bench.sight.reading.state is State.GONE, reading.state is State.GONE
+        was_gone, gone = self.bench.observation.reading.state is State.GONE, reading.state is State.GONE
         self.bench.see(
             reading,
             obstacle="the pane is in copy mode" * copy_mode,
@@ -122,8 +122,8 @@ class Promises(RuleBasedStateMachine):
     def teardown(self):
         """Promise 3: left alone, whatever stands is told, or has a time at which it is tried again."""
         bench = self.bench
-        bench.sight = replace(
-            bench.sight, holds_our_text=bench.sight.holds_our_text and bench.outcome is not Outcome.DONE
+        bench.observation = replace(
+            bench.observation, holds_our_text=bench.observation.holds_our_text and bench.outcome is not Outcome.DONE
         )
         bench.decide()
         memory = bench.wait(3 * HOUR).memory

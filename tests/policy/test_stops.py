@@ -20,7 +20,7 @@ from tests.policy.bench import (
     login_needed,
     working,
 )
-from watcher.policy.actions import Settle
+from watcher.policy.actions import Resolve
 from watcher.policy.inputs import Ask
 
 
@@ -111,7 +111,7 @@ def test_a_continue_that_shows_no_work_is_alerted_and_not_repeated():
 def test_the_user_or_new_work_ends_a_stop_and_that_is_told(ending):
     bench = Bench().see(limited()).wait(60).see(ending).wait(2 * HOUR)
     assert bench.keys == [] and bench.memory.stop is None
-    assert len(bench.events) == 2 and bench.of(Settle)
+    assert len(bench.events) == 2 and bench.of(Resolve)
 
 
 def test_a_half_drawn_frame_ends_nothing():
@@ -187,7 +187,7 @@ def test_an_error_during_a_limit_does_not_bring_the_resume_forward():
 
 
 @pytest.mark.parametrize(
-    ("sight", "words"),
+    ("observation", "words"),
     [
         ({"reading": limited(blocker=Blocker.DRAFT)}, "draft"),
         ({"reading": limited(blocker=Blocker.BACKGROUND_AGENT)}, "background agent"),
@@ -197,8 +197,8 @@ def test_an_error_during_a_limit_does_not_bring_the_resume_forward():
         ({"reading": dialog()}, "resume is held"),
     ],
 )
-def test_promise_2_what_blocks_a_resume_is_told_when_seen_and_gets_no_key(sight, words):
-    bench = Bench().see(limited()).see(**sight).wait(10)
+def test_promise_2_what_blocks_a_resume_is_told_when_seen_and_gets_no_key(observation, words):
+    bench = Bench().see(limited()).see(**observation).wait(10)
     assert words in bench.last_alert
     assert bench.wait(2 * HOUR).keys == []
     assert bench.see(limited()).typed == ["continue"]

@@ -14,7 +14,7 @@ import tomlkit
 from tests.jobs.support import alive, branches, git, make_repository
 from tests.real.installs import CLAUDE, CODEX, GEMINI, OLD_CLAUDE
 from tests.support.waiting import until
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 from watcher.operations import jobs
 from watcher.operations.context import Context
 from watcher.store.database import open_database
@@ -55,7 +55,7 @@ def test_a_success(lab, install):
     assert (run["status"], run["tokens"]) == ("ok", 1240)
     state = open_database(lab.home / ".local/state/panesitter/state.db")
     with closing(state):
-        seen = jobs.usage_window(Context(state, Setup()))
+        seen = jobs.usage_window(Context(state, LiveConfig()))
     assert (seen.end, seen.estimated) == (window["reset"], False)
 
 

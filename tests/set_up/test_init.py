@@ -9,10 +9,10 @@ from tests.set_up.conftest import add_program, telegram_table, write_config
 from tests.support.waiting import until
 from tests.support.world import PANESITTER
 from watcher.common import paths
+from watcher.config.live import LiveConfig
 from watcher.config.load import load_config, parse_config
 from watcher.config.model import Config
-from watcher.config.setup import Setup
-from watcher.frontends.companions import companions
+from watcher.frontends.cli.background import background_tasks
 from watcher.frontends.set_up.template import TEMPLATE
 from watcher.operations import pairing
 from watcher.store.locks import try_lock
@@ -30,7 +30,7 @@ def init(cli, bot, monkeypatch):
 
 def watchers_lock():
     """As a watcher holds it while it reads the bot's messages."""
-    [name] = [each.name for each in companions(Setup(), "", web=False) if "Telegram" in each.name]
+    [name] = [each.name for each in background_tasks(LiveConfig(), "", web=False) if "Telegram" in each.name]
     return try_lock(f"companion {name}")
 
 

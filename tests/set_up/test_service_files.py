@@ -8,7 +8,7 @@ import pytest
 from tests.set_up.conftest import add_program
 from watcher.common.errors import UserError
 from watcher.service.launchd import Launchd
-from watcher.service.plan import Plan, plan_for
+from watcher.service.spec import ServiceSpec, plan_for
 from watcher.service.systemd import Systemd
 
 ANALYZE = shutil.which("systemd-analyze")
@@ -18,17 +18,17 @@ AWKWARD = ["plain", "with space", "100%h", "$HOME ${x}", "o'brien", 'a"b\\c', "å
 def awkward_plan(home, name):
     (home / name).mkdir()
     add_program(home / name, "python")
-    return Plan((str(home / name / "python"), "-S", f"/tmp/{name}"), {"PATH": f"/{name}:/bin"})
+    return ServiceSpec((str(home / name / "python"), "-S", f"/tmp/{name}"), {"PATH": f"/{name}:/bin"})
 
 
 @pytest.mark.parametrize("name", AWKWARD)
 @pytest.mark.parametrize("kind", [Systemd, Launchd])
 def test_a_file_reads_back_as_it_was_planned(home, kind, name):
-    plan, manager = awkward_plan(home, name), kind()
-    manager.write(plan)
+    spec, manager = awkward_plan(home, name), kind()
+    manager.write(spec)
     read = manager.installed()
-    assert (read.command, read.socket) == (plan.command, f"/tmp/{name}")
-    assert read.environment["PATH"] == plan.environment["PATH"]
+    assert (read.command, read.socket) == (spec.command, f"/tmp/{name}")
+    assert read.environment["PATH"] == spec.environment["PATH"]
 
 
 @pytest.mark.skipif(not ANALYZE, reason="needs systemd-analyze")

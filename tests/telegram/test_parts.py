@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from watcher.frontends.telegram import lanes
+from watcher.frontends.telegram import inbox as inboxes
 from watcher.frontends.telegram.choosing import split_name
-from watcher.frontends.telegram.hearing import Said
+from watcher.frontends.telegram.incoming import Said
 from watcher.frontends.telegram.offers import Offers
 
 FULL, LONG = "x" * 4096, "y" * 3000
@@ -28,19 +28,19 @@ FULL, LONG = "x" * 4096, "y" * 3000
     ids=range(9),
 )
 async def test_only_what_a_client_split_is_joined(parts, texts, monkeypatch):
-    monkeypatch.setattr(lanes, "_NEXT_PART_WITHIN", 0.01)
-    lane = lanes.Lane({"stop"})
+    monkeypatch.setattr(inboxes, "_NEXT_PART_WITHIN", 0.01)
+    inbox = inboxes.Inbox({"stop"})
     for number, part in enumerate(parts):
-        lane.add(Said(1, number, None, time.time(), part))
-    assert [(await lane.take()).heard.text for _ in texts] == texts
+        inbox.add(Said(1, number, None, time.time(), part))
+    assert [(await inbox.take()).heard.text for _ in texts] == texts
 
 
 async def test_the_tail_of_a_late_text_is_not_run_by_itself():
-    lane, edge = lanes.Lane({"stop"}), time.time() - lanes.FRESH_FOR
+    inbox, edge = inboxes.Inbox({"stop"}), time.time() - inboxes.FRESH_FOR
     for number, (text, at) in enumerate([(FULL, edge - 1), ("end", edge + 2), ("another", edge + 60)]):
-        lane.add(Said(1, number, None, at, text))
-    assert [part.text for part in (await lane.take()).parts] == [FULL, "end"]
-    assert (await lane.take()).heard.text == "another"
+        inbox.add(Said(1, number, None, at, text))
+    assert [part.text for part in (await inbox.take()).parts] == [FULL, "end"]
+    assert (await inbox.take()).heard.text == "another"
 
 
 def test_an_offer_is_used_once_and_expires():

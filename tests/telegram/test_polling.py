@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.receiver import PROXY_PAGE
 from tests.support.waiting import until
-from watcher.frontends.telegram import commands, desk, polling, voice
+from watcher.frontends.telegram import commands, dispatcher, polling, replier
 from watcher.operations import health
 from watcher.operations.context import open_context
 from watcher.store import watchers
@@ -61,7 +61,7 @@ def test_a_conflict_shows_only_while_it_lasts(world, telegram, bot_alone, descri
 
 @pytest.mark.filterwarnings("ignore:.*`retry_after` will be")
 def test_answers_are_retried_in_order_and_a_refused_one_holds_up_no_other(telegram, bot_alone, monkeypatch):
-    monkeypatch.setattr(voice, "_FIRST_WAIT_IF_REFUSED", 0.1)
+    monkeypatch.setattr(replier, "_FIRST_WAIT_IF_REFUSED", 0.1)
     telegram.fail("setMyCommands", 502, "Bad Gateway")
     telegram.intercept(400, PROXY_PAGE, "/stop")
     telegram.fail("sendMessage", 429, "Too Many Requests", retry_after=1)
@@ -79,7 +79,7 @@ def test_a_command_that_hangs_or_fails_stops_no_later_one(telegram, bot_alone, m
         await asyncio.sleep(int(argument))
 
     monkeypatch.setitem(commands.COMMANDS, "odd", commands.Command("", "", misbehave))
-    monkeypatch.setattr(desk, "_COMMAND_TIMEOUT", 0.3)
+    monkeypatch.setattr(dispatcher, "_COMMAND_TIMEOUT", 0.3)
     with bot_alone():
         said = [telegram.say(text) for text in ("/odd 600", "/odd x", "/mute")]
         starts = [telegram.answer_to(message)["plain"][:11] for message in said]

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 from watcher.loop import lookout
 from watcher.loop.roster import Roster
 from watcher.store.database import Journal, open_database
@@ -17,7 +17,7 @@ class Hurried:
 
     def __init__(self, socket, db):
         self.roster = Roster(Journal(db), socket)
-        self.lookout = lookout.Lookout(Tmux(socket), self.roster, Setup())
+        self.lookout = lookout.Lookout(Tmux(socket), self.roster, LiveConfig())
 
     def sweep(self):
         news = asyncio.run(self.lookout.sweep(budget=0))

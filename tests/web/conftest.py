@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.waiting import eventually
 from tests.web.visitor import free_port, visiting
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 from watcher.frontends.web.serve import serve
 from watcher.operations.context import open_context
 
@@ -19,7 +19,7 @@ def port():
 @pytest.fixture
 def context(world, port):
     world.configure(web={"port": port})
-    with open_context(Setup()) as context:
+    with open_context(LiveConfig()) as context:
         yield context
 
 

@@ -10,7 +10,7 @@ import pytest
 from tests.support.waiting import eventually
 from tests.web.visitor import UPGRADE
 from watcher.frontends.web import feed, viewer, views
-from watcher.frontends.web.door import KEY_HEADER
+from watcher.frontends.web.auth import KEY_HEADER
 from watcher.operations import agents, queue, screens
 from watcher.policy.actions import PromptStatus
 from watcher.store import agents as stored

@@ -8,7 +8,7 @@ import aiohttp
 
 from tests.support.waiting import PATIENCE
 from watcher.frontends.web import credentials
-from watcher.frontends.web.door import KEY_HEADER, SOCKET_PROTOCOL
+from watcher.frontends.web.auth import KEY_HEADER, SOCKET_PROTOCOL
 
 UPGRADE = {
     "Connection": "Upgrade",

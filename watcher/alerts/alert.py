@@ -1,4 +1,4 @@
-"""An alert, and its parcel for one destination. Both are stored as JSON."""
+"""An alert, and its delivery for one destination. Both are stored as JSON."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ class Alert:
 
 
 @dataclass
-class Parcel:
+class Delivery:
     destination: str
     alert: Alert
     handled: bool = False

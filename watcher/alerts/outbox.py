@@ -1,6 +1,6 @@
-"""Takes alerts, stores a parcel for each destination, and keeps a courier running for each.
+"""Takes alerts, stores a delivery for each destination, and keeps a sender running for each.
 
-Couriers work from memory and the store follows, so alerts still go out when the disk is full.
+Senders work from memory and the store follows, so alerts still go out when the disk is full.
 """
 
 import asyncio
@@ -12,14 +12,14 @@ from functools import partial
 import structlog
 
 from notifiers.telegram import TelegramNotifier
-from watcher.alerts.alert import Alert, Parcel
-from watcher.alerts.courier import Courier
+from watcher.alerts.alert import Alert, Delivery
 from watcher.alerts.destinations import Destination, migration_note
 from watcher.alerts.pacing import Pacer
+from watcher.alerts.sender import Sender
 from watcher.common.tasks import end_tasks
 from watcher.config.model import Config
 from watcher.policy.actions import Event
-from watcher.store import parcels as stored
+from watcher.store import deliveries as stored
 from watcher.store import watchers
 from watcher.store.database import Journal, transaction
 
@@ -32,66 +32,68 @@ class Outbox:
         self._journal = journal
         self._socket = socket
         self._config = config
-        self._couriers: dict[str, Courier] = {}
+        self._senders: dict[str, Sender] = {}
         self._tasks: list[asyncio.Task[None]] = []
-        self._problems: dict[str, str] = {}
+        self._reported: dict[str, str] = {}
         self._pacer = Pacer(journal.db)
         self._chat_id = ""
 
     async def open(self, destinations: Iterable[Destination]) -> None:
         """Deliver to these from now on, starting with what was left undelivered."""
         await self.close()
-        earlier, self._couriers = self._couriers, {}
+        earlier, self._senders = self._senders, {}
         left_over = stored.live(self._journal.db, self._socket)
         for destination in destinations:
             name = destination.name
-            courier = self._couriers[name] = Courier(destination, self, lambda: self._config().alerts)
-            courier.parcels = (
-                earlier[name].parcels if name in earlier else [p for p in left_over if p.destination == name]
+            sender = self._senders[name] = Sender(destination, self, lambda: self._config().alerts)
+            sender.deliveries = (
+                earlier[name].deliveries if name in earlier else [p for p in left_over if p.destination == name]
             )
             if isinstance(notifier := destination.notifier, TelegramNotifier):
                 moved_to = watchers.read_note(self._journal.db, migration_note(notifier.chat_id))
                 notifier.chat_id = self._chat_id = moved_to or notifier.chat_id
             if (doubt := destination.notifier.doubt) and name not in earlier:
                 log.warning("alerts may go unseen", destination=name, reason=doubt)
-            self._tasks.append(asyncio.create_task(courier.run()))
-        for name in earlier.keys() - self._couriers.keys():
+            self._tasks.append(asyncio.create_task(sender.run()))
+        for name in earlier.keys() - self._senders.keys():
             self.report(earlier[name].destination, "")
 
     async def close(self) -> None:
         await end_tasks(self._tasks, grace=0.3)
         self._tasks = []
-        for courier in self._couriers.values():
+        for sender in self._senders.values():
             with suppress(Exception):
-                await courier.destination.notifier.close()
+                await sender.destination.notifier.close()
 
     def check(self) -> None:
-        """Raise what ended a courier: only damage to the state can."""
+        """Raise what ended a sender: only damage to the state can."""
         for task in self._tasks:
             if task.done():
                 task.result()
 
     def post(self, alert: Alert) -> None:
         """It is stored with the journal's next flush, and so with the decision behind it."""
-        for parcel in self._pack(alert):
-            self._hand_over(parcel)
-            self._save(parcel)
+        for delivery in self._pack(alert):
+            self._hand_over(delivery)
+            self._save(delivery)
 
-    def settle(self, cause: str, outcome: str) -> None:
-        for courier in self._couriers.values():
-            for parcel in courier.parcels:
-                if parcel.open and parcel.alert.cause == cause:
-                    parcel.outcome, parcel.needs_edit = outcome, parcel.receipt is not None
-                    self._save(parcel)
-                    courier.wake.set()
+    def resolve(self, cause: str, outcome: str) -> None:
+        for sender in self._senders.values():
+            for delivery in sender.deliveries:
+                if delivery.open and delivery.alert.cause == cause:
+                    delivery.outcome, delivery.needs_edit = outcome, delivery.receipt is not None
+                    self._save(delivery)
+                    sender.wake.set()
 
-    def settle_all(self, prefix: str, outcome: str) -> None:
+    def resolve_all(self, prefix: str, outcome: str) -> None:
         for cause in self._open_causes():
             if cause.startswith(prefix):
-                self.settle(cause, outcome)
+                self.resolve(cause, outcome)
 
     def _open_causes(self) -> set[str]:
-        return {parcel.alert.cause for courier in self._couriers.values() for parcel in courier.parcels if parcel.open}
+        return {
+            delivery.alert.cause for sender in self._senders.values() for delivery in sender.deliveries if delivery.open
+        }
 
     def refresh(self) -> None:
         """Take in what front ends have left: mutes, and alerts of their own."""
@@ -99,17 +101,19 @@ class Outbox:
         self.mutes = stored.mutes(db, time.time())
         if stored.any_dropped_off(db):
             with transaction(db):
-                packed = [parcel for alert in stored.collect(db) for parcel in self._pack(alert)]
-                for parcel in packed:
-                    stored.save(db, self._socket, parcel)
-            for parcel in packed:
-                self._hand_over(parcel)
+                packed = [delivery for alert in stored.collect(db) for delivery in self._pack(alert)]
+                for delivery in packed:
+                    stored.save(db, self._socket, delivery)
+            for delivery in packed:
+                self._hand_over(delivery)
 
-    def store(self, parcels: list[Parcel], new_receipt: str | None = None) -> None:
+    def store(self, deliveries: list[Delivery], new_receipt: str | None = None) -> None:
         if new_receipt:
-            self._journal.add(partial(stored.release_receipt, destination=parcels[0].destination, receipt=new_receipt))
-        for parcel in parcels:
-            self._save(parcel)
+            self._journal.add(
+                partial(stored.release_receipt, destination=deliveries[0].destination, receipt=new_receipt)
+            )
+        for delivery in deliveries:
+            self._save(delivery)
         self._journal.flush()
 
     def take_turn(self, destination: Destination, now: float) -> float:
@@ -119,8 +123,8 @@ class Outbox:
 
     def report(self, destination: Destination, problem: str) -> None:
         name = destination.name
-        if problem != self._problems.get(name, ""):
-            self._problems[name] = problem
+        if problem != self._reported.get(name, ""):
+            self._reported[name] = problem
             if problem:
                 log.warning("cannot deliver alerts", destination=name, reason=problem)
             else:
@@ -138,15 +142,15 @@ class Outbox:
         detail = f"Alerts follow it. Set the chat id to {chat_id} when you can."
         self.post(Alert(Event.WATCHER, time.time(), "this Telegram group has a new id", detail, silent=True))
 
-    def _pack(self, alert: Alert) -> list[Parcel]:
+    def _pack(self, alert: Alert) -> list[Delivery]:
         return [
-            Parcel(name, alert) for name, courier in self._couriers.items() if alert.event in courier.destination.events
+            Delivery(name, alert) for name, sender in self._senders.items() if alert.event in sender.destination.events
         ]
 
-    def _hand_over(self, parcel: Parcel) -> None:
-        courier = self._couriers[parcel.destination]
-        courier.parcels.append(parcel)
-        courier.wake.set()
+    def _hand_over(self, delivery: Delivery) -> None:
+        sender = self._senders[delivery.destination]
+        sender.deliveries.append(delivery)
+        sender.wake.set()
 
-    def _save(self, parcel: Parcel) -> None:
-        self._journal.add(partial(stored.save, socket=self._socket, parcel=parcel), replaces=parcel.id)
+    def _save(self, delivery: Delivery) -> None:
+        self._journal.add(partial(stored.save, socket=self._socket, delivery=delivery), replaces=delivery.id)

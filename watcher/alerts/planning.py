@@ -1,18 +1,18 @@
-"""What one destination should be sent next. Pure: parcels, rules and the time in; one errand out."""
+"""What one destination should be sent next. Pure: deliveries, rules and the time in; one dispatch out."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from watcher.alerts.alert import Parcel
+from watcher.alerts.alert import Delivery
 from watcher.common.times import MINUTE
 from watcher.policy.actions import Event
-from watcher.store.parcels import EVERY_SESSION
+from watcher.store.deliveries import EVERY_SESSION
 
 GATHER = 1.5
 """How long a limit alert waits for the other agents that share it."""
 SUMMARY = "summary"
-"""Stands for a summary among the ids of parcels."""
+"""Stands for a summary among the ids of deliveries."""
 _FLOOD = 3
 
 
@@ -24,9 +24,9 @@ class Task(Enum):
 
 
 @dataclass(frozen=True)
-class Errand:
+class Dispatch:
     task: Task
-    parcels: Sequence[Parcel]
+    deliveries: Sequence[Delivery]
 
 
 @dataclass(frozen=True)
@@ -37,45 +37,45 @@ class Rules:
     aside: Collection[str] = ()
     """What was refused, and is not to be tried again yet."""
 
-    def hold(self, parcel: Parcel, now: float) -> bool:
-        return self.holding or now < max(self.mutes.get(EVERY_SESSION, 0), self.mutes.get(parcel.alert.session, 0))
+    def hold(self, delivery: Delivery, now: float) -> bool:
+        return self.holding or now < max(self.mutes.get(EVERY_SESSION, 0), self.mutes.get(delivery.alert.session, 0))
 
 
-def _share_a_limit(one: Parcel, other: Parcel) -> bool:
+def _share_a_limit(one: Delivery, other: Delivery) -> bool:
     resets = one.alert.reset_at, other.alert.reset_at
     both_stand = one.open and other.open and one.alert.event is other.alert.event is Event.LIMIT
     return both_stand and resets[0] is not None and resets[1] is not None and abs(resets[0] - resets[1]) <= MINUTE
 
 
-def _overtaken(parcel: Parcel, now: float) -> bool:
+def _overtaken(delivery: Delivery, now: float) -> bool:
     """Its cause passed before it could be sent. A stop's outcome has an alert of its own."""
-    fresh_limit = parcel.alert.event is Event.LIMIT and now - parcel.alert.at < MINUTE
-    return bool(parcel.outcome) and not fresh_limit
+    fresh_limit = delivery.alert.event is Event.LIMIT and now - delivery.alert.at < MINUTE
+    return bool(delivery.outcome) and not fresh_limit
 
 
-def plan(parcels: Sequence[Parcel], rules: Rules, now: float, *, summary_due: bool = False) -> Errand | None:
-    unsent = [parcel for parcel in parcels if not parcel.handled]
-    if overtaken := [parcel for parcel in unsent if _overtaken(parcel, now)]:
-        return Errand(Task.DROP, overtaken)
-    ready = [parcel for parcel in unsent if not rules.hold(parcel, now)]
-    backlog = [parcel for parcel in ready if parcel.delayed and not (parcel.open or parcel.alert.is_answer)]
+def plan(deliveries: Sequence[Delivery], rules: Rules, now: float, *, summary_due: bool = False) -> Dispatch | None:
+    unsent = [delivery for delivery in deliveries if not delivery.handled]
+    if overtaken := [delivery for delivery in unsent if _overtaken(delivery, now)]:
+        return Dispatch(Task.DROP, overtaken)
+    ready = [delivery for delivery in unsent if not rules.hold(delivery, now)]
+    backlog = [delivery for delivery in ready if delivery.delayed and not (delivery.open or delivery.alert.is_answer)]
     if len(backlog) > (1 if summary_due else _FLOOD) and SUMMARY not in rules.aside:
-        return Errand(Task.SUMMARISE, backlog)
-    ready = [parcel for parcel in ready if parcel.id not in rules.aside]
-    editable = [parcel for parcel in parcels if parcel.id not in rules.aside]
+        return Dispatch(Task.SUMMARISE, backlog)
+    ready = [delivery for delivery in ready if delivery.id not in rules.aside]
+    editable = [delivery for delivery in deliveries if delivery.id not in rules.aside]
     gathering = set()
-    for parcel in ready:
-        alert = parcel.alert
-        if alert.event is Event.LIMIT and not parcel.outcome and 0 <= now - alert.at < GATHER:
+    for delivery in ready:
+        alert = delivery.alert
+        if alert.event is Event.LIMIT and not delivery.outcome and 0 <= now - alert.at < GATHER:
             gathering.add(alert.agent_id)
         if alert.agent_id in gathering:
             continue
-        group = [other for other in ready if other is parcel or _share_a_limit(parcel, other)]
-        told = next((other for other in editable if other.receipt and _share_a_limit(parcel, other)), None)
-        return Errand(Task.EDIT, [*_message_of(told, parcels), *group]) if told else Errand(Task.SEND, group)
-    changed = next((parcel for parcel in editable if parcel.needs_edit), None)
-    return Errand(Task.EDIT, _message_of(changed, parcels)) if changed else None
+        group = [other for other in ready if other is delivery or _share_a_limit(delivery, other)]
+        told = next((other for other in editable if other.receipt and _share_a_limit(delivery, other)), None)
+        return Dispatch(Task.EDIT, [*_message_of(told, deliveries), *group]) if told else Dispatch(Task.SEND, group)
+    changed = next((delivery for delivery in editable if delivery.needs_edit), None)
+    return Dispatch(Task.EDIT, _message_of(changed, deliveries)) if changed else None
 
 
-def _message_of(parcel: Parcel, parcels: Sequence[Parcel]) -> list[Parcel]:
-    return [other for other in parcels if other.receipt == parcel.receipt]
+def _message_of(delivery: Delivery, deliveries: Sequence[Delivery]) -> list[Delivery]:
+    return [other for other in deliveries if other.receipt == delivery.receipt]

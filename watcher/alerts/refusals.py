@@ -15,7 +15,7 @@ def back_off(failures: int) -> float:
 
 
 class Refusals:
-    """Parcels are known by their ids. All share one wait, so that they keep their order once a fault has passed."""
+    """Deliveries are known by their ids. All share one wait, so that they keep their order once a fault has passed."""
 
     def __init__(self) -> None:
         self._reasons: dict[str, str] = {}

@@ -42,7 +42,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunResult:
     status: Status
     detail: str = ""
 

@@ -11,7 +11,7 @@ from watcher.common.privacy import redact
 from watcher.common.text import shorten
 from watcher.common.times import format_duration, local_zone
 from watcher.jobs.children import MOST_OUTPUT, Exit, run_child
-from watcher.jobs.claim import Claim, Outcome
+from watcher.jobs.claim import Claim, RunResult
 from watcher.jobs.stream import Denial, Stream
 from watcher.operations import job_programs
 from watcher.store.jobs import Run, Status
@@ -34,7 +34,7 @@ async def find_program(claim: Claim, folder: Path) -> list[str]:
     return job_programs.choose(context, job, agent)
 
 
-async def begin(claim: Claim, folder: Path, prompt: str) -> Outcome:
+async def begin(claim: Claim, folder: Path, prompt: str) -> RunResult:
     """The first turn. Work that a limit cut off goes on in its conversation, if that still exists."""
     if claim.run.conversation:
         outcome = await turn(claim, folder, _CARRY_ON + prompt)
@@ -44,7 +44,7 @@ async def begin(claim: Claim, folder: Path, prompt: str) -> Outcome:
     return await turn(claim, folder, prompt)
 
 
-async def turn(claim: Claim, folder: Path, prompt: str) -> Outcome:
+async def turn(claim: Claim, folder: Path, prompt: str) -> RunResult:
     """In the run's conversation, if it has one. The prompt goes to standard input, where it cannot be a flag."""
     job, run, stream = claim.job, claim.run, Stream()
     command = [*claim.program, "-p", "--output-format", "stream-json", "--verbose"]
@@ -65,12 +65,12 @@ async def turn(claim: Claim, folder: Path, prompt: str) -> Outcome:
     if result and answered:
         claim.answer = await asyncio.to_thread(_bounded, result.result or "")
     if ended.flooded:
-        return Outcome(Status.ERROR, f"Claude printed over {MOST_OUTPUT >> 20} MB, and was ended.")
+        return RunResult(Status.ERROR, f"Claude printed over {MOST_OUTPUT >> 20} MB, and was ended.")
     if ended.code is None:
-        return Outcome(Status.TIMEOUT, f"Claude was ended at its timeout of {format_duration(job.timeout)}.")
+        return RunResult(Status.TIMEOUT, f"Claude was ended at its timeout of {format_duration(job.timeout)}.")
     if not answered or ended.code:
         return _failure(run, stream, ended)
-    return _denied(stream.denials) if stream.denials else Outcome(Status.OK)
+    return _denied(stream.denials) if stream.denials else RunResult(Status.OK)
 
 
 def _bounded(answer: str) -> str:
@@ -79,16 +79,16 @@ def _bounded(answer: str) -> str:
     return head(answer, _LONGEST_ANSWER) + (f"\n[{cut:,} more characters are left out]" if cut > 0 else "")
 
 
-def _denied(denials: list[Denial]) -> Outcome:
+def _denied(denials: list[Denial]) -> RunResult:
     def wanted(denial: Denial) -> str:
         subject = next(filter(None, map(denial.tool_input.get, ("command", "file_path", "url"))), None)
         return denial.tool_name + (f"({head(str(subject), 120)})" if subject else "")
 
     listed = head(", ".join(dict.fromkeys(map(wanted, denials[:20]))), 600)
-    return Outcome(Status.PERMISSION, f"Claude was denied permission for {listed}. Your Claude settings decide that.")
+    return RunResult(Status.PERMISSION, f"Claude was denied permission for {listed}. Your Claude settings decide that.")
 
 
-def _failure(run: Run, stream: Stream, ended: Exit) -> Outcome:
+def _failure(run: Run, stream: Stream, ended: Exit) -> RunResult:
     result, rate_limit = stream.result, stream.rate_limit
     # An answer may well talk about limits, so only text that is known to be an error is read.
     reported = (result.result or "\n".join(result.errors)) if result and result.is_error else ""
@@ -101,8 +101,8 @@ def _failure(run: Run, stream: Stream, ended: Exit) -> Outcome:
         run.reset_at = exact or (stop.reset_at.timestamp() if stop and stop.reset_at else None)
         if stop and stop.limit_kind is LimitKind.FIVE_HOUR:
             run.window_end = run.reset_at
-        return Outcome(Status.LIMIT, f"Claude hit a usage limit: {head(text, 300)}")
+        return RunResult(Status.LIMIT, f"Claude hit a usage limit: {head(text, 300)}")
     if result and not text and result.subtype != "success":
         text = shorten(result.subtype, 100)
     how = f"signal {-ended.code}" if ended.code and ended.code < 0 else f"exit code {ended.code}"
-    return Outcome(Status.ERROR, f"Claude failed ({how}): {text or 'it gave no result'}")
+    return RunResult(Status.ERROR, f"Claude failed ({how}): {text or 'it gave no result'}")

@@ -7,7 +7,7 @@ from watcher.common.excerpts import head, tail
 from watcher.common.privacy import mask
 from watcher.common.text import count
 from watcher.jobs import gates, headless, kept_files, pushing, worktrees
-from watcher.jobs.claim import Claim, Outcome
+from watcher.jobs.claim import Claim, RunResult
 from watcher.store import jobs as stored
 from watcher.store.jobs import Status, Worktree
 
@@ -23,7 +23,7 @@ _WITHHELD = (
 )
 
 
-async def run_in_worktree(claim: Claim, cwd: Path, prompt: str) -> Outcome:
+async def run_in_worktree(claim: Claim, cwd: Path, prompt: str) -> RunResult:
     run = claim.run
     if run.worktree and worktrees.exists(run.worktree):  # a limit stopped the run that made it
         worktree = run.worktree
@@ -61,23 +61,23 @@ def _body(answer: str) -> str:
     return mask(head(answer.replace("\0", ""), 4000)).strip() + "\n"
 
 
-def _failed(failure: gates.Failure, when: str) -> Outcome:
+def _failed(failure: gates.Failure, when: str) -> RunResult:
     verdict = " Its verdict is unknown." if failure.status is Status.UNKNOWN else ""
     detail = f"The gate `{failure.gate}` {failure.how} {when}.{verdict}\n{tail(failure.output, _QUOTED_OUTPUT)}"
-    return Outcome(failure.status, detail.strip())
+    return RunResult(failure.status, detail.strip())
 
 
-async def _land_nothing(worktree: Worktree) -> Outcome:
+async def _land_nothing(worktree: Worktree) -> RunResult:
     await worktrees.put_on_branch(worktree, worktree.base)
     try:
         await worktrees.remove_with_branch(worktree)
     except UserError as error:
-        return Outcome(Status.ERROR, f"There is nothing to commit, but the worktree is not removed: {error}")
+        return RunResult(Status.ERROR, f"There is nothing to commit, but the worktree is not removed: {error}")
     what = "Only ignored files were written" if kept_files.folder_of(worktree).is_dir() else "Nothing was changed"
-    return Outcome(Status.OK, f"{what}, so nothing is committed.")
+    return RunResult(Status.OK, f"{what}, so nothing is committed.")
 
 
-async def _land(claim: Claim, worktree: Worktree, commit: str) -> Outcome:
+async def _land(claim: Claim, worktree: Worktree, commit: str) -> RunResult:
     job, repairs = claim.job, claim.run.repairs
     await worktrees.put_on_branch(worktree, commit)
     claim.committed = True
@@ -94,12 +94,12 @@ async def _land(claim: Claim, worktree: Worktree, commit: str) -> Outcome:
                 await pushing.push(worktree, job.remote)
                 told += f", and pushed it to {job.remote}"
         except UserError as error:
-            return Outcome(Status.ERROR, f"{told}, but it is not pushed: {error}")
+            return RunResult(Status.ERROR, f"{told}, but it is not pushed: {error}")
     try:
         await worktrees.remove(worktree)
     except UserError as error:
-        return Outcome(Status.ERROR, f"{told}. The worktree may hold more than that: {error}")
-    return Outcome(status, f"{told}.")
+        return RunResult(Status.ERROR, f"{told}. The worktree may hold more than that: {error}")
+    return RunResult(status, f"{told}.")
 
 
 async def _clear_away_untouched(claim: Claim) -> None:

@@ -6,7 +6,7 @@ from watcher.common.excerpts import head
 from watcher.common.privacy import redact
 from watcher.common.times import format_clock, format_duration
 from watcher.jobs import kept_files, worktrees
-from watcher.jobs.claim import Claim, Outcome
+from watcher.jobs.claim import Claim, RunResult
 from watcher.operations import alerts, health, jobs
 from watcher.operations.context import Context
 from watcher.policy.actions import Event
@@ -28,7 +28,7 @@ _HEADLINES = {
 }
 
 
-def finish(claim: Claim, outcome: Outcome, now: float) -> None:
+def finish(claim: Claim, outcome: RunResult, now: float) -> None:
     context, run = claim.context, claim.run
     run.status, run.ended_at, run.child = _status(claim, outcome), now, None
     with transaction(context.db):
@@ -47,7 +47,7 @@ def write_off(context: Context, run: Run) -> None:
         alerts.notify(context, Event.JOB, run.job, _HEADLINES[run.status], run.detail)
 
 
-def _status(claim: Claim, outcome: Outcome) -> Status:
+def _status(claim: Claim, outcome: RunResult) -> Status:
     """The all-clear is the whole answer: "OK, but the disk is full" is news."""
     word = claim.job.all_clear
     said = word is not None and claim.answer.strip(_DECORATION).casefold() == word.strip(_DECORATION).casefold()

@@ -15,7 +15,7 @@ from watcher.common.text import shorten
 from watcher.config.jobs import JobConfig
 from watcher.jobs import headless, landing, results, sessions, worktrees
 from watcher.jobs.children import end_orphan
-from watcher.jobs.claim import Claim, Outcome, claim, lock_job, unfinished
+from watcher.jobs.claim import Claim, RunResult, claim, lock_job, unfinished
 from watcher.jobs.prompts import prompt_of
 from watcher.operations.context import Context
 from watcher.store.jobs import Run, Status
@@ -82,7 +82,7 @@ async def _clear_up(context: Context, run: Run) -> None:
     results.write_off(context, run)
 
 
-async def _work(claim: Claim) -> Outcome:
+async def _work(claim: Claim) -> RunResult:
     job = claim.job
     prompt = await prompt_of(claim)
     claim.run.prompt = shorten(head(prompt, 2000), 300)
@@ -95,12 +95,12 @@ async def _work(claim: Claim) -> Outcome:
     return await (landing.run_in_worktree if job.worktree else headless.begin)(claim, folder, prompt)
 
 
-async def _see_through(claim: Claim, work: Awaitable[Outcome]) -> None:
+async def _see_through(claim: Claim, work: Awaitable[RunResult]) -> None:
     try:
         await _record(claim, await _outcome_of(work))
     except asyncio.CancelledError:
         # A turn in a session goes on without us, and the next watcher follows it.
-        stopped = Outcome(Status.INTERRUPTED, "panesitter was stopped during this run, which is not repeated.")
+        stopped = RunResult(Status.INTERRUPTED, "panesitter was stopped during this run, which is not repeated.")
         if outcome := sessions.take_back(claim) if claim.run.prompt_id else stopped:
             results.finish(claim, outcome, time.time())
         raise
@@ -108,17 +108,17 @@ async def _see_through(claim: Claim, work: Awaitable[Outcome]) -> None:
         claim.lock.release()
 
 
-async def _outcome_of(work: Awaitable[Outcome]) -> Outcome:
+async def _outcome_of(work: Awaitable[RunResult]) -> RunResult:
     try:
         return await work
     except UserError as error:
-        return Outcome(Status.ERROR, f"The run failed: {error}")
+        return RunResult(Status.ERROR, f"The run failed: {error}")
     except Exception as error:
         log.exception("a job failed")
-        return Outcome(Status.ERROR, head(f"The run failed: {type(error).__name__}: {error}", 500))
+        return RunResult(Status.ERROR, head(f"The run failed: {type(error).__name__}: {error}", 500))
 
 
-async def _record(claim: Claim, outcome: Outcome) -> None:
+async def _record(claim: Claim, outcome: RunResult) -> None:
     """The answer has been paid for, so it waits out a locked state or a full disk."""
     ended_at = time.time()
     for wait in _RECORDING_WAITS:

@@ -8,7 +8,7 @@ from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import sentence, shorten
 from watcher.common.times import MINUTE, format_duration
-from watcher.jobs.claim import Claim, Outcome
+from watcher.jobs.claim import Claim, RunResult
 from watcher.operations import agents, health, jobs, queue
 from watcher.operations.context import Context
 from watcher.policy.actions import PromptStatus
@@ -31,7 +31,7 @@ def is_up(context: Context, session: str) -> bool:
     return False
 
 
-async def run_in_session(claim: Claim, session: str, prompt: str) -> Outcome:
+async def run_in_session(claim: Claim, session: str, prompt: str) -> RunResult:
     context = claim.context
     agent = agents.one(context, session)
     if not health.is_watched(context, agent.socket):
@@ -55,7 +55,7 @@ def _left_in_queue(claim: Claim, agent_id: int) -> Run | None:
     return earlier if prompt and prompt.agent_id == agent_id and prompt.status in prompts.WAITING else None
 
 
-async def follow(claim: Claim) -> Outcome:
+async def follow(claim: Claim) -> RunResult:
     """Time in the queue, in doubt, or stopped by a limit, does not count towards the timeout."""
     context, session, worked, deserted = claim.context, claim.job.session, 0.0, 0.0
     status = None
@@ -70,12 +70,14 @@ async def follow(claim: Claim) -> Outcome:
         match status:
             case PromptStatus.FINISHED:
                 claim.answer = prompt.answer
-                return Outcome(Status.OK, f"It ran in the session {session}.")
+                return RunResult(Status.OK, f"It ran in the session {session}.")
             case PromptStatus.INTERRUPTED:
-                return Outcome(Status.INTERRUPTED, f"Its turn in the session {session} was cut short.")
+                return RunResult(Status.INTERRUPTED, f"Its turn in the session {session} was cut short.")
             case PromptStatus.UNSURE:
                 if abandoned:
-                    return Outcome(Status.UNKNOWN, f"The prompt may not have reached {session}, whose agent has left.")
+                    return RunResult(
+                        Status.UNKNOWN, f"The prompt may not have reached {session}, whose agent has left."
+                    )
                 if status is not before:
                     claim.tell(sentence(f"it {jobs.queue_note(claim.job, status)}"))
             case PromptStatus.REMOVED:
@@ -84,7 +86,7 @@ async def follow(claim: Claim) -> Outcome:
                 if not _may_start(claim) and (outcome := take_back(claim)):
                     return outcome
                 if abandoned and prompts.withdraw(context.db, prompt.id):
-                    return Outcome(Status.ERROR, f"No agent is running in {session}, so the prompt was not sent.")
+                    return RunResult(Status.ERROR, f"No agent is running in {session}, so the prompt was not sent.")
             case PromptStatus.TYPING if not abandoned:
                 pass
             case _ if record is None or record.memory.stop is None:
@@ -93,11 +95,11 @@ async def follow(claim: Claim) -> Outcome:
             asks = record is not None and record.memory.state is State.NEEDS_INPUT
             agent = "waits for a permission or an answer" if asks else "was not interrupted"
             waited = format_duration(claim.job.timeout)
-            return Outcome(Status.TIMEOUT, f"No answer came from {session} in {waited}. The agent {agent}.")
+            return RunResult(Status.TIMEOUT, f"No answer came from {session} in {waited}. The agent {agent}.")
         if claim.run.manual and record and not health.is_watched(context, record.socket):
-            return take_back(claim) or Outcome(Status.UNKNOWN, f"The watcher has stopped; look at {session}.")
+            return take_back(claim) or RunResult(Status.UNKNOWN, f"The watcher has stopped; look at {session}.")
         await asyncio.sleep(_LOOK)
-    return Outcome(Status.INTERRUPTED, f"Its prompt was removed from the queue of {session}.")
+    return RunResult(Status.INTERRUPTED, f"Its prompt was removed from the queue of {session}.")
 
 
 def _may_start(claim: Claim) -> bool:
@@ -108,9 +110,9 @@ def _may_start(claim: Claim) -> bool:
     return job is not None and job.enabled and jobs.timing_of(claim.context, job).allowed_from(now) == now
 
 
-def take_back(claim: Claim) -> Outcome | None:
+def take_back(claim: Claim) -> RunResult | None:
     """None if it is too late for that."""
     if not prompts.withdraw(claim.context.db, claim.run.prompt_id or 0):
         return None
     status = Status.INTERRUPTED if claim.run.manual else Status.POSTPONED
-    return Outcome(status, f"Its prompt was taken back out of the queue of {claim.job.session}.")
+    return RunResult(status, f"Its prompt was taken back out of the queue of {claim.job.session}.")

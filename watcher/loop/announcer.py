@@ -10,8 +10,8 @@ from detectors import State
 from watcher.alerts.alert import Alert
 from watcher.alerts.outbox import Outbox
 from watcher.common.text import count, shorten
+from watcher.config.live import LiveConfig
 from watcher.config.model import Config
-from watcher.config.setup import Setup
 from watcher.loop.executor import cause_of
 from watcher.loop.roster import Roster
 from watcher.observe.processes import ProcessTable
@@ -36,10 +36,10 @@ class Announcer:
         self._journal = journal
         self._outbox = outbox
 
-    def greet(self, setup: Setup, listing: Listing) -> None:
+    def greet(self, live_config: LiveConfig, listing: Listing) -> None:
         agents = sorted((tracked.agent for tracked in self._roster if tracked.process), key=lambda agent: agent.name)
-        if named := [session.name for session in setup.config.sessions]:
-            table, detectors = ProcessTable(), setup.registry.detectors.values()
+        if named := [session.name for session in live_config.config.sessions]:
+            table, detectors = ProcessTable(), live_config.registry.detectors.values()
             others = (pane for pane in listing.panes.values() if pane.session not in named)
             left_out = _listed(pane.session for pane in others if table.find_agent(pane.pid, detectors))
             headline, target = f"watching {_listed(named)}", session_target(named[0], f"={named[0]}")
@@ -56,7 +56,7 @@ class Announcer:
         command = attach_command(self._roster.socket, target)
         log.info(headline, attach=command)
         # A service that restarts must not say the same thing each time.
-        note, said = f"greeting {self._roster.socket}", f"{setup.config.telegram.chat_id} {headline} {detail}"
+        note, said = f"greeting {self._roster.socket}", f"{live_config.config.telegram.chat_id} {headline} {detail}"
         if watchers.read_note(self._journal.db, note) != said:
             self._journal.add(partial(watchers.write_note, name=note, value=said))
             self._outbox.post(Alert(Event.WATCHER, time.time(), headline, detail, command=command, silent=True))
@@ -65,7 +65,7 @@ class Announcer:
         """Watch only the sessions that the config names. A pending resume is not dropped in silence."""
         dropped = self._roster.restrict_to({session.name for session in config.sessions})
         for agent in dropped:
-            self._outbox.settle_all(cause_of(agent, ""), "it is no longer watched")
+            self._outbox.resolve_all(cause_of(agent, ""), "it is no longer watched")
         waiting = [agent for agent in dropped if agent.memory.stop or prompts.waiting(self._journal.db, agent.id)]
         if present := [agent for agent in dropped if agent.memory.state is not State.GONE or agent in waiting]:
             headline = f"no longer watches {_listed(agent.name for agent in present)}"

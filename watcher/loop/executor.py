@@ -16,12 +16,12 @@ from watcher.alerts.outbox import Outbox
 from watcher.common.privacy import mask
 from watcher.common.readings import quotable, shows_only
 from watcher.common.text import shorten
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 from watcher.loop.launcher import Launcher
 from watcher.loop.roster import Roster, Tracked
-from watcher.policy.actions import Action, MarkPrompt, Note, Press, PromptStatus, Reply, Restart, Settle, Tell
+from watcher.policy.actions import Action, MarkPrompt, Note, Press, PromptStatus, Reply, Resolve, Restart, Tell
 from watcher.policy.decide import decide
-from watcher.policy.inputs import Outcome, QueuedPrompt, Sight
+from watcher.policy.inputs import Observation, Outcome, QueuedPrompt
 from watcher.policy.memory import Move
 from watcher.policy.prompts import as_pasted
 from watcher.store import events, prompts, requests
@@ -51,16 +51,16 @@ def cause_of(agent: Agent, episode: int | str) -> str:
 
 class Executor:
     def __init__(
-        self, tmux: Tmux, roster: Roster, journal: Journal, outbox: Outbox, setup: Setup, *, dry_run: bool
+        self, tmux: Tmux, roster: Roster, journal: Journal, outbox: Outbox, live_config: LiveConfig, *, dry_run: bool
     ) -> None:
         self.tasks: set[asyncio.Task[None]] = set()
         self.on_finished: Callable[[], None] = lambda: None
-        self.launcher = Launcher(tmux, roster, journal, setup)
+        self.launcher = Launcher(tmux, roster, journal, live_config)
         self._tmux = tmux
         self._roster = roster
         self._journal = journal
         self._outbox = outbox
-        self._setup = setup
+        self._live_config = live_config
         self._dry_run = dry_run
         self._last_request = 0
         self._prompts_changed = False
@@ -110,8 +110,8 @@ class Executor:
 
     def _decide(self, tracked: Tracked, listing: Listing) -> list[Press | Restart]:
         now = time.time()
-        settings = self._setup.config.settings_for(tracked.agent.session)
-        decision = decide(tracked.agent.memory, self._sight(tracked, listing, now), now, settings)
+        settings = self._live_config.config.settings_for(tracked.agent.session)
+        decision = decide(tracked.agent.memory, self._observation(tracked, listing, now), now, settings)
         for request in tracked.requests:
             self._journal.add(partial(requests.take, request_id=request.id))
         memory, reading = decision.memory, tracked.reading
@@ -131,7 +131,7 @@ class Executor:
             self._record(tracked.agent, action, now)
         return [action for action in decision.actions if isinstance(action, Press | Restart)]
 
-    def _sight(self, tracked: Tracked, listing: Listing, now: float) -> Sight:
+    def _observation(self, tracked: Tracked, listing: Listing, now: float) -> Observation:
         pane, stroke = tracked.pane, tracked.agent.memory.stroke
         input_unread = bool(stroke and pane and has_unread_input(tracked.tty))
         if self._journal.problem:
@@ -145,7 +145,7 @@ class Executor:
         for prompt in expired:
             self._record(tracked.agent, MarkPrompt(prompt.id, PromptStatus.REMOVED), now)
         waiting = (prompt for prompt in tracked.prompts if prompt not in expired)
-        return Sight(
+        return Observation(
             tracked.reading,
             obstacle,
             tracked.departure,
@@ -189,8 +189,8 @@ class Executor:
             case Tell():
                 log.info("alert", session=agent.name, kind=action.event.value, text=action.headline)
                 self._outbox.post(_alert(agent, action, now))
-            case Settle():
-                self._outbox.settle(cause_of(agent, action.episode), action.outcome)
+            case Resolve():
+                self._outbox.resolve(cause_of(agent, action.episode), action.outcome)
             case Note():
                 self._roster.record(agent, now, action.kind, action.detail, action.seconds, action.reset_at)
             case Reply():

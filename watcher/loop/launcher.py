@@ -9,8 +9,8 @@ import structlog
 
 from detectors import Detector, Launch, State
 from watcher.common.errors import UserError
+from watcher.config.live import LiveConfig
 from watcher.config.model import Session
-from watcher.config.setup import Setup
 from watcher.loop.roster import Roster, Tracked
 from watcher.observe.conversations import reopening_command
 from watcher.policy import departures
@@ -25,11 +25,11 @@ log = structlog.get_logger(__name__)
 
 
 class Launcher:
-    def __init__(self, tmux: Tmux, roster: Roster, journal: Journal, setup: Setup) -> None:
+    def __init__(self, tmux: Tmux, roster: Roster, journal: Journal, live_config: LiveConfig) -> None:
         self._tmux = tmux
         self._roster = roster
         self._journal = journal
-        self._setup = setup
+        self._live_config = live_config
 
     async def missing(self, named: tuple[Session, ...]) -> list[Session]:
         present = await sessions.names(self._tmux)
@@ -74,22 +74,22 @@ class Launcher:
         agent, how = tracked.agent, "in the same conversation" if reopened else "afresh"
         log.info(f"{verb} the agent {how}", session=agent.session)
         self._roster.record(agent, time.time(), verb, how)
-        session = self._setup.config.session(agent.session)
+        session = self._live_config.config.session(agent.session)
         if session and session.boot_prompt and not reopened:
             self._journal.add(partial(_queue_boot_prompt, agent_id=agent.id, text=session.boot_prompt))
 
     def _command(self, session_name: str) -> str:
-        session = self._setup.config.session(session_name)
-        return (session and session.command) or self._setup.config.watch.command
+        session = self._live_config.config.session(session_name)
+        return (session and session.command) or self._live_config.config.watch.command
 
     def _detector_for(self, command: str) -> Detector:
         """A guess, until the process itself is seen."""
-        detectors = self._setup.registry.detectors
+        detectors = self._live_config.registry.detectors
         named = (detectors.get(Path(word.strip("'\"")).name) for word in command.split())
         return next(filter(None, named), detectors["claude"])
 
     def _reopening(self, agent: Agent) -> str | None:
-        detector = self._setup.registry.detectors.get(agent.kind)
+        detector = self._live_config.registry.detectors.get(agent.kind)
         others = [tracked.agent for tracked in self._roster if tracked.agent.id != agent.id]
         shared = any((o.kind, o.cwd) == (agent.kind, agent.cwd) and o.memory.state is not State.GONE for o in others)
         command = self._command(agent.session)

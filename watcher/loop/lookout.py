@@ -8,7 +8,7 @@ import structlog
 
 from detectors import Newest, Reading, State
 from watcher.common.readings import last_lines, read_screen
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 from watcher.loop.roster import Roster, Tracked
 from watcher.observe.conversations import find_conversation
 from watcher.observe.processes import AgentProcess, ProcessTable
@@ -33,11 +33,11 @@ _ENDINGS: dict[int | None, str] = {
 
 
 class Lookout:
-    def __init__(self, tmux: Tmux, roster: Roster, setup: Setup) -> None:
+    def __init__(self, tmux: Tmux, roster: Roster, live_config: LiveConfig) -> None:
         self.listing = Listing("", {}, {})
         self._tmux = tmux
         self._roster = roster
-        self._setup = setup
+        self._live_config = live_config
         self._text: str | None = None
         self._stale: dict[str, None] = {}
         """Panes to look at even if their line in the listing stays the same, the longest waiting first."""
@@ -112,7 +112,7 @@ class Lookout:
         return agents_live and ProcessTable.exists(int(self.listing.server.partition("/")[0] or 0))
 
     def _named_sessions(self) -> set[str]:
-        return {session.name for session in self._setup.config.sessions}
+        return {session.name for session in self._live_config.config.sessions}
 
     def _identify(self, pane: Pane, table: ProcessTable, busy: set[Tracked]) -> Tracked | None:
         tracked = self._roster.in_pane(self.listing.server, pane.id)
@@ -120,7 +120,7 @@ class Lookout:
             return None
         known = tracked.process if tracked and tracked.pane and tracked.pane.pid == pane.pid else None
         in_front = not pane.dead and known is not None and known.in_front(table)
-        detectors = self._setup.registry.detectors.values()
+        detectors = self._live_config.registry.detectors.values()
         if not (pane.dead or in_front) and (process := table.find_agent(pane.pid, detectors)):
             tracked, in_front = self._welcome(pane, process, tracked), process.in_front(table)
         if tracked:
@@ -169,7 +169,7 @@ class Lookout:
             tracked.printed_by = panes.printed_by(pane, None if tracked.capture else capture)
         printed_by = tracked.printed_by = min(tracked.printed_by, time.time())
         reading, history = read_screen(process.detector, capture.text, printed_by), 0
-        lines = self._setup.config.watch.capture_lines
+        lines = self._live_config.config.watch.capture_lines
         if (reading.state, reading.newest) in _MAY_BE_CUT_OFF and capture.has_history and lines:
             longer = (await panes.capture(self._tmux, [pane.id], lines)).get(pane.id, capture)
             reading, history = read_screen(process.detector, longer.text, printed_by), lines

@@ -15,11 +15,11 @@ from watcher.alerts.alert import Alert
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.logs import reopen_log_file
-from watcher.config.setup import Setup
-from watcher.loop.companions import Companion
+from watcher.config.live import LiveConfig
+from watcher.loop.background import BackgroundTask
 from watcher.loop.watcher import Watcher
 from watcher.policy.actions import Event
-from watcher.store import parcels, watchers
+from watcher.store import deliveries, watchers
 from watcher.store.database import DamagedStateError, Database, is_damage, open_database, set_aside
 from watcher.store.locks import ServerLock
 from watcher.tmux.client import Tmux
@@ -30,13 +30,13 @@ _STOPPED = "stopped; the agents keep running"
 
 
 async def run_watcher(
-    socket: str, setup: Setup, companions: Sequence[Companion] = (), *, dry_run: bool = False
+    socket: str, live_config: LiveConfig, background_tasks: Sequence[BackgroundTask] = (), *, dry_run: bool = False
 ) -> None:
     """Until SIGINT, SIGTERM or SIGHUP. A dry run has a state of its own, in memory, and may run beside a real one."""
     tmux = Tmux(socket)
     if dry_run:
         with closing(open_database(None)) as db:
-            await _until_signal(Watcher(tmux, db, setup, companions, dry_run=True)).run()
+            await _until_signal(Watcher(tmux, db, live_config, background_tasks, dry_run=True)).run()
         log.info(_STOPPED)
         return
     lock, state = ServerLock(socket), paths.state_file()
@@ -51,9 +51,9 @@ async def run_watcher(
                 if rescued:
                     news, rescued = _put_back(rescued, db, socket), None
                 if news:
-                    parcels.drop_off(db, news)
+                    deliveries.drop_off(db, news)
                 opened, start_sessions, first, news = paths.identity(state), first, False, None
-                watcher = _until_signal(Watcher(tmux, db, setup, companions))
+                watcher = _until_signal(Watcher(tmux, db, live_config, background_tasks))
                 may_go_on = partial(_nothing_deleted, lock, opened)
                 stopped = await watcher.run(start_sessions=start_sessions, may_go_on=may_go_on)
                 if paths.identity(state) != opened and not stopped:

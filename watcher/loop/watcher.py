@@ -15,16 +15,16 @@ from watcher.alerts.outbox import Outbox
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.times import DAY, HOUR, MINUTE
+from watcher.config.live import LiveConfig
 from watcher.config.model import Config, Session
-from watcher.config.setup import Setup
 from watcher.loop.announcer import Announcer
-from watcher.loop.companions import Companion, Companions
+from watcher.loop.background import BackgroundTask, BackgroundTasks
 from watcher.loop.executor import Executor, cause_of
+from watcher.loop.heartbeat import Heartbeats
 from watcher.loop.lookout import Lookout
+from watcher.loop.problems import Problems
 from watcher.loop.roster import Roster, Tracked
-from watcher.loop.troubles import Troubles
-from watcher.loop.vitals import Vitals
-from watcher.store import events, parcels, prompts, requests, unwatched, watchers
+from watcher.store import deliveries, events, prompts, requests, unwatched, watchers
 from watcher.store.database import Database, Journal, changes_by_others, is_damage
 from watcher.store.watchers import CONFIG_AWAY
 from watcher.tmux.client import Tmux, TmuxError
@@ -40,19 +40,25 @@ _RULE = "config rule "
 
 class Watcher:
     def __init__(
-        self, tmux: Tmux, db: Database, setup: Setup, companions: Sequence[Companion] = (), *, dry_run: bool = False
+        self,
+        tmux: Tmux,
+        db: Database,
+        live_config: LiveConfig,
+        background_tasks: Sequence[BackgroundTask] = (),
+        *,
+        dry_run: bool = False,
     ) -> None:
-        self._setup = setup
+        self._live_config = live_config
         self._dry_run = dry_run
         self._journal = Journal(db)
         self._roster = Roster(self._journal, tmux.socket)
-        self._outbox = Outbox(self._journal, tmux.socket, lambda: setup.config)
-        self._troubles = Troubles(self._journal, self._outbox, tmux.socket)
-        self._lookout = Lookout(tmux, self._roster, setup)
-        self._executor = Executor(tmux, self._roster, self._journal, self._outbox, setup, dry_run=dry_run)
-        self._companions = Companions(companions, self._troubles)
+        self._outbox = Outbox(self._journal, tmux.socket, lambda: live_config.config)
+        self._problems = Problems(self._journal, self._outbox, tmux.socket)
+        self._lookout = Lookout(tmux, self._roster, live_config)
+        self._executor = Executor(tmux, self._roster, self._journal, self._outbox, live_config, dry_run=dry_run)
+        self._background_tasks = BackgroundTasks(background_tasks, self._problems)
         self._announcer = Announcer(self._roster, self._journal, self._outbox)
-        self._vitals = Vitals(self._journal, tmux.socket)
+        self._heartbeats = Heartbeats(self._journal, tmux.socket)
         self._poke = asyncio.Event()
         self._executor.on_finished = self._poke.set
         self._stopping = False
@@ -81,9 +87,9 @@ class Watcher:
         return self._stopping
 
     async def _open(self, start_sessions: bool) -> None:
-        config = self._setup.config
+        config = self._live_config.config
         await self._outbox.open(self._destinations(config))
-        self._troubles.start_afresh()
+        self._problems.start_afresh()
         last = watchers.heartbeats(self._journal.db).get(self._roster.socket)
         if last and last.pid is not None:  # it was killed
             self._record_gap(last.swept_at)
@@ -91,7 +97,7 @@ class Watcher:
         self._to_start = config.sessions if start_sessions else ()
         with suppress(TmuxError):  # tried again, and reported, with the first sweep
             await self._start_sessions()
-        self._vitals.beat(config.watch)
+        self._heartbeats.beat(config.watch)
 
     def _record_gap(self, since: float) -> None:
         for tracked in self._roster:
@@ -104,7 +110,7 @@ class Watcher:
     async def _start_sessions(self) -> None:
         launcher = self._executor.launcher
         for session in await launcher.missing(self._to_start) if self._to_start else ():
-            if self._dry_run or not self._setup.config.watch.start_if_missing:
+            if self._dry_run or not self._live_config.config.watch.start_if_missing:
                 log.warning("this session does not exist, and is not started", session=session.name)
             else:
                 await launcher.start(session)
@@ -120,50 +126,50 @@ class Watcher:
             self._follow_store()
             if time.monotonic() >= self._next_sweep() or any(each.due(time.time()) for each in self._roster):
                 await self.sweep()
-            self._troubles.clear("sweep")
+            self._problems.clear("sweep")
         except Exception as error:
             if is_damage(error):
                 raise
-            if "sweep" not in self._troubles:
+            if "sweep" not in self._problems:
                 log.exception("a sweep failed")
-            self._troubles.raise_("sweep", "cannot finish a sweep", f"{type(error).__name__}: {error}", alert_after=10)
+            self._problems.raise_("sweep", "cannot finish a sweep", f"{type(error).__name__}: {error}", alert_after=10)
         self._outbox.check()
         self._flush()
 
     async def sweep(self) -> None:
-        self._swept_at, interval = time.monotonic(), max(self._setup.config.watch.interval, _TICK)
+        self._swept_at, interval = time.monotonic(), max(self._live_config.config.watch.interval, _TICK)
         try:
             await self._start_sessions()
             news = await self._lookout.sweep(budget=interval / 2)
         except UserError as error:
             self._to_start = ()
-            self._troubles.raise_("config session", "cannot start a session", str(error))
+            self._problems.raise_("config session", "cannot start a session", str(error))
             return
         except TmuxError as error:
             self._lookout.look_at_everything()
             detail = f"{error}. Nothing is typed until it answers."
-            self._troubles.raise_("tmux", "cannot look at tmux", detail, alert_after=30)
+            self._problems.raise_("tmux", "cannot look at tmux", detail, alert_after=30)
             return
-        self._troubles.clear("tmux")
+        self._problems.clear("tmux")
         if not self._greeted and self._lookout.has_seen_all:
             self._greeted = True
-            self._announcer.greet(self._setup, self._lookout.listing)
-            await self._follow_setup()
+            self._announcer.greet(self._live_config, self._lookout.listing)
+            await self._follow_live_config()
         self._executor.handle(news, self._lookout.listing)
         self._report_rules(news)
-        self._vitals.swept(self._setup.config.watch, healthy=not self._journal.problem)
+        self._heartbeats.swept(self._live_config.config.watch, healthy=not self._journal.problem)
         if (took := time.monotonic() - self._swept_at) > interval:
             log.info("a sweep overran its interval", seconds=round(took, 2))
         if self._swept_at - self._tidied_at > HOUR / 4:
             self._tidy()
 
     def _next_sweep(self) -> float:
-        return self._swept_at + self._setup.config.watch.interval
+        return self._swept_at + self._live_config.config.watch.interval
 
     async def _rest(self) -> None:
         pause = min(self._next_sweep() - time.monotonic(), _TICK)
         # An agent stays due while sweeps fail, and must not make the loop spin.
-        if "tmux" not in self._troubles and "sweep" not in self._troubles:
+        if "tmux" not in self._problems and "sweep" not in self._problems:
             wakes = (each.wake_at for each in self._roster if each.wake_at is not None and not each.busy)
             pause = min(pause, min(wakes, default=math.inf) - time.time())
         elif pause <= 0:
@@ -194,9 +200,9 @@ class Watcher:
             detail = f"{self._journal.problem}. Alerts go on, but nothing is typed until there is room again."
             # Another process may hold the lock for a moment.
             patience = 10 if "locked" in self._journal.problem else 0
-            self._troubles.raise_("state", "cannot write its state; is the disk full?", detail, alert_after=patience)
-        elif "state" in self._troubles:
-            self._troubles.clear("state")
+            self._problems.raise_("state", "cannot write its state; is the disk full?", detail, alert_after=patience)
+        elif "state" in self._problems:
+            self._problems.clear("state")
             self._changes = None
             self._wake_all()
 
@@ -205,22 +211,22 @@ class Watcher:
             tracked.wake_at = 0
 
     async def _follow_config(self) -> None:
-        edited = self._setup.edited()
+        edited = self._live_config.edited()
         if edited is None:
             return
-        self._troubles.clear_all("config")
-        before = self._setup.config
+        self._problems.clear_all("config")
+        before = self._live_config.config
         try:
-            if self._setup.would_be_wiped_by(edited):
+            if self._live_config.would_be_wiped_by(edited):
                 detail = f"Put {paths.config_file()} back. To use the defaults, leave just a comment in it."
-                self._troubles.raise_(CONFIG_AWAY, "keeps its old settings, as the config is missing or empty", detail)
+                self._problems.raise_(CONFIG_AWAY, "keeps its old settings, as the config is missing or empty", detail)
                 return
             destinations = self._destinations(edited.config)
-            self._setup.adopt(edited)
+            self._live_config.adopt(edited)
         except UserError as error:
-            self._troubles.raise_("config", "keeps its old settings, as the new ones are broken", str(error))
+            self._problems.raise_("config", "keeps its old settings, as the new ones are broken", str(error))
             return
-        config = self._setup.config
+        config = self._live_config.config
         log.info("the config has changed")
         self._rule_faults_told.clear()
         if (config.telegram, config.notify) != (before.telegram, before.notify):
@@ -229,17 +235,17 @@ class Watcher:
             self._announcer.restrict_to(config)
             self._to_start = tuple(session for session in config.sessions if not before.session(session.name))
         for tracked in self._roster:
-            if tracked.process and (detector := self._setup.registry.detectors.get(tracked.agent.kind)):
+            if tracked.process and (detector := self._live_config.registry.detectors.get(tracked.agent.kind)):
                 tracked.process = tracked.process.read_by(detector)
         self._lookout.look_at_everything()
         self._wake_all()
         self._changes = None
-        await self._follow_setup()
+        await self._follow_live_config()
 
-    async def _follow_setup(self) -> None:
-        for problem in self._setup.registry.problems:
-            self._troubles.raise_(f"config {problem}", "lacks a detector", problem)
-        await self._companions.follow(self._setup.config)
+    async def _follow_live_config(self) -> None:
+        for problem in self._live_config.registry.problems:
+            self._problems.raise_(f"config {problem}", "lacks a detector", problem)
+        await self._background_tasks.follow(self._live_config.config)
 
     def _report_rules(self, news: list[Tracked]) -> None:
         """A fault stands while some pane's reading has it. One that comes and goes is alerted only once."""
@@ -247,18 +253,18 @@ class Watcher:
             return
         # Named by its start, so that a fault whose text varies is still one fault.
         standing = {f"{_RULE}{text[:40]}": text for tracked in self._roster for text in tracked.reading.problems}
-        self._troubles.clear_all(_RULE, but=standing)
+        self._problems.clear_all(_RULE, but=standing)
         for name, problem in standing.items():
             patience = math.inf if name in self._rule_faults_told else 0
-            self._troubles.raise_(name, "cannot use a rule or detector", problem, alert_after=patience)
+            self._problems.raise_(name, "cannot use a rule or detector", problem, alert_after=patience)
         self._rule_faults_told.update(standing)
 
     def _tidy(self) -> None:
         self._tidied_at, now = self._swept_at, time.time()
         for agent in self._roster.forget_the_long_gone(now):
-            self._outbox.settle_all(cause_of(agent, ""), "the agent has been gone for long")
+            self._outbox.resolve_all(cause_of(agent, ""), "the agent has been gone for long")
         self._journal.add(partial(unwatched.forget, own_socket=self._roster.socket, before=now - RETENTION))
-        for table in (events, parcels, prompts, requests):
+        for table in (events, deliveries, prompts, requests):
             self._journal.add(partial(table.prune, before=now - RETENTION), replaces=table)
 
     async def _finish_moves(self) -> None:
@@ -274,9 +280,9 @@ class Watcher:
     async def _close(self) -> None:
         for task in self._executor.tasks:
             task.cancel()
-        await self._companions.close()
+        await self._background_tasks.close()
         await self._outbox.close()
         self._record_gap(time.time())
-        self._vitals.beat(self._setup.config.watch, running=False)
+        self._heartbeats.beat(self._live_config.config.watch, running=False)
         with suppress(sqlite3.DatabaseError):
             self._journal.flush()

@@ -10,7 +10,7 @@ from watcher.common.times import format_moment
 from watcher.operations.context import Context
 from watcher.operations.health import recall, remember
 from watcher.policy.actions import Event
-from watcher.store import parcels
+from watcher.store import deliveries
 
 
 @dataclass(frozen=True)
@@ -26,20 +26,20 @@ class Subject:
 def notify(context: Context, event: Event, name: str, headline: str, detail: str = "", quote: str = "") -> None:
     """A running watcher delivers it, or else the next one. It joins the caller's transaction, if there is one."""
     alert = Alert(event, time.time(), headline, name=name, session=name)
-    parcels.drop_off(context.db, replace(alert, detail=mask(detail), quote=mask(quote)))
+    deliveries.drop_off(context.db, replace(alert, detail=mask(detail), quote=mask(quote)))
 
 
 def mute(context: Context, session: str | None, seconds: float) -> None:
     """Alerts wait until the mute ends, and then what still matters is sent. Zero seconds ends it."""
     if session is None and not seconds:
-        parcels.unmute_all(context.db)
+        deliveries.unmute_all(context.db)
     else:
-        parcels.mute(context.db, session or parcels.EVERY_SESSION, time.time() + seconds)
+        deliveries.mute(context.db, session or deliveries.EVERY_SESSION, time.time() + seconds)
 
 
 def mutes(context: Context) -> dict[str, float]:
     """Until when, by session. The empty name stands for all of them."""
-    return parcels.mutes(context.db, time.time())
+    return deliveries.mutes(context.db, time.time())
 
 
 def mute_lines(context: Context) -> list[str]:
@@ -48,11 +48,11 @@ def mute_lines(context: Context) -> list[str]:
 
 
 def subjects_of(context: Context, telegram_message_id: int) -> list[Subject]:
-    found = parcels.in_message(context.db, TELEGRAM, str(telegram_message_id))
+    found = deliveries.in_message(context.db, TELEGRAM, str(telegram_message_id))
     return [
-        Subject(parcel.alert.agent_id, parcel.alert.event, parcel.alert.episode, bool(parcel.outcome))
-        for parcel in found
-        if parcel.alert.agent_id is not None
+        Subject(delivery.alert.agent_id, delivery.alert.event, delivery.alert.episode, bool(delivery.outcome))
+        for delivery in found
+        if delivery.alert.agent_id is not None
     ]
 
 

@@ -6,7 +6,7 @@ from detectors import Escape, Reading, State
 from watcher.common.times import format_moment
 from watcher.config.model import Config
 from watcher.policy.decide import decide
-from watcher.policy.inputs import Sight
+from watcher.policy.inputs import Observation
 from watcher.policy.memory import Memory
 
 
@@ -20,7 +20,7 @@ class Explanation:
 def explain(config: Config, reading: Reading, now: float, session: str = "", obstacle: str = "") -> Explanation:
     settings = config.settings_for(session)
     # The screen is taken as printed just now, so that what it would do agrees with the reset that is shown.
-    memory = decide(Memory(), Sight(reading, obstacle, conversation_since=now), now, settings).memory
+    memory = decide(Memory(), Observation(reading, obstacle, conversation_since=now), now, settings).memory
     would = memory.why
     if memory.due_at is not None and not memory.concern:
         when = "now" if memory.due_at <= now else f"at {format_moment(memory.due_at, now)}"

@@ -53,14 +53,14 @@ def named_agent(context: Context, job: JobConfig) -> str | None:
 
 
 def _agent_called(context: Context, word: str) -> str | None:
-    detectors = context.setup.registry.detectors.values()
+    detectors = context.live_config.registry.detectors.values()
     exact = next((detector.name for detector in detectors if detector.runs_as([word], word)), None)
     name = Path(word).name
     return exact or (ClaudeDetector.name if ClaudeDetector.name in name else first_agent_in(context, name))
 
 
 def first_agent_in(context: Context, text: str) -> str | None:
-    names = {name.lower(): name for name in context.setup.registry.detectors}
+    names = {name.lower(): name for name in context.live_config.registry.detectors}
     found = re.search(rf"(?<![a-z])(?:{'|'.join(map(re.escape, names))})(?![a-z])", text.lower())
     return names[found[0]] if found else None
 

@@ -27,7 +27,7 @@ MAX_QUEUED = 50
 _RUSH = 7
 
 
-class Delivery(StrEnum):
+class SendMode(StrEnum):
     """What to do with text that cannot be submitted at once."""
 
     QUEUE = "queue"  # wait through anything
@@ -35,7 +35,7 @@ class Delivery(StrEnum):
     NOW = "now"  # do not wait
 
 
-class Fate(StrEnum):
+class SendStatus(StrEnum):
     SUBMITTED = "submitted"
     QUEUED = "queued"
     REFUSED = "refused"
@@ -43,8 +43,8 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True)
-class Receipt:
-    fate: Fate
+class SendResult:
+    status: SendStatus
     text: str
     """The truth about it, in a sentence."""
     dialog_open: bool = False
@@ -79,27 +79,27 @@ async def send(
     agent: AgentStatus,
     text: str,
     source: str,
-    delivery: Delivery,
+    mode: SendMode,
     *,
     wants_answer: bool | None = None,
-) -> Receipt:
+) -> SendResult:
     """With `wants_answer`, the end of its turn is alerted however short that is."""
     try:
-        return await _send(context, agent, vetted(context, text), source, delivery, wants_answer)
+        return await _send(context, agent, vetted(context, text), source, mode, wants_answer)
     except UserError as error:
-        return Receipt(Fate.REFUSED, f"Refused: {error}.")
+        return SendResult(SendStatus.REFUSED, f"Refused: {error}.")
 
 
 async def _send(
-    context: Context, agent: AgentStatus, text: str, source: str, delivery: Delivery, wants_answer: bool | None
-) -> Receipt:
+    context: Context, agent: AgentStatus, text: str, source: str, mode: SendMode, wants_answer: bool | None
+) -> SendResult:
     look, record = await screens.look(context, agent), stored.get(context.db, agent.id)
     if record is None:
         raise UserError("that agent is no longer watched")
-    if look and look.reading.blocker is Blocker.DIALOG and delivery is not Delivery.QUEUE:
+    if look and look.reading.blocker is Blocker.DIALOG and mode is not SendMode.QUEUE:
         what = "asks for permission" if look.reading.permission else "has a dialog open"
         refusal = f"Refused: {agent.name} {what}, and text never answers that. Nothing was stored."
-        return Receipt(Fate.REFUSED, refusal, dialog_open=True)
+        return SendResult(SendStatus.REFUSED, refusal, dialog_open=True)
     if not is_watched(context, agent.socket):
         obstacle = "no watcher is running"
     elif look is None or look.agent is None:
@@ -108,7 +108,7 @@ async def _send(
         obstacle = look.pane.obstacle or look.reading.blocker or ""
     now, memory = time.time(), record.memory
     # A stored prompt keeps its place; a command such as /compact is often what unblocks the rest.
-    rush = delivery is not Delivery.QUEUE or text.startswith("/")
+    rush = mode is not SendMode.QUEUE or text.startswith("/")
     with transaction(context.db):
         _check_room(context, agent)
         ahead = [
@@ -120,7 +120,7 @@ async def _send(
         flowing = state is State.IDLE and not memory.stop and not memory.paused
         passes = rush and turns.takes_owners_text(memory.stop, text, doubt=bool(agent.prompts_in_doubt))
         goes_now = not obstacle and (not ahead if flowing else passes)
-        if delivery is Delivery.NOW and not goes_now:
+        if mode is SendMode.NOW and not goes_now:
             raise UserError(f"it cannot be submitted now, because {obstacle or _waits_for(agent, len(ahead))}")
         prompt_id = prompts.add(
             context.db,
@@ -129,29 +129,29 @@ async def _send(
             source,
             now,
             rush_until=now + _RUSH if rush and goes_now else 0,
-            expires=delivery is Delivery.NOW,
+            expires=mode is SendMode.NOW,
             wants_answer=wants_answer,
         )
-    if goes_now and (receipt := await wait_for(lambda: _settled(context, agent, prompt_id), PATIENCE)):
-        return receipt
-    if delivery is Delivery.NOW:
+    if goes_now and (result := await wait_for(lambda: _settled(context, agent, prompt_id), PATIENCE)):
+        return result
+    if mode is SendMode.NOW:
         if prompts.withdraw(context.db, prompt_id):
             raise UserError("the pane was not free in time")
-        return Receipt(Fate.UNSURE, f"It was still being typed into {agent.name}; look at the screen.")
-    return Receipt(Fate.QUEUED, _queued(agents.by_id(context, agent.id), prompt_id, len(ahead), obstacle))
+        return SendResult(SendStatus.UNSURE, f"It was still being typed into {agent.name}; look at the screen.")
+    return SendResult(SendStatus.QUEUED, _queued(agents.by_id(context, agent.id), prompt_id, len(ahead), obstacle))
 
 
-def _settled(context: Context, agent: AgentStatus, prompt_id: int) -> Receipt | None:
+def _settled(context: Context, agent: AgentStatus, prompt_id: int) -> SendResult | None:
     prompt = prompts.get(context.db, prompt_id)
     match prompt.status if prompt else PromptStatus.REMOVED:
         case PromptStatus.QUEUED | PromptStatus.TYPING:
             return None
         case PromptStatus.REMOVED:
-            return Receipt(Fate.REFUSED, "Refused: the pane was not free in time.")
+            return SendResult(SendStatus.REFUSED, "Refused: the pane was not free in time.")
         case PromptStatus.UNSURE:
-            return Receipt(Fate.UNSURE, f"It may not have reached {agent.name}. {_in_doubt(prompt_id)}")
+            return SendResult(SendStatus.UNSURE, f"It may not have reached {agent.name}. {_in_doubt(prompt_id)}")
         case _:
-            return Receipt(Fate.SUBMITTED, f"Submitted to {agent.name}.")
+            return SendResult(SendStatus.SUBMITTED, f"Submitted to {agent.name}.")
 
 
 def _in_doubt(prompt_id: int) -> str:
@@ -185,10 +185,10 @@ async def continue_now(context: Context, agent: AgentStatus, source: str) -> Ans
         return await ask(context, agent, Ask.RESUME_NOW)
     text = context.config.settings_for(agent.session).resume_text
     try:
-        receipt = await _send(context, agent, text, source, Delivery.NOW, wants_answer=None)
+        result = await _send(context, agent, text, source, SendMode.NOW, wants_answer=None)
     except UserError as error:
         return Answer(False, f"Refused: {error}.")
-    return Answer(receipt.fate is Fate.SUBMITTED, receipt.text)
+    return Answer(result.status is SendStatus.SUBMITTED, result.text)
 
 
 def waiting(context: Context, agent: AgentStatus) -> list[Prompt]:

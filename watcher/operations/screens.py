@@ -9,7 +9,7 @@ from detectors.screen import plain_text
 from watcher.common.errors import UserError
 from watcher.common.privacy import mask
 from watcher.common.readings import read_screen
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 from watcher.observe.processes import ProcessTable
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
@@ -46,7 +46,7 @@ class Glimpse:
 
 
 async def look_at_panes(
-    setup: Setup, socket: str, pane_ids: Sequence[str] | None = None, *, server: str | None = None
+    live_config: LiveConfig, socket: str, pane_ids: Sequence[str] | None = None, *, server: str | None = None
 ) -> list[Look]:
     """Every pane of a server, or the given ones. With `server`, none if another has taken its socket."""
     tmux = Tmux(socket)
@@ -61,7 +61,7 @@ async def look_at_panes(
     table, looks = ProcessTable(), []
     for pane in (pane for pane in wanted if pane.id in captures):
         text = captures[pane.id].text
-        process = None if pane.dead else table.find_agent(pane.pid, setup.registry.detectors.values())
+        process = None if pane.dead else table.find_agent(pane.pid, live_config.registry.detectors.values())
         if process:
             reading = read_screen(process.detector, text, panes.printed_by(pane, captures[pane.id]))
             looks.append(Look(pane, process.detector.name, text, reading))
@@ -73,7 +73,9 @@ async def look_at_panes(
 async def look(context: Context, agent: AgentStatus) -> Look | None:
     """None if its pane has gone."""
     record = stored.get(context.db, agent.id)
-    looks = await look_at_panes(context.setup, record.socket, [record.pane], server=record.server) if record else []
+    looks = (
+        await look_at_panes(context.live_config, record.socket, [record.pane], server=record.server) if record else []
+    )
     return looks[0] if looks else None
 
 

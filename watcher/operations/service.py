@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from watcher.alerts.destinations import destinations_for
 from watcher.common import paths
 from watcher.common.errors import UserError
+from watcher.config.live import LiveConfig
 from watcher.config.load import read_text, variables_in_effect
-from watcher.config.setup import Setup
 from watcher.operations.context import open_context
 from watcher.service.base import Manager
 from watcher.service.launchd import Launchd
-from watcher.service.plan import Plan, plan_for, withheld_proxies
+from watcher.service.spec import ServiceSpec, plan_for, withheld_proxies
 from watcher.service.systemd import Systemd
 from watcher.store import watchers
 from watcher.store.watchers import Heartbeat
@@ -25,9 +25,9 @@ def service_manager() -> Manager:
     return Launchd() if sys.platform == "darwin" else Systemd()
 
 
-def installed(manager: Manager) -> Plan:
-    if plan := manager.installed():
-        return plan
+def installed(manager: Manager) -> ServiceSpec:
+    if spec := manager.installed():
+        return spec
     raise UserError("the service is not installed; run `panesitter service install`")
 
 
@@ -54,10 +54,10 @@ def install(manager: Manager, socket: str, sessions: Sequence[str] = (), *, star
             f"the service would lose your Telegram alerts, because only this shell has {' and '.join(lost)}; "
             "run `panesitter init` to save that in the config"
         )
-    plan, before = plan_for(socket, sessions), manager.standing()
+    spec, before = plan_for(socket, sessions), manager.standing()
     if start_now:
-        _check_server_is_free(plan, before.pid)
-    manager.write(plan)
+        _check_server_is_free(spec, before.pid)
+    manager.write(spec)
     manager.enable()
     if not start_now:
         return None
@@ -67,12 +67,12 @@ def install(manager: Manager, socket: str, sessions: Sequence[str] = (), *, star
 
 def start(manager: Manager, *, again: bool = False) -> int:
     """Returns the watcher's pid. With `again`, a running one is stopped first."""
-    plan, before = installed(manager), manager.standing()
+    spec, before = installed(manager), manager.standing()
     if before.pid and not again:
         return before.pid
     # A running watcher rides out a broken config, but a new one would not start.
     _check_config()
-    _check_server_is_free(plan, before.pid)
+    _check_server_is_free(spec, before.pid)
     manager.stop()
     return _start(manager)
 
@@ -93,9 +93,9 @@ def uninstall(manager: Manager) -> bool:
 
 
 def _check_config(sessions: Sequence[str] = ()) -> None:
-    setup = Setup(sessions)
-    setup.check()
-    destinations_for(setup.config)
+    live_config = LiveConfig(sessions)
+    live_config.check()
+    destinations_for(live_config.config)
 
 
 def _heartbeats() -> list[Heartbeat]:
@@ -106,9 +106,9 @@ def _heartbeats() -> list[Heartbeat]:
         return []
 
 
-def _check_server_is_free(plan: Plan, own_pid: int | None) -> None:
+def _check_server_is_free(spec: ServiceSpec, own_pid: int | None) -> None:
     for beat in _heartbeats():
-        if beat.socket == plan.socket and beat.running and beat.pid != own_pid and not beat.overdue(time.time()):
+        if beat.socket == spec.socket and beat.running and beat.pid != own_pid and not beat.overdue(time.time()):
             raise UserError(f"a watcher (pid {beat.pid}) runs on {beat.socket} already; stop it with Ctrl-C first")
 
 

@@ -59,7 +59,7 @@ class Tell:
     detail: str = ""
     quote: str = ""
     episode: int | None = None
-    """Set when the cause will pass, and a `Settle` will say so."""
+    """Set when the cause will pass, and a `Resolve` will say so."""
     choices: tuple[Choice, ...] = ()
     reset_at: float | None = None
     due_at: float | None = None
@@ -70,7 +70,7 @@ class Tell:
 
 
 @dataclass(frozen=True)
-class Settle:
+class Resolve:
     episode: int
     outcome: str
 
@@ -104,4 +104,4 @@ class Restart:
     afresh: bool
 
 
-Action = Press | Tell | Settle | Note | Reply | MarkPrompt | Restart
+Action = Press | Tell | Resolve | Note | Reply | MarkPrompt | Restart

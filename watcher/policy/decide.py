@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from detectors import Blocker, OwnWait, State
 from watcher.common.text import count
-from watcher.policy import concerns, departures, requests, resuming, stops, strokes, turns
+from watcher.policy import attention, departures, keystrokes, requests, resuming, stops, turns
 from watcher.policy.actions import Action
-from watcher.policy.inputs import Settings, Sight
+from watcher.policy.inputs import Observation, Settings
 from watcher.policy.memory import Memory, Stop
 from watcher.policy.step import Step
 
@@ -19,25 +19,25 @@ class Decision:
     """Until then, only a new sight can change anything."""
 
 
-def decide(memory: Memory, sight: Sight, now: float, settings: Settings) -> Decision:
+def decide(memory: Memory, observation: Observation, now: float, settings: Settings) -> Decision:
     """Store the new memory before carrying out the actions, and report a move's outcome in the next sight."""
-    step = Step(memory.copy(), sight, now, settings)
+    step = Step(memory.copy(), observation, now, settings)
     _forget_the_future(step.memory, now)
-    if sight.new_process:
+    if observation.new_process:
         departures.arrive(step)
     _note_state(step)
-    strokes.follow(step)
+    keystrokes.follow(step)
     departures.follow(step, memory.state)
     stops.follow(step, memory.state)
     turns.follow(step, memory.newest)
     # Once before the requests, so that they meet the dialog that is open now, and once after, for what they changed.
-    concerns.follow(step)
+    attention.follow(step)
     requests.follow(step)
     departures.act(step)
     if step.memory.stop:
         resuming.act(step, step.memory.stop)
     turns.act(step)
-    concerns.follow(step)
+    attention.follow(step)
     _explain(step)
     return Decision(step.memory, tuple(step.actions), step.wake_at)
 
@@ -70,8 +70,8 @@ def _explain(step: Step) -> None:
     memory.due_at = None
     if memory.stop and memory.state not in (State.GONE, State.WORKING):
         memory.why = _about_stop(step, memory.stop)
-    elif memory.state is State.IDLE and (because := concerns.queue_held_because(step)):
-        memory.why = f"{count(concerns.queue_length(step), 'queued prompt')} held: {because}"
+    elif memory.state is State.IDLE and (because := attention.queue_held_because(step)):
+        memory.why = f"{count(attention.queue_length(step), 'queued prompt')} held: {because}"
     else:
         memory.why = _about_state(step)
 

@@ -36,7 +36,7 @@ def _owe_a_resume(memory: Memory, now: float) -> None:
 def arrive(step: Step) -> None:
     """Another process runs the agent now. Call this before the new state is noted."""
     memory = step.memory
-    if step.sight.other_project or (memory.state is State.GONE and step.now - memory.since > DAY):
+    if step.observation.other_project or (memory.state is State.GONE and step.now - memory.since > DAY):
         turns.hold_queue(step)
     if stop := memory.stop:
         stop.own_wait, stop.saw_work, stop.verifying, stop.relaunched = OwnWait.NONE, False, False, True
@@ -49,7 +49,7 @@ def arrive(step: Step) -> None:
 
 
 def follow(step: Step, previous: State) -> None:
-    memory, departure = step.memory, step.sight.departure
+    memory, departure = step.memory, step.observation.departure
     if step.reading.state is not State.GONE:
         memory.came_up |= step.reading.state is not State.UNKNOWN
         return
@@ -62,7 +62,7 @@ def follow(step: Step, previous: State) -> None:
 
 
 def act(step: Step) -> None:
-    memory, departure = step.memory, step.sight.departure
+    memory, departure = step.memory, step.observation.departure
     may_restart = departure.restartable and not memory.paused and memory.restarts < step.settings.max_restarts
     if may_restart and step.reached(memory.steady_since + _restart_wait(step)):
         # It fails before it comes up when there is no conversation to reopen.
@@ -76,7 +76,7 @@ def _restart_wait(step: Step) -> float:
 
 
 def _crashed(step: Step) -> None:
-    memory, departure = step.memory, step.sight.departure
+    memory, departure = step.memory, step.observation.departure
     memory.came_up &= not memory.restarting
     memory.crashed_run, memory.steady_since = departure.crashed_run, step.now
     if memory.came_up and step.now - memory.restarted_at > _HEALTHY_RUN:

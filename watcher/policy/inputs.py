@@ -81,7 +81,7 @@ class Departure:
 
 
 @dataclass(frozen=True)
-class Sight:
+class Observation:
     """One look at a pane, and what waits for it."""
 
     reading: Reading

@@ -51,7 +51,7 @@ class Stop:
 
 
 @dataclass
-class Stroke:
+class Keystroke:
     """Text, from just before it is pasted until we know what became of it."""
 
     at: float
@@ -89,7 +89,7 @@ class Turn:
 
 
 @dataclass
-class Concern:
+class Attention:
     """Something that needs a person for as long as it lasts."""
 
     key: str
@@ -108,9 +108,9 @@ class Memory:
     last_answer: str = ""
     episodes: int = 0
     stop: Stop | None = None
-    stroke: Stroke | None = None
+    stroke: Keystroke | None = None
     turn: Turn | None = None
-    concern: Concern | None = None
+    concern: Attention | None = None
 
     paused: bool = False
     queue_held_through: int = 0

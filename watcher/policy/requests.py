@@ -5,7 +5,7 @@ from collections.abc import Callable
 from detectors import Escape, State
 from watcher.common.text import sentence
 from watcher.common.times import MINUTE
-from watcher.policy import resuming, strokes, turns
+from watcher.policy import keystrokes, resuming, turns
 from watcher.policy.actions import MarkPrompt, Note, PromptStatus, Reply
 from watcher.policy.inputs import Ask, Request
 from watcher.policy.memory import Hold
@@ -29,7 +29,7 @@ class _RefusedError(Exception):
 
 
 def follow(step: Step) -> None:
-    for request in step.sight.requests:
+    for request in step.observation.requests:
         try:
             _check_current(step, request)
             reply = _HANDLERS[request.ask](step, request)
@@ -128,8 +128,8 @@ def _interrupt(step: Step, request: Request) -> str:
 
 def _escape(step: Step, request: Request, reason: str) -> str:
     """The reply follows when the key has been sent."""
-    if not strokes.escape(step, reason, request.id):
-        raise _RefusedError(step.sight.obstacle or "other keys were just sent; try again in a moment")
+    if not keystrokes.escape(step, reason, request.id):
+        raise _RefusedError(step.observation.obstacle or "other keys were just sent; try again in a moment")
     return ""
 
 

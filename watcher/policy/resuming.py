@@ -3,7 +3,7 @@
 from detectors import Blocker, Escape, OwnWait, State
 from watcher.common.text import count
 from watcher.common.times import HOUR, MINUTE, doubled
-from watcher.policy import strokes
+from watcher.policy import keystrokes
 from watcher.policy.memory import Hold, Memory, Stop
 from watcher.policy.step import Step
 
@@ -46,11 +46,11 @@ def never_because(step: Step) -> str:
 def blocked_because(step: Step, stop: Stop) -> str:
     """What is in the way of the resume, and will not go by itself; empty if nothing is."""
     reading = step.reading
-    if step.sight.obstacle:
-        return step.sight.obstacle
+    if step.observation.obstacle:
+        return step.observation.obstacle
     if reading.escape is Escape.CLOSES:
         return "Escape does not close what is open" if stop.escapes >= _MAX_ESCAPES else ""
-    if reading.blocker is Blocker.BUSY or strokes.left_in_box(step):
+    if reading.blocker is Blocker.BUSY or keystrokes.left_in_box(step):
         return ""
     return never_because(step) or step.blocker
 
@@ -83,19 +83,23 @@ def act(step: Step, stop: Stop) -> None:
         stop.hold = stop.hold or Hold.GAVE_UP
     if held_because(step.memory, stop) or not step.reached(due_at(step, stop)):
         return
-    others = step.sight.others_resumed_at
+    others = step.observation.others_resumed_at
     staggered = stop.kind is State.LIMITED and not forced and others is not None and others <= step.now
     if staggered and not step.reached((others or 0) + step.settings.stagger):
         return
     reading = step.reading
     if reading.escape is Escape.CLOSES:
-        if stop.escapes < _MAX_ESCAPES and strokes.keyboard_free(step) and strokes.escape(step, "a resume is due"):
+        if (
+            stop.escapes < _MAX_ESCAPES
+            and keystrokes.keyboard_free(step)
+            and keystrokes.escape(step, "a resume is due")
+        ):
             stop.escapes += 1
             stop.cancel_overridden = True
     elif reading.state in (State.LIMITED, State.FAILED) or (reading.state is State.IDLE and step.settled()):
         # A fresh conversation has nothing to continue, so its boot prompt takes the resume's place.
-        boot = next((prompt for prompt in step.sight.prompts if prompt.boots and not prompt.in_doubt), None)
-        strokes.submit(step, boot.text if boot else step.settings.resume_text, _reason(stop), boot, resumes=True)
+        boot = next((prompt for prompt in step.observation.prompts if prompt.boots and not prompt.in_doubt), None)
+        keystrokes.submit(step, boot.text if boot else step.settings.resume_text, _reason(stop), boot, resumes=True)
 
 
 def _reason(stop: Stop) -> str:

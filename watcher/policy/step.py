@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from detectors import Reading, State
 from watcher.policy.actions import Action, MarkPrompt, PromptStatus
-from watcher.policy.inputs import Settings, Sight
+from watcher.policy.inputs import Observation, Settings
 from watcher.policy.memory import Memory
 
 SETTLE = 1.5
@@ -16,7 +16,7 @@ ATTENTION = 30
 @dataclass
 class Step:
     memory: Memory
-    sight: Sight
+    observation: Observation
     now: float
     settings: Settings
     actions: list[Action] = field(default_factory=list)
@@ -25,14 +25,14 @@ class Step:
 
     @property
     def reading(self) -> Reading:
-        return self.sight.reading
+        return self.observation.reading
 
     @property
     def blocker(self) -> str:
         """Why nothing can be typed; empty if something can."""
         if self.reading.state is State.GONE:
-            return f"the agent {self.sight.departure.detail}"
-        return self.sight.obstacle or self.reading.blocker or ""
+            return f"the agent {self.observation.departure.detail}"
+        return self.observation.obstacle or self.reading.blocker or ""
 
     @property
     def requeued(self) -> list[int]:
@@ -53,7 +53,7 @@ class Step:
         return self.reached(self.memory.steady_since + SETTLE)
 
     def attended(self, within: float = ATTENTION) -> bool:
-        pressed = self.sight.last_key_at
+        pressed = self.observation.last_key_at
         return pressed is not None and pressed <= self.now and not self.reached(pressed + within)
 
     def new_episode(self) -> int:

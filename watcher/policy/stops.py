@@ -4,7 +4,7 @@ from detectors import Blocker, Newest, OwnWait, State
 from watcher.common.text import count, sentence
 from watcher.common.times import DAY, HOUR, MINUTE, format_duration
 from watcher.policy import resuming, turns
-from watcher.policy.actions import Choice, Event, Note, Settle, Tell
+from watcher.policy.actions import Choice, Event, Note, Resolve, Tell
 from watcher.policy.memory import Hold, Stop
 from watcher.policy.step import Step, gist
 
@@ -17,7 +17,7 @@ _UNSEEN_WORK = 15
 
 def follow(step: Step, previous: State) -> None:
     stop, state = step.memory.stop, step.reading.state
-    if stop and step.sight.other_project:
+    if stop and step.observation.other_project:
         _end(step, stop, "another agent has taken its pane")
         stop = None
     if stop and stop.hold is Hold.CAPPED and not _capped(step, stop):
@@ -46,12 +46,12 @@ def _begin(step: Step, *, first_sight: bool = False, replacing: Stop | None = No
         reading.limit_kind,
         answer=gist(reading.answer),
     )
-    if not replacing and (first_sight or step.sight.after_gap):
+    if not replacing and (first_sight or step.observation.after_gap):
         _guess_the_day(step, stop)
     stop.attempts = _attempts_used(step, stop, replacing)
     if replacing:
-        step.do(Settle(replacing.episode, "a newer stop took its place"))
-    last_output_at = step.sight.last_output_at or step.now
+        step.do(Resolve(replacing.episode, "a newer stop took its place"))
+    last_output_at = step.observation.last_output_at or step.now
     unwitnessed = first_sight or step.now - last_output_at > DAY
     if unwitnessed and step.now - (stop.reset_at or last_output_at) > DAY:
         stop.hold = Hold.ABANDONED
@@ -75,7 +75,7 @@ def _guess_the_day(step: Step, stop: Stop) -> None:
     if stop.reset_at is None or not step.reading.reset_undated:
         return
     stop.day_guessed, day_before = True, stop.reset_at - DAY
-    if (step.sight.conversation_since or 0) < day_before and step.now - day_before < stop.reset_at - step.now:
+    if (step.observation.conversation_since or 0) < day_before and step.now - day_before < stop.reset_at - step.now:
         stop.reset_at = day_before
 
 
@@ -229,7 +229,7 @@ def _resumed(step: Step, stop: Stop) -> None:
         how = "it went on without a key from panesitter"
     memory.stop, memory.misfires = None, 0
     memory.resumed_from, memory.resumed_attempts = stop.kind, stop.attempts
-    step.do(Settle(stop.episode, "work went on"), Note("resumed", how, waited))
+    step.do(Resolve(stop.episode, "work went on"), Note("resumed", how, waited))
     if stop.kind is State.LIMITED or stop.attempts or stop.hold:
         detail = f"It stood still for {format_duration(waited)}; {how}."
         quote = stop.evidence if stop.kind is State.FAILED else ""
@@ -238,7 +238,7 @@ def _resumed(step: Step, stop: Stop) -> None:
 
 def _close(step: Step, stop: Stop, because: str) -> None:
     step.memory.stop, step.memory.misfires = None, 0
-    step.do(Settle(stop.episode, because), Note("ended", because, step.now - stop.seen_at))
+    step.do(Resolve(stop.episode, because), Note("ended", because, step.now - stop.seen_at))
 
 
 def _end(step: Step, stop: Stop, because: str) -> None:

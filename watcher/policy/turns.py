@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from detectors import Blocker, Newest, State
 from watcher.common.times import format_duration
-from watcher.policy import strokes
+from watcher.policy import keystrokes
 from watcher.policy.actions import Choice, Event, MarkPrompt, Note, PromptStatus, Tell
 from watcher.policy.inputs import QueuedPrompt
 from watcher.policy.memory import Stop, Turn
@@ -66,7 +66,7 @@ def _at_rest(step: Step) -> bool:
 def hold_queue(step: Step) -> None:
     """A boot prompt follows no earlier work, so it is held only from another agent than the one it was meant for."""
     being_typed = step.memory.stroke.prompt_id if step.memory.stroke else None
-    held = (prompt.id for prompt in step.sight.prompts if step.sight.other_project or not prompt.boots)
+    held = (prompt.id for prompt in step.observation.prompts if step.observation.other_project or not prompt.boots)
     step.memory.queue_held_through = max([step.memory.queue_held_through, being_typed or 0, *held, *step.requeued])
 
 
@@ -100,12 +100,12 @@ def _finished(step: Step, turn: Turn) -> None:
 
 
 def runnable(step: Step) -> list[QueuedPrompt]:
-    clear = takewhile(lambda prompt: not prompt.in_doubt, step.sight.prompts)
+    clear = takewhile(lambda prompt: not prompt.in_doubt, step.observation.prompts)
     return [prompt for prompt in clear if prompt.id > step.memory.queue_held_through]
 
 
 def in_doubt(step: Step) -> QueuedPrompt | None:
-    return next((prompt for prompt in step.sight.prompts if prompt.in_doubt), None)
+    return next((prompt for prompt in step.observation.prompts if prompt.in_doubt), None)
 
 
 def takes_owners_text(stop: Stop | None, text: str, *, doubt: bool) -> bool:
@@ -119,16 +119,16 @@ def takes_owners_text(stop: Stop | None, text: str, *, doubt: bool) -> bool:
 
 def act(step: Step) -> None:
     memory, state = step.memory, step.reading.state
-    if not step.sight.prompts or state in (State.WORKING, State.UNKNOWN):
+    if not step.observation.prompts or state in (State.WORKING, State.UNKNOWN):
         return
     between_turns = state is State.IDLE and not memory.stop
     if between_turns and (memory.turn or not step.settled()):
         return
     if between_turns and not memory.paused and (waiting := runnable(step)):
-        strokes.submit(step, waiting[0].text, f"a prompt from {waiting[0].source}", waiting[0])
+        keystrokes.submit(step, waiting[0].text, f"a prompt from {waiting[0].source}", waiting[0])
         return
-    for prompt in step.sight.prompts:
+    for prompt in step.observation.prompts:
         rushed = step.now < prompt.rush_until and not prompt.in_doubt
         if rushed and takes_owners_text(memory.stop, prompt.text, doubt=bool(in_doubt(step))) and step.settled():
-            strokes.submit(step, prompt.text, f"a prompt from {prompt.source}", prompt)
+            keystrokes.submit(step, prompt.text, f"a prompt from {prompt.source}", prompt)
             return

@@ -9,7 +9,7 @@ from watcher.common.errors import UserError
 from watcher.common.files import write_whole
 from watcher.common.privacy import child_environment
 from watcher.common.text import shorten
-from watcher.service.plan import Plan
+from watcher.service.spec import ServiceSpec
 
 _TIMEOUT = 60
 
@@ -31,10 +31,10 @@ class Manager(ABC):
     """Shows what the watcher printed, even if it failed before opening its own log."""
 
     @abstractmethod
-    def render(self, plan: Plan) -> str: ...
+    def render(self, spec: ServiceSpec) -> str: ...
 
     @abstractmethod
-    def parse(self, text: str) -> Plan:
+    def parse(self, text: str) -> ServiceSpec:
         """Undoes `render`. Raises ValueError for a file that makes no sense."""
 
     @abstractmethod
@@ -62,11 +62,11 @@ class Manager(ABC):
     def outlast_logout(self) -> None:  # noqa: B027
         """Tries to; `ends_at_logout` tells whether it worked."""
 
-    def write(self, plan: Plan) -> None:
+    def write(self, spec: ServiceSpec) -> None:
         self.file.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(self.file, self.render(plan), mode=0o644)  # launchd refuses a file that the group may write
+        write_whole(self.file, self.render(spec), mode=0o644)  # launchd refuses a file that the group may write
 
-    def installed(self) -> Plan | None:
+    def installed(self) -> ServiceSpec | None:
         try:
             return self.parse(self.file.read_text(encoding="utf-8"))
         except FileNotFoundError:

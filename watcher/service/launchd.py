@@ -11,7 +11,7 @@ from xml.parsers.expat import ExpatError
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.service.base import Manager, Standing, call, complaint
-from watcher.service.plan import Plan
+from watcher.service.spec import ServiceSpec
 
 _LABEL = "local.panesitter"
 _EXIT_TIMEOUT = 45
@@ -27,12 +27,12 @@ class Launchd(Manager):
         self._domain = f"gui/{os.getuid()}"
         self._target = f"{self._domain}/{_LABEL}"
 
-    def render(self, plan: Plan) -> str:
+    def render(self, spec: ServiceSpec) -> str:
         job = {
             "Label": _LABEL,
-            "ProgramArguments": list(plan.command),
+            "ProgramArguments": list(spec.command),
             # launchd gives no locale at all, and agents draw in UTF-8.
-            "EnvironmentVariables": {"LANG": "en_US.UTF-8", **plan.environment},
+            "EnvironmentVariables": {"LANG": "en_US.UTF-8", **spec.environment},
             "WorkingDirectory": str(Path.home()),
             "RunAtLoad": True,
             "KeepAlive": True,
@@ -46,11 +46,11 @@ class Launchd(Manager):
         }
         return plistlib.dumps(job, sort_keys=False).decode()
 
-    def parse(self, text: str) -> Plan:
+    def parse(self, text: str) -> ServiceSpec:
         try:
             job = plistlib.loads(text.encode())
             program, *arguments = job["ProgramArguments"]
-            return Plan((program, *arguments), job.get("EnvironmentVariables", {}))
+            return ServiceSpec((program, *arguments), job.get("EnvironmentVariables", {}))
         except (ExpatError, KeyError, TypeError) as error:
             raise ValueError(error) from None
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.service.base import Manager, Standing, call, complaint
-from watcher.service.plan import Plan
+from watcher.service.spec import ServiceSpec
 
 _UNIT = "panesitter.service"
 _ENV = "/usr/bin/env"
@@ -47,16 +47,16 @@ class Systemd(Manager):
     def __init__(self) -> None:
         self.file = paths.config_file().absolute().parents[1] / "systemd/user" / _UNIT
 
-    def render(self, plan: Plan) -> str:
+    def render(self, spec: ServiceSpec) -> str:
         # systemd has no way to spell these in a program's own path, only in its arguments.
-        command = (_ENV, *plan.command) if re.search(r"""[$"'\\]""", plan.command[0]) else plan.command
+        command = (_ENV, *spec.command) if re.search(r"""[$"'\\]""", spec.command[0]) else spec.command
         return _TEXT.format(
             # A dollar sign is special in ExecStart, and not in Environment.
             command=" ".join(_quoted(word.replace("$", "$$")) for word in command),
-            environment="\n".join("Environment=" + _quoted(f"{key}={text}") for key, text in plan.environment.items()),
+            environment="\n".join("Environment=" + _quoted(f"{key}={text}") for key, text in spec.environment.items()),
         )
 
-    def parse(self, text: str) -> Plan:
+    def parse(self, text: str) -> ServiceSpec:
         def words(key: str) -> list[str]:
             lines = re.findall(rf"^{key}=(.*)", text, re.MULTILINE)
             return [word.replace("%%", "%") for line in lines for word in shlex.split(line)]
@@ -64,7 +64,7 @@ class Systemd(Manager):
         command = tuple(word.replace("$$", "$") for word in words("ExecStart") if word != _ENV)
         if not command:
             raise ValueError("no ExecStart")
-        return Plan(command, dict(word.split("=", 1) for word in words("Environment")))
+        return ServiceSpec(command, dict(word.split("=", 1) for word in words("Environment")))
 
     def standing(self) -> Standing:
         shown = _systemctl("show", _UNIT, "--property=MainPID,SubState,UnitFileState")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from watcher.common.times import DAY
-from watcher.policy.schedules.timing import Plan
+from watcher.policy.schedules.timing import SchedulePosition
 from watcher.store.database import Database
 from watcher.store.records import from_json, to_json
 
@@ -86,7 +86,7 @@ class JobState:
     name: str
     planned_for: str
     """The settings that the plan was made from."""
-    plan: Plan
+    plan: SchedulePosition
     deferral: Deferral | None = None
     pool_used: tuple[str, ...] = ()
     zone: str = ""

@@ -43,16 +43,16 @@ def ended_or_replaced(pid: int, moment: float) -> bool:
         return True
 
 
-class Glance(NamedTuple):
+class Summary(NamedTuple):
     socket: str
     state: str
     needs_user: bool
     due_at: float | None
 
 
-def overview(db: Database) -> list[Glance]:
+def overview(db: Database) -> list[Summary]:
     """The watched agents, without the cost of reading their records."""
-    return [Glance(*row) for row in db.execute("SELECT socket, state, needs_user, due_at FROM agents WHERE watched")]
+    return [Summary(*row) for row in db.execute("SELECT socket, state, needs_user, due_at FROM agents WHERE watched")]
 
 
 def beat(db: Database, heartbeat: Heartbeat) -> None:

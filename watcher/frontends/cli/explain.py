@@ -12,7 +12,7 @@ from watcher.common.errors import UserError
 from watcher.frontends.cli.options import AsJson, SocketName, SocketPath, iso, print_json, printable
 
 if TYPE_CHECKING:
-    from watcher.config.setup import Setup
+    from watcher.config.live import LiveConfig
     from watcher.operations.screens import Look
 
 app = typer.Typer()
@@ -40,19 +40,21 @@ def explain(
     """Show how the watcher reads a screen, and what it would do."""
     from watcher.common.readings import read_screen
     from watcher.common.times import format_moment
-    from watcher.config.setup import Setup
+    from watcher.config.live import LiveConfig
     from watcher.operations.explain import explain as explain_reading
 
-    setup, moment, session, obstacle = Setup(), _moment(now), "", ""
+    live_config, moment, session, obstacle = LiveConfig(), _moment(now), "", ""
     if source == "-" or (Path(source).exists() and not Path(source).is_dir()):
         agent = agent or "claude"
-        reading = read_screen(setup.detector(agent), _read_file(source), moment)
+        reading = read_screen(live_config.detector(agent), _read_file(source), moment)
     else:
-        look = _find_pane(setup, source, socket_name, socket_path)
+        look = _find_pane(live_config, source, socket_name, socket_path)
         agent, session, obstacle = agent or look.agent, look.pane.session, look.pane.obstacle
         as_seen = agent == look.agent and now is None
-        reading = look.reading if as_seen or not agent else read_screen(setup.detector(agent), look.capture, moment)
-    explanation = explain_reading(setup.config, reading, moment, session, obstacle)
+        reading = (
+            look.reading if as_seen or not agent else read_screen(live_config.detector(agent), look.capture, moment)
+        )
+    explanation = explain_reading(live_config.config, reading, moment, session, obstacle)
     reset_at = reading.reset_at.timestamp() if reading.reset_at else None
     if as_json:
         verdict = {"state": reading.state, "reset_at": iso(reset_at), "can_type": explanation.can_type}
@@ -89,13 +91,13 @@ def _read_file(source: str) -> str:
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
-def _find_pane(setup: "Setup", target: str, socket_name: str | None, socket_path: Path | None) -> "Look":
+def _find_pane(live_config: "LiveConfig", target: str, socket_name: str | None, socket_path: Path | None) -> "Look":
     import asyncio
 
     from watcher.operations.screens import look_at_panes
     from watcher.tmux import client
 
-    looks = asyncio.run(look_at_panes(setup, client.socket_path(socket_name, socket_path)))
+    looks = asyncio.run(look_at_panes(live_config, client.socket_path(socket_name, socket_path)))
     found = [
         look for look in looks if target in (look.pane.id, look.pane.session, f"{look.pane.session}:{look.pane.id}")
     ]

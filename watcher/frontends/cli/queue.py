@@ -46,9 +46,9 @@ def send(
     with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
         agent = agents.one(context, target)
         text = words[0] if words and words != ["-"] else _standard_input()
-        receipt = asyncio.run(queue.send(context, agent, text, "cli", queue.Delivery.QUEUE))
-    taken = receipt.fate in (queue.Fate.SUBMITTED, queue.Fate.QUEUED)
-    print(printable(receipt.text), file=sys.stdout if taken else sys.stderr)
+        result = asyncio.run(queue.send(context, agent, text, "cli", queue.SendMode.QUEUE))
+    taken = result.status in (queue.SendStatus.SUBMITTED, queue.SendStatus.QUEUED)
+    print(printable(result.text), file=sys.stdout if taken else sys.stderr)
     raise typer.Exit(0 if taken else 1)
 
 

@@ -29,13 +29,17 @@ def watch(
 
     from watcher.common import paths
     from watcher.common.logs import start_logging
-    from watcher.config.setup import Setup
-    from watcher.frontends.companions import companions
+    from watcher.config.live import LiveConfig
+    from watcher.frontends.cli.background import background_tasks
     from watcher.loop.run import run_watcher
     from watcher.tmux import client
 
-    setup = Setup(sessions or ())
-    setup.check()
+    live_config = LiveConfig(sessions or ())
+    live_config.check()
     socket = client.socket_path(socket_name, socket_path)
     start_logging(None if dry_run else paths.log_file())
-    asyncio.run(run_watcher(socket, setup, () if dry_run else companions(setup, socket, web=web), dry_run=dry_run))
+    asyncio.run(
+        run_watcher(
+            socket, live_config, () if dry_run else background_tasks(live_config, socket, web=web), dry_run=dry_run
+        )
+    )

@@ -18,11 +18,11 @@ def web(
     """Print the dashboard's sign-in link. On a desktop, open it too."""
     from watcher.common import paths
     from watcher.common.privacy import child_environment
-    from watcher.config.setup import Setup
-    from watcher.frontends.web import address, credentials, visit
-    from watcher.frontends.web.visit import Listener
+    from watcher.config.live import LiveConfig
+    from watcher.frontends.web import address, client, credentials
+    from watcher.frontends.web.client import Listener
 
-    settings = Setup().config.web
+    settings = LiveConfig().config.web
     own = credentials.replace_token() if new_token else credentials.current()
     print(address.sign_in_link(settings, own.token))
     if new_token:
@@ -36,7 +36,7 @@ def web(
         Listener.STRANGER: f": another program has port {settings.port}. Do not open the link; set a port {in_config}.",
         Listener.SILENT: f": what has port {settings.port} does not answer. See `panesitter status`.",
     }
-    if problem := problems.get(visit.knock(settings, own)):
+    if problem := problems.get(client.knock(settings, own)):
         print(f"No dashboard is being served{problem}", file=sys.stderr)
     elif sys.stdout.isatty() and not no_open:
-        visit.open_on_desktop(settings, own, child_environment())
+        client.open_on_desktop(settings, own, child_environment())

@@ -16,9 +16,9 @@ from typing import Any
 from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.privacy import child_environment
+from watcher.config.live import LiveConfig
 from watcher.config.load import VARIABLES
-from watcher.config.setup import Setup
-from watcher.frontends.web import address, credentials, visit
+from watcher.frontends.web import address, client, credentials
 from watcher.operations import agents, history, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context, open_context
@@ -99,7 +99,7 @@ async def _run(root: Path, how_many: str, scripts: Scripts, present: Callable[[C
         command = [sys.executable, "-P", "-m", "watcher", "watch", "-S", tmux.socket]
         watcher = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)
         try:
-            with open_context(Setup()) as context:
+            with open_context(LiveConfig()) as context:
                 await present(context)
         finally:
             with suppress(ProcessLookupError):
@@ -145,12 +145,12 @@ async def _narrate(context: Context) -> None:
 
 async def _host(users_environment: Mapping[str, str], context: Context) -> None:
     settings, own = context.config.web, credentials.current()
-    if not await wait_for(lambda: visit.knock(settings, own) is visit.Listener.OURS or None, _PATIENCE):
+    if not await wait_for(lambda: client.knock(settings, own) is client.Listener.OURS or None, _PATIENCE):
         raise UserError("the demo failed: its dashboard never answered; `panesitter doctor` may say why")
     _say("Open the dashboard, and watch parser resume. Send a prompt to any of them. Ctrl-C ends the demo.")
     print(f"\n  {address.sign_in_link(settings, own.token)}\n", flush=True)
     if sys.stdout.isatty():
-        visit.open_on_desktop(settings, own, users_environment)
+        client.open_on_desktop(settings, own, users_environment)
     await asyncio.Event().wait()
 
 

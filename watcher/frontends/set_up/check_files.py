@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from notifiers.registry import secrets_in
 from watcher import __version__
 from watcher.common import paths
+from watcher.config.live import LiveConfig
 from watcher.config.load import VARIABLES, environment_has, read_text
-from watcher.config.setup import Setup
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
 from watcher.operations.context import open_context
 from watcher.operations.health import health
@@ -19,14 +19,14 @@ from watcher.store.database import DamagedStateError
 _LITTLE_ROOM = 20_000_000
 
 
-def config(setup: Setup) -> Iterator[Finding]:
+def config(live_config: LiveConfig) -> Iterator[Finding]:
     path = paths.config_file()
     mode, mend = path.stat().st_mode if path.exists() else 0, f"run `chmod 600 {shlex.quote(str(path))}`"
     if mode & 0o044 and _holds_secrets(read_text(path)):
         yield warning(f"{path} holds secrets, and others can read it; {mend}")
     elif mode & 0o002:
         yield warning(f"others can write to {path}, and so run commands as you; {mend}")
-    setup.check()
+    live_config.check()
     variables = ", ".join(filter(environment_has, VARIABLES))
     source = str(path) if path.exists() else f"the defaults, since there is no {path}"
     yield ok(f"{source}, with {variables} from the environment" if variables else source)

@@ -10,45 +10,45 @@ from watcher.frontends.set_up.check_sessions import missing_program
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
 from watcher.operations.service import LINGER_FIX, left_behind, service_manager
 from watcher.service.base import Manager, Standing
-from watcher.service.plan import Plan
+from watcher.service.spec import ServiceSpec
 
 _AGAIN = "run `panesitter service install` again"
 
 
 def service(*, config_loads: bool) -> Iterator[Finding]:
     manager = service_manager()
-    if not (plan := manager.installed()):
+    if not (spec := manager.installed()):
         yield ok("not installed; `panesitter service install` keeps a watcher running")
         return
-    yield from of_installed(manager, plan, manager.standing())
+    yield from of_installed(manager, spec, manager.standing())
     if config_loads:
-        yield from of_config(plan)
+        yield from of_config(spec)
 
 
-def of_installed(manager: Manager, plan: Plan, standing: Standing) -> Iterator[Finding]:
+def of_installed(manager: Manager, spec: ServiceSpec, standing: Standing) -> Iterator[Finding]:
     if standing.pid:
-        yield ok(f"running under {manager.name} (pid {standing.pid}), on {plan.socket or 'the default server'}")
+        yield ok(f"running under {manager.name} (pid {standing.pid}), on {spec.socket or 'the default server'}")
     elif standing.crashed:
         yield fault(f"the watcher keeps exiting; see `{manager.log_command}`")
     else:
         yield warning("installed, but stopped; run `panesitter service start`")
     if not standing.starts_at_login:
         yield warning(f"it does not start at login; {_AGAIN}")
-    if not shutil.which(plan.command[0]):
-        yield fault(f"it runs {plan.command[0]}, which is gone; {_AGAIN}")
-    if not shutil.which("tmux", path=plan.environment.get("PATH", "")):
+    if not shutil.which(spec.command[0]):
+        yield fault(f"it runs {spec.command[0]}, which is gone; {_AGAIN}")
+    if not shutil.which("tmux", path=spec.environment.get("PATH", "")):
         yield fault(f"tmux is not on its PATH; {_AGAIN}")
     for variable, ours in (("XDG_CONFIG_HOME", paths.config_file().parent), ("XDG_STATE_HOME", paths.state_folder())):
-        if variable in plan.environment and (theirs := Path(plan.environment[variable], ours.name)) != ours.absolute():
+        if variable in spec.environment and (theirs := Path(spec.environment[variable], ours.name)) != ours.absolute():
             yield warning(f"it uses {theirs}, and this shell {ours}; {_AGAIN}")
     if manager.ends_at_logout():
         yield warning(f"it ends when you log out, with any tmux server that it started; {LINGER_FIX}")
 
 
-def of_config(plan: Plan) -> Iterator[Finding]:
+def of_config(spec: ServiceSpec) -> Iterator[Finding]:
     config = load_config()
     for session in config.sessions:
-        program = missing_program(config, session, plan.environment.get("PATH", ""))
+        program = missing_program(config, session, spec.environment.get("PATH", ""))
         if program and not missing_program(config, session):
             yield fault(f"{program}, which session {session.name!r} runs, is not on its PATH; {_AGAIN}")
     yield from map(warning, left_behind())

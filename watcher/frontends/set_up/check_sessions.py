@@ -9,8 +9,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from watcher.common.text import count
+from watcher.config.live import LiveConfig
 from watcher.config.model import Config, Session
-from watcher.config.setup import Setup
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
 from watcher.operations.context import open_context
 from watcher.operations.jobs import doubts
@@ -20,19 +20,19 @@ _PREFIXES = {"exec", "env", "command"}
 _SHELL_WORDS = {"cd", "source", ".", "export", "eval", "set", "ulimit", "umask", "if", "for", "while", "until", "("}
 
 
-def sessions(setup: Setup) -> Iterator[Finding]:
-    config = setup.config
-    findings = [finding for session in config.sessions for finding in _check(setup, session)]
+def sessions(live_config: LiveConfig) -> Iterator[Finding]:
+    config = live_config.config
+    findings = [finding for session in config.sessions for finding in _check(live_config, session)]
     if not config.sessions:
-        yield from _skipping(setup, "[watch] command", config.watch.command)
+        yield from _skipping(live_config, "[watch] command", config.watch.command)
         yield ok("none is named, so every agent pane is watched")
     else:
         yield from findings or [ok(f"{count(len(config.sessions), 'session')}, with nothing missing")]
 
 
-def jobs(setup: Setup) -> Iterator[Finding]:
-    if configured := [job for job in setup.config.jobs if job.enabled]:
-        with open_context(setup) as context:
+def jobs(live_config: LiveConfig) -> Iterator[Finding]:
+    if configured := [job for job in live_config.config.jobs if job.enabled]:
+        with open_context(live_config) as context:
             found = [warning(f"job {job.name!r}: {doubt}") for job in configured for doubt in doubts(context, job)]
         yield from found or [ok(f"{count(len(configured), 'job')}, with nothing missing")]
 
@@ -53,25 +53,25 @@ def missing_program(config: Config, session: Session, search_path: str | None = 
     return None if shutil.which(place, path=search_path) else program
 
 
-def _check(setup: Setup, session: Session) -> Iterator[Finding]:
-    who, command = f"session {session.name!r}", command_of(setup.config, session)
+def _check(live_config: LiveConfig, session: Session) -> Iterator[Finding]:
+    who, command = f"session {session.name!r}", command_of(live_config.config, session)
     # A session that is never started by us can do without either.
-    problem = fault if setup.config.watch.start_if_missing else warning
+    problem = fault if live_config.config.watch.start_if_missing else warning
     if session.cwd and not session.cwd.is_dir():
         yield problem(f"the folder of {who}, {session.cwd}, does not exist; create it or change cwd")
     if not _words(command):
         yield problem(f"the command of {who} has a quote that is never closed; mend it")
-    elif program := missing_program(setup.config, session):
+    elif program := missing_program(live_config.config, session):
         yield problem(f"{who} runs {program}, which is not found; install it, or give its full path in command")
-    yield from _skipping(setup, who, command)
+    yield from _skipping(live_config, who, command)
 
 
-def _skipping(setup: Setup, who: str, command: str) -> Iterator[Finding]:
+def _skipping(live_config: LiveConfig, who: str, command: str) -> Iterator[Finding]:
     words = _words(command)
     if any(_SHELLS.fullmatch(Path(word).name) for word in words):
         scripts = [script for flag, script in pairwise(words) if re.fullmatch(r"-[a-z]*c", flag)]
         words += [word for script in scripts for word in _words(script)]
-    detectors = setup.registry.detectors
+    detectors = live_config.registry.detectors
     starts = {index: detectors[Path(word).name] for index, word in enumerate(words) if Path(word).name in detectors}
     # What comes before the agent is not its own, as in `npx -y`. A wrapper may hide any agent.
     arguments = words[min(starts, default=0) + 1 :]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from detectors import State
 from watcher.common.text import count
-from watcher.config.setup import Setup
+from watcher.config.live import LiveConfig
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
 from watcher.frontends.set_up.rehearsal import failed_move
 from watcher.operations.screens import look_at_panes
@@ -33,15 +33,15 @@ def keys() -> Iterator[Finding]:
         yield ok("submit, Escape and take back work on a private server of this tmux")
 
 
-def plug_ins(setup: Setup) -> Iterator[Finding]:
-    for problem in setup.registry.problems:
+def plug_ins(live_config: LiveConfig) -> Iterator[Finding]:
+    for problem in live_config.registry.problems:
         yield fault(f"{problem}; upgrade or uninstall its package")
-    yield ok(f"reads {', '.join(setup.registry.detectors)}")
+    yield ok(f"reads {', '.join(live_config.registry.detectors)}")
 
 
-def panes(setup: Setup, socket: str) -> Iterator[Finding]:
-    looks = [look for look in asyncio.run(look_at_panes(setup, socket)) if look.agent]
-    named, readable = {session.name for session in setup.config.sessions}, 0
+def panes(live_config: LiveConfig, socket: str) -> Iterator[Finding]:
+    looks = [look for look in asyncio.run(look_at_panes(live_config, socket)) if look.agent]
+    named, readable = {session.name for session in live_config.config.sessions}, 0
     for look in looks:
         pane, reading = look.pane, look.reading
         who = f"{look.agent} in {pane.session} ({pane.id})"

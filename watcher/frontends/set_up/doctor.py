@@ -6,8 +6,8 @@ from functools import partial
 
 from watcher.common.errors import UserError
 from watcher.common.text import count
+from watcher.config.live import LiveConfig
 from watcher.config.model import Config
-from watcher.config.setup import Setup
 from watcher.frontends.set_up import check_alerts, check_files, check_service, check_sessions, check_tmux
 from watcher.frontends.set_up.findings import Finding, Level, fault, show_findings, warning
 
@@ -24,25 +24,25 @@ def run_doctor(socket: str, chosen_socket: str | None) -> bool:
         levels.update(finding.level for finding in findings)
         return all(finding.level is not Level.FAULT for finding in findings)
 
-    setup = Setup()
+    live_config = LiveConfig()
     has_tmux = report("tmux", check_tmux.version)
     if has_tmux:
         report("keys", check_tmux.keys)
-    has_config = report("config", partial(check_files.config, setup))
+    has_config = report("config", partial(check_files.config, live_config))
     if not has_config:
-        setup = Setup()
-        setup.config = Config()
+        live_config = LiveConfig()
+        live_config.config = Config()
     if report("state", check_files.state):
         report("watcher", partial(check_files.watcher, chosen_socket))
     report("service", partial(check_service.service, config_loads=has_config))
-    report("plug-ins", partial(check_tmux.plug_ins, setup))
+    report("plug-ins", partial(check_tmux.plug_ins, live_config))
     if has_tmux:
-        report("panes", partial(check_tmux.panes, setup, socket))
+        report("panes", partial(check_tmux.panes, live_config, socket))
     if has_config:
-        report("sessions", partial(check_sessions.sessions, setup))
-        report("jobs", partial(check_sessions.jobs, setup))
-        report("notify", partial(check_alerts.notify, setup.config))
-        report("telegram", partial(check_alerts.telegram, setup.config))
+        report("sessions", partial(check_sessions.sessions, live_config))
+        report("jobs", partial(check_sessions.jobs, live_config))
+        report("notify", partial(check_alerts.notify, live_config.config))
+        report("telegram", partial(check_alerts.telegram, live_config.config))
     else:
         report(
             "config", lambda: [warning("sessions, jobs, notify and telegram are not checked; mend the config first")]

@@ -11,9 +11,9 @@ from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.config.edit import editing_config
+from watcher.config.live import LiveConfig
 from watcher.config.load import read_text, variables_in_effect
 from watcher.config.model import Telegram
-from watcher.config.setup import Setup
 from watcher.frontends.cli.options import printable
 from watcher.frontends.set_up import telegram_step
 from watcher.frontends.set_up.choices import Flags, gather
@@ -30,9 +30,9 @@ def run_wizard(flags: Flags, socket: str, server_flags: str) -> None:
     may_ask = sys.stdin.isatty() and not flags.yes
     if flags.telegram and not may_ask:
         telegram_step.check_enough_is_given(flags, known)
-    setup = Setup()
-    setup.config = known.config
-    _show_agents(setup, socket)
+    live_config = LiveConfig()
+    live_config.config = known.config
+    _show_agents(live_config, socket)
     telegram = telegram_step.connect(flags, known, may_ask=may_ask) if flags.telegram else None
     with editing_config(TEMPLATE, environment={}) as document:
         if telegram:
@@ -56,12 +56,12 @@ def run_wizard(flags: Flags, socket: str, server_flags: str) -> None:
     _show_next_steps(socket, server_flags)
 
 
-def _show_agents(setup: Setup, socket: str) -> None:
-    names = list(setup.registry.detectors)
+def _show_agents(live_config: LiveConfig, socket: str) -> None:
+    names = list(live_config.registry.detectors)
     found = [name for name in names if shutil.which(name)]
     print(f"Agents on PATH: {', '.join(found)}" if found else f"Agents on PATH: none of {', '.join(names)}")
     try:
-        looks = asyncio.run(look_at_panes(setup, socket))
+        looks = asyncio.run(look_at_panes(live_config, socket))
     except UserError as error:
         print(f"Agents in tmux: unknown, because {error}\n")
         return

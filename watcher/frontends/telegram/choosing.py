@@ -11,13 +11,13 @@ from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.frontends.telegram.offers import Deed, Offers
+from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.threads import About
-from watcher.frontends.telegram.voice import Reply
 from watcher.operations import agents
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
 
-ForAgent = Callable[[AgentStatus], Awaitable[Reply]]
+ForAgent = Callable[[AgentStatus], Awaitable[BotMessage]]
 
 _MOST_BUTTONS = 40
 
@@ -59,18 +59,20 @@ def candidates(call: Call, name: str = "") -> list[AgentStatus]:
     return everyone
 
 
-async def choose(call: Call, name: str, question: str, act: ForAgent, *, or_all: bool = False) -> list[Reply]:
+async def choose(call: Call, name: str, question: str, act: ForAgent, *, or_all: bool = False) -> list[BotMessage]:
     """Act at once if there is no doubt, and else ask."""
     found = candidates(call, name)
     if call.about is None and not name:
         question = f"That message is not about an agent on this machine, as far as is known. {question}"
     elif len(found) == 1:
         return [await act(found[0])]
-    return [ask(call, found, Reply(question), act, or_all=or_all)]
+    return [ask(call, found, BotMessage(question), act, or_all=or_all)]
 
 
-def ask(call: Call, found: Sequence[AgentStatus], question: Reply, act: ForAgent, *, or_all: bool = False) -> Reply:
-    async def act_on(chosen: Sequence[AgentStatus]) -> list[Reply]:
+def ask(
+    call: Call, found: Sequence[AgentStatus], question: BotMessage, act: ForAgent, *, or_all: bool = False
+) -> BotMessage:
+    async def act_on(chosen: Sequence[AgentStatus]) -> list[BotMessage]:
         fresh = [agents.by_id(call.context, agent.id) for agent in chosen]
         return list(await asyncio.gather(*map(act, fresh)))
 

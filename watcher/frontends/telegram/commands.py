@@ -7,18 +7,18 @@ from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.frontends.telegram import prompting, queues, showing, steering
 from watcher.frontends.telegram.choosing import Call
-from watcher.frontends.telegram.hearing import split_command
-from watcher.frontends.telegram.voice import Reply
+from watcher.frontends.telegram.incoming import split_command
+from watcher.frontends.telegram.replier import BotMessage
 
 
 @dataclass(frozen=True)
 class Command:
     arguments: str
     description: str
-    run: Callable[[Call, str], Awaitable[list[Reply]]]
+    run: Callable[[Call, str], Awaitable[list[BotMessage]]]
 
 
-async def _help(call: Call, _: str) -> list[Reply]:
+async def _help(call: Call, _: str) -> list[BotMessage]:
     lines = [f"/{name} {command.arguments}".strip() + f": {command.description}" for name, command in MENU.items()]
     passing = ", ".join(call.context.config.prompts.allow_commands) or "none"
     notes = [
@@ -26,7 +26,7 @@ async def _help(call: Call, _: str) -> list[Reply]:
         f"The agent's own commands that pass: {passing}.",
         "Nothing here approves a permission or runs a shell command. Dismiss a dialog, then say what to do.",
     ]
-    return [Reply("\n".join([*lines, "", *notes]), title="panesitter")]
+    return [BotMessage("\n".join([*lines, "", *notes]), title="panesitter")]
 
 
 MENU = {
@@ -44,7 +44,7 @@ MENU = {
 COMMANDS = MENU | {"start": MENU["help"]}
 
 
-async def obey(call: Call, text: str) -> list[Reply]:
+async def obey(call: Call, text: str) -> list[BotMessage]:
     name, argument = split_command(text)
     if not name:
         return await prompting.plain(call, text)

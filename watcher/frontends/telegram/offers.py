@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from notifiers import Button
 from watcher.common.times import MINUTE
-from watcher.frontends.telegram.voice import Reply
+from watcher.frontends.telegram.replier import BotMessage
 
-Deed = Callable[[], Awaitable[list[Reply]]]
+Deed = Callable[[], Awaitable[list[BotMessage]]]
 
 PREFIX = "offer:"
 SOON = MINUTE

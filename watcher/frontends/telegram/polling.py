@@ -12,8 +12,8 @@ from telegram.error import Conflict, InvalidToken, RetryAfter
 from notifiers.telegram import delivery_error
 from watcher.common.privacy import redact
 from watcher.common.times import doubled
-from watcher.frontends.telegram.hearing import KINDS
-from watcher.frontends.telegram.ledger import Ledger
+from watcher.frontends.telegram.incoming import KINDS
+from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations import alerts, health
 from watcher.operations.context import Context
 from watcher.policy.actions import Event
@@ -42,19 +42,19 @@ class Poller:
         self._conflict_at = 0.0
         self._problem = ""
 
-    async def batches(self, ledger: Ledger) -> AsyncIterator[tuple[list[Update], float]]:
+    async def batches(self, update_log: UpdateLog) -> AsyncIterator[tuple[list[Update], float]]:
         """New updates, and a moment before which none of them was made."""
         caught_up_at = 0.0
 
         def poll() -> Awaitable[tuple[Update, ...]]:
             # A poll that returns at once tells the backlog from what comes later, and shows that an outage is over.
             wait = _SHORT_POLL if self._conflicts else 0 if self._failures or not caught_up_at else _LONG_POLL
-            return self._bot.get_updates(ledger.offset or None, timeout=wait, allowed_updates=KINDS)
+            return self._bot.get_updates(update_log.offset or None, timeout=wait, allowed_updates=KINDS)
 
         while True:
             started = time.monotonic()
             updates = await self.persist(poll)
-            if new := [update for update in updates if update.update_id >= ledger.offset]:
+            if new := [update for update in updates if update.update_id >= update_log.offset]:
                 yield new, caught_up_at
             elif caught_up_at and time.monotonic() - started < _FIRST_WAIT:
                 await asyncio.sleep(_FIRST_WAIT)  # a server that does not hold a poll open

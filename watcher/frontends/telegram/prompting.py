@@ -8,29 +8,29 @@ from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.frontends.telegram.choosing import Call, ask, candidates, choose, known_names, split_name
+from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.showing import DISMISS, SHOW_SCREEN, about_screen
 from watcher.frontends.telegram.threads import About
-from watcher.frontends.telegram.voice import Reply
 from watcher.operations import agents, queue, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
-from watcher.operations.queue import Delivery, Fate
+from watcher.operations.queue import SendMode, SendStatus
 
 SOURCE = "telegram"
 
-_Submit = Callable[[str, AgentStatus], Awaitable[Reply]]
+_Submit = Callable[[str, AgentStatus], Awaitable[BotMessage]]
 
 
-async def plain(call: Call, text: str) -> list[Reply]:
+async def plain(call: Call, text: str) -> list[BotMessage]:
     return await _to(call, "", text, _sender(call))
 
 
-async def send(call: Call, argument: str) -> list[Reply]:
+async def send(call: Call, argument: str) -> list[BotMessage]:
     return await _addressed(call, argument, _sender(call))
 
 
-async def store(call: Call, argument: str) -> list[Reply]:
-    return await _addressed(call, argument, partial(_submit, call.context, Delivery.QUEUE))
+async def store(call: Call, argument: str) -> list[BotMessage]:
+    return await _addressed(call, argument, partial(_submit, call.context, SendMode.QUEUE))
 
 
 def _sender(call: Call) -> _Submit:
@@ -39,14 +39,14 @@ def _sender(call: Call) -> _Submit:
     # Noted now, because a dialog may close while the owner is choosing an agent.
     asking = {agent.id for agent in agents.list_agents(call.context) if agent.state is State.NEEDS_INPUT}
 
-    def submit(text: str, agent: AgentStatus) -> Awaitable[Reply]:
-        delivery = Delivery.NOW if answers_dialog or agent.id in asking else Delivery.SEND
-        return _submit(call.context, delivery, text, agent)
+    def submit(text: str, agent: AgentStatus) -> Awaitable[BotMessage]:
+        mode = SendMode.NOW if answers_dialog or agent.id in asking else SendMode.SEND
+        return _submit(call.context, mode, text, agent)
 
     return submit
 
 
-async def _addressed(call: Call, argument: str, submit: _Submit) -> list[Reply]:
+async def _addressed(call: Call, argument: str, submit: _Submit) -> list[BotMessage]:
     name, text = split_name(argument, known_names(call.context))
     if not text:
         raise UserError("there is no text; write /send SESSION TEXT")
@@ -55,12 +55,12 @@ async def _addressed(call: Call, argument: str, submit: _Submit) -> list[Reply]:
     return [_confirm(call, text, submit)]
 
 
-async def _to(call: Call, name: str, text: str, submit: _Submit) -> list[Reply]:
+async def _to(call: Call, name: str, text: str, submit: _Submit) -> list[BotMessage]:
     queue.vetted(call.context, text)
     return await choose(call, name, "Which agent is that for?", partial(submit, text))
 
 
-def _confirm(call: Call, text: str, submit: _Submit) -> Reply:
+def _confirm(call: Call, text: str, submit: _Submit) -> BotMessage:
     """The first word names no agent. It may be a mistyped name or the start of the prompt, and only the owner knows."""
     word, *rest = text.split(maxsplit=1)
     names = {name.lower(): name for name in known_names(call.context)}
@@ -74,20 +74,22 @@ def _confirm(call: Call, text: str, submit: _Submit) -> Reply:
         queue.vetted(call.context, text)
     except UserError as error:
         raise UserError(f"no agent is called {shorten(word, 40)!r}, and as for the text, {error}") from None
-    return ask(call, found, Reply(f"{unknown} {question}", quote=shorten(text, 300)), partial(submit, text))
+    return ask(call, found, BotMessage(f"{unknown} {question}", quote=shorten(text, 300)), partial(submit, text))
 
 
-async def _submit(context: Context, delivery: Delivery, text: str, agent: AgentStatus) -> Reply:
-    receipt = await queue.send(context, agent, text, SOURCE, delivery, wants_answer=True)
-    if receipt.dialog_open:
-        return await _offer_ways_out(context, agent, receipt.text)
-    if receipt.fate is Fate.REFUSED and delivery is Delivery.NOW:
+async def _submit(context: Context, mode: SendMode, text: str, agent: AgentStatus) -> BotMessage:
+    result = await queue.send(context, agent, text, SOURCE, mode, wants_answer=True)
+    if result.dialog_open:
+        return await _offer_ways_out(context, agent, result.text)
+    if result.status is SendStatus.REFUSED and mode is SendMode.NOW:
         hint = f"To have it wait its turn, write /queue {agent.name} TEXT."
-        return Reply(f"{receipt.text}\n{hint}", buttons=(SHOW_SCREEN,), about=About(agent.id, dialog=True))
-    return Reply(receipt.text, buttons=(SHOW_SCREEN,) if receipt.fate is Fate.UNSURE else (), about=About(agent.id))
+        return BotMessage(f"{result.text}\n{hint}", buttons=(SHOW_SCREEN,), about=About(agent.id, dialog=True))
+    return BotMessage(
+        result.text, buttons=(SHOW_SCREEN,) if result.status is SendStatus.UNSURE else (), about=About(agent.id)
+    )
 
 
-async def _offer_ways_out(context: Context, agent: AgentStatus, refusal: str) -> Reply:
+async def _offer_ways_out(context: Context, agent: AgentStatus, refusal: str) -> BotMessage:
     look = await screens.look(context, agent)
     episode = (await about_screen(context, agent, look)).episode if look else None
     ways = [
@@ -95,7 +97,7 @@ async def _offer_ways_out(context: Context, agent: AgentStatus, refusal: str) ->
         f"• Store a prompt for later: /queue {agent.name} TEXT",
         "• Answer it in person, with the command below.",
     ]
-    return Reply(
+    return BotMessage(
         "\n".join(filter(None, [refusal, *ways])),
         quote=look.reading.evidence if look else "",
         command=agent.attach,

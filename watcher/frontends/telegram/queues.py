@@ -12,18 +12,18 @@ from watcher.common.times import HOUR
 from watcher.frontends.telegram import prompting
 from watcher.frontends.telegram.choosing import Call, known_names, labels, split_name
 from watcher.frontends.telegram.offers import Deed
-from watcher.frontends.telegram.voice import Reply
+from watcher.frontends.telegram.replier import BotMessage
 from watcher.operations import agents, queue
 
 _MOST_SHOWN = 20
 
 
-async def queue_command(call: Call, argument: str) -> list[Reply]:
+async def queue_command(call: Call, argument: str) -> list[BotMessage]:
     name, text = split_name(argument, known_names(call.context))
     return await prompting.store(call, argument) if text else [_listing(call, name)]
 
 
-def _listing(call: Call, name: str) -> Reply:
+def _listing(call: Call, name: str) -> BotMessage:
     found = agents.matching(call.context, name) if name else agents.list_agents(call.context)
     lines: list[str] = []
     removals: list[tuple[str, Deed]] = []
@@ -40,13 +40,13 @@ def _listing(call: Call, name: str) -> Reply:
         if shown and len(waiting) > 1:
             clearings.append((f"Clear {label}", partial(_remove, call, name, [prompt.id for prompt in waiting])))
     if not lines:
-        return Reply(f"Nothing is queued{f' for {name}' if name else ''}. /queue SESSION TEXT stores a prompt.")
+        return BotMessage(f"Nothing is queued{f' for {name}' if name else ''}. /queue SESSION TEXT stores a prompt.")
     if left_out:
         lines.append(f"… and {left_out} more.")
-    return Reply("\n".join(lines), buttons=call.offers.make([*removals, *clearings], HOUR))
+    return BotMessage("\n".join(lines), buttons=call.offers.make([*removals, *clearings], HOUR))
 
 
-async def _remove(call: Call, name: str, prompt_ids: Sequence[int]) -> list[Reply]:
+async def _remove(call: Call, name: str, prompt_ids: Sequence[int]) -> list[BotMessage]:
     """Only what was listed: a prompt that came since is left."""
     removed = 0
     for prompt_id in prompt_ids:

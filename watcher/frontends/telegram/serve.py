@@ -9,12 +9,12 @@ from telegram import Bot
 
 from notifiers.background import in_background
 from notifiers.telegram import make_bot
-from watcher.frontends.telegram import hearing, polling
+from watcher.frontends.telegram import incoming, polling
 from watcher.frontends.telegram.commands import MENU
-from watcher.frontends.telegram.desk import Desk, message_ids
-from watcher.frontends.telegram.ledger import Ledger
+from watcher.frontends.telegram.dispatcher import Dispatcher, message_ids
+from watcher.frontends.telegram.replier import Replier
 from watcher.frontends.telegram.threads import Threads
-from watcher.frontends.telegram.voice import Voice
+from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations import health
 from watcher.operations.context import Context
 
@@ -30,7 +30,7 @@ async def serve(context: Context) -> None:
         raise failures.exceptions[0] from None  # the watcher words one error, not a group
     finally:
         with suppress(sqlite3.Error):
-            for problem in (polling.PROBLEM, hearing.PROBLEM):
+            for problem in (polling.PROBLEM, incoming.PROBLEM):
                 health.report_problem(context, problem, "")
         await bot.request.shutdown()
 
@@ -38,17 +38,17 @@ async def serve(context: Context) -> None:
 async def _listen(context: Context, bot: Bot) -> None:
     poller = polling.Poller(context, bot)
     me = await poller.persist(bot.get_me)
-    ear, ledger, threads = hearing.Ear(context, me), Ledger(context, me.id), Threads(context, me.id)
-    voice = Voice(context, bot, threads)
+    ear, update_log, threads = incoming.Ear(context, me), UpdateLog(context, me.id), Threads(context, me.id)
+    replier = Replier(context, bot, threads)
     menu = [(name, command.description.capitalize()) for name, command in MENU.items()]
     log.info("listening on Telegram", bot=me.username)
     async with asyncio.TaskGroup() as tasks:
-        tasks.create_task(voice.run())
-        tasks.create_task(voice.persist(lambda: bot.set_my_commands(menu)))
-        desk = Desk(context, ledger, threads, voice, tasks)
-        desk.own_up()
-        async for updates, not_before in poller.batches(ledger):
+        tasks.create_task(replier.run())
+        tasks.create_task(replier.persist(lambda: bot.set_my_commands(menu)))
+        dispatcher = Dispatcher(context, update_log, threads, replier, tasks)
+        dispatcher.own_up()
+        async for updates, not_before in poller.batches(update_log):
             heard = [each for update in updates if (each := ear.hear(update, not_before))]
-            ledger.take(updates[-1].update_id, message_ids(heard))
+            update_log.take(updates[-1].update_id, message_ids(heard))
             for each in heard:
-                desk.take(each)
+                dispatcher.take(each)

@@ -8,8 +8,8 @@ from notifiers import Button
 from watcher.common.text import shorten
 from watcher.common.times import format_duration, format_moment
 from watcher.frontends.telegram.choosing import Call, choose, labels
+from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.threads import About
-from watcher.frontends.telegram.voice import Reply
 from watcher.operations import agents, alerts, control, health, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
@@ -21,14 +21,14 @@ DISMISS = Button("Dismiss", Choice.DISMISS)
 _PAGE = 3500
 
 
-async def status(call: Call, name: str) -> list[Reply]:
+async def status(call: Call, name: str) -> list[BotMessage]:
     context = call.context
     found = agents.matching(context, name) if name else agents.list_agents(context)
     blocks = [_describe(label, agent) for label, agent in zip(labels(found), found, strict=True)]
     warnings = [f"⚠ {warning}" for warning in health.health(context).warnings]
     about = About(found[0].id, dialog=found[0].needs_user) if len(found) == 1 else None
     blocks = blocks or [agents.NONE_YET]
-    return [Reply(page, about=about) for page in _pages([*blocks, *alerts.mute_lines(context), *warnings])]
+    return [BotMessage(page, about=about) for page in _pages([*blocks, *alerts.mute_lines(context), *warnings])]
 
 
 def _describe(label: str, agent: AgentStatus) -> str:
@@ -48,16 +48,16 @@ def _pages(blocks: Iterable[str]) -> list[str]:
     return pages
 
 
-async def screen(call: Call, name: str) -> list[Reply]:
+async def screen(call: Call, name: str) -> list[BotMessage]:
     return await choose(call, name, "Whose screen?", lambda agent: screen_of(call.context, agent))
 
 
-async def screen_of(context: Context, agent: AgentStatus) -> Reply:
+async def screen_of(context: Context, agent: AgentStatus) -> BotMessage:
     look = await screens.look(context, agent)
     if look is None:
-        return Reply(f"The pane of {agent.name} has gone.", about=About(agent.id))
+        return BotMessage(f"The pane of {agent.name} has gone.", about=About(agent.id))
     about = await about_screen(context, agent, look)
-    return Reply(
+    return BotMessage(
         title=f"{agent.name}: {look.reading.state}",
         quote=look.excerpt() or "(the screen is empty)",
         command=agent.attach if about.dialog else "",

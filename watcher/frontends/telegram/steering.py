@@ -8,8 +8,8 @@ from watcher.common.text import shorten
 from watcher.common.times import parse_duration
 from watcher.frontends.telegram import showing
 from watcher.frontends.telegram.choosing import Call, choose, known_names, split_name
+from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.threads import About
-from watcher.frontends.telegram.voice import Reply
 from watcher.operations import agents, alerts, control
 from watcher.operations.agents import AgentStatus
 from watcher.policy.actions import Choice
@@ -24,66 +24,68 @@ _BUTTONS: dict[str, tuple[Ask, str]] = {
 }
 
 
-async def pause(call: Call, name: str) -> list[Reply]:
+async def pause(call: Call, name: str) -> list[BotMessage]:
     return await choose(call, name, "Pause which agent?", partial(_ask, call, Ask.PAUSE), or_all=True)
 
 
-async def stop(call: Call, name: str) -> list[Reply]:
+async def stop(call: Call, name: str) -> list[BotMessage]:
     return await choose(call, name, "Stop whose turn?", partial(_ask, call, Ask.INTERRUPT), or_all=True)
 
 
-async def resume(call: Call, argument: str) -> list[Reply]:
+async def resume(call: Call, argument: str) -> list[BotMessage]:
     name, rest = split_name(argument, known_names(call.context))
     now = rest.lower() == "now"
     if rest and not now:
         agents.matching(call.context, name or rest.removesuffix(" now"))
         raise UserError("write /resume SESSION, or /resume SESSION now")
 
-    async def act(agent: AgentStatus) -> Reply:
+    async def act(agent: AgentStatus) -> BotMessage:
         answer = await control.resume(call.context, agent, now=now)
-        return Reply(f"{agent.name}: {answer.text}", about=About(agent.id))
+        return BotMessage(f"{agent.name}: {answer.text}", about=About(agent.id))
 
     return await choose(call, name, "Resume which agent?", act, or_all=True)
 
 
-async def _ask(call: Call, what: Ask, agent: AgentStatus, episode: int | None = None) -> Reply:
+async def _ask(call: Call, what: Ask, agent: AgentStatus, episode: int | None = None) -> BotMessage:
     answer = await control.ask(call.context, agent, what, episode)
-    return Reply(f"{agent.name}: {answer.text}", about=About(agent.id))
+    return BotMessage(f"{agent.name}: {answer.text}", about=About(agent.id))
 
 
-async def press(call: Call, data: str) -> list[Reply]:
+async def press(call: Call, data: str) -> list[BotMessage]:
     if not call.about or (data != Choice.SCREEN and data not in _BUTTONS):
-        return [Reply("Nothing was done: that button is too old, or belongs to another machine.")]
+        return [BotMessage("Nothing was done: that button is too old, or belongs to another machine.")]
     if data == Choice.SCREEN:
         return await showing.screen(call, "")
     # With no episode, the watcher would act on whatever is open now.
     episodes = {each.agent_id: each.episode for each in call.about if each.episode is not None and not each.passed}
     if not episodes:
-        return [Reply(_PASSED, about=call.about[0] if len(call.about) == 1 else None)]
+        return [BotMessage(_PASSED, about=call.about[0] if len(call.about) == 1 else None)]
     what, question = _BUTTONS[data]
 
-    async def act(agent: AgentStatus) -> Reply:
+    async def act(agent: AgentStatus) -> BotMessage:
         if what is not Ask.DISMISS:
             return await _ask(call, what, agent, episodes[agent.id])
         answer = await control.dismiss(call.context, agent, episodes[agent.id])
         text = "Dismissed, which declines. Reply to say what it should do instead." if answer.done else answer.text
-        return Reply(f"{agent.name}: {text}", about=About(agent.id, dialog=True))
+        return BotMessage(f"{agent.name}: {text}", about=About(agent.id, dialog=True))
 
     standing = [about for about in call.about if about.agent_id in episodes]
     return await choose(replace(call, about=standing), "", question, act, or_all=True)
 
 
-async def mute(call: Call, argument: str) -> list[Reply]:
+async def mute(call: Call, argument: str) -> list[BotMessage]:
     context = call.context
     if not argument:
-        return [Reply("\n".join([*(alerts.mute_lines(context) or ["Nothing is muted."]), f"Write {_MUTE_USAGE}."]))]
+        return [
+            BotMessage("\n".join([*(alerts.mute_lines(context) or ["Nothing is muted."]), f"Write {_MUTE_USAGE}."]))
+        ]
     panes = known_names(context)
     name, span = split_name(argument, {*panes, *alerts.mutes(context), *(job.name for job in context.config.jobs)})
     session = agents.matching(context, name)[0].session if name in panes else name
     seconds = _seconds(span)
     alerts.mute(context, session or None, seconds)
     head = "Muted. Resuming goes on." if seconds else f"The mute{f' of {session}' if session else ''} is over."
-    return [Reply("\n".join([head, *alerts.mute_lines(context)]))]
+    return [BotMessage("\n".join([head, *alerts.mute_lines(context)]))]
 
 
 def _seconds(span: str) -> float:

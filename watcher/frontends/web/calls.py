@@ -15,7 +15,7 @@ from watcher.frontends.web.views import View
 from watcher.operations import agents, control, queue
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
-from watcher.operations.queue import Delivery, Fate
+from watcher.operations.queue import SendMode, SendStatus
 from watcher.policy.inputs import Ask
 
 T = TypeVar("T")
@@ -60,18 +60,18 @@ def _field(body: Body, name: str, kind: type[T]) -> T:
     return value
 
 
-async def _deliver(context: Context, agent: AgentStatus, body: Body, delivery: Delivery) -> View:
-    receipt = await queue.send(context, agent, _field(body, "text", str), _SOURCE, delivery)
-    done = receipt.fate in (Fate.SUBMITTED, Fate.QUEUED)
-    return {"done": done, "text": receipt.text, "dialog_open": receipt.dialog_open}
+async def _deliver(context: Context, agent: AgentStatus, body: Body, mode: SendMode) -> View:
+    result = await queue.send(context, agent, _field(body, "text", str), _SOURCE, mode)
+    done = result.status in (SendStatus.SUBMITTED, SendStatus.QUEUED)
+    return {"done": done, "text": result.text, "dialog_open": result.dialog_open}
 
 
 async def _send(context: Context, agent: AgentStatus, body: Body) -> View:
-    return await _deliver(context, agent, body, Delivery.SEND)
+    return await _deliver(context, agent, body, SendMode.SEND)
 
 
 async def _queue(context: Context, agent: AgentStatus, body: Body) -> View:
-    return await _deliver(context, agent, body, Delivery.QUEUE)
+    return await _deliver(context, agent, body, SendMode.QUEUE)
 
 
 async def _unqueue(context: Context, agent: AgentStatus, body: Body) -> View:

@@ -13,7 +13,7 @@ from aiohttp import web
 
 from watcher.common.errors import UserError
 from watcher.frontends.web import credentials, views
-from watcher.frontends.web.door import SOCKET_PROTOCOL
+from watcher.frontends.web.auth import SOCKET_PROTOCOL
 from watcher.frontends.web.text import cleaned
 from watcher.frontends.web.viewer import Viewer
 from watcher.frontends.web.views import View
@@ -116,7 +116,7 @@ class Feed:
         """A month of history takes long enough to read that the sweep would feel it, so a thread does that."""
 
         def read(view: Callable[[Context], View]) -> View:
-            with open_context(self._context.setup, socket=self._context.socket) as own:
+            with open_context(self._context.live_config, socket=self._context.socket) as own:
                 return view(own)
 
         for kind, view in (("history", partial(views.past_day, statuses=statuses)), ("jobs", views.scheduled)):

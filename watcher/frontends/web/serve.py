@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 from watcher.common.errors import UserError
 from watcher.config.model import Web
 from watcher.frontends.web import address, calls, credentials
-from watcher.frontends.web.door import Door, add_headers
+from watcher.frontends.web.auth import Auth, add_headers
 from watcher.frontends.web.feed import Feed
 from watcher.operations.context import Context
 
@@ -89,8 +89,8 @@ def _application(context: Context, feed: Feed) -> web.Application:
         """Whoever is not has been turned away already."""
         return web.Response(status=204)
 
-    door = Door(context.config.web)
-    application = web.Application(middlewares=[_report_faults, door.guard], client_max_size=calls.LARGEST_BODY)
+    auth = Auth(context.config.web)
+    application = web.Application(middlewares=[_report_faults, auth.guard], client_max_size=calls.LARGEST_BODY)
     application.on_response_prepare.append(add_headers)
     application.router.add_get("/", static)
     application.router.add_get("/static/{name}", static)

@@ -15,7 +15,7 @@ WindowAt = Callable[[float], UsageWindow | None]
 
 
 @dataclass(frozen=True)
-class Plan:
+class SchedulePosition:
     """Stored, so that a restart changes nothing and chance is drawn once."""
 
     due_at: float | None
@@ -46,20 +46,24 @@ class Timing:
     margin: float = 0
     """How long after a window has closed the next one is taken to be open."""
 
-    def plan(self, now: float, chance: Random, window_at: WindowAt) -> Plan:
+    def plan(self, now: float, chance: Random, window_at: WindowAt) -> SchedulePosition:
         if isinstance(self.schedule, EachWindow):
-            return self.follow_windows(Plan(None, now, offset=chance.uniform(0, self.random_offset)), window_at)
-        return Plan(self.schedule.first(now, self.zone, chance), now)
+            return self.follow_windows(
+                SchedulePosition(None, now, offset=chance.uniform(0, self.random_offset)), window_at
+            )
+        return SchedulePosition(self.schedule.first(now, self.zone, chance), now)
 
-    def started(self, plan: Plan, now: float, chance: Random, window_at: WindowAt) -> Plan:
+    def started(self, plan: SchedulePosition, now: float, chance: Random, window_at: WindowAt) -> SchedulePosition:
         """The plan once a run has begun. That run stands for all that were missed."""
         if isinstance(self.schedule, EachWindow):
-            return self.follow_windows(Plan(None, now, True, chance.uniform(0, self.random_offset)), window_at)
+            return self.follow_windows(
+                SchedulePosition(None, now, True, chance.uniform(0, self.random_offset)), window_at
+            )
         if plan.due_at is None or plan.due_at > now:
             return plan
-        return Plan(self.schedule.following(plan.due_at, now, self.zone, chance), now, True)
+        return SchedulePosition(self.schedule.following(plan.due_at, now, self.zone, chance), now, True)
 
-    def moved(self, plan: Plan, now: float, chance: Random) -> Plan:
+    def moved(self, plan: SchedulePosition, now: float, chance: Random) -> SchedulePosition:
         """The plan that was made in another zone. A run that is due stays due, and none is made again."""
         if plan.due_at is None or plan.due_at <= now or not isinstance(self.schedule, Cron | RandomMoment):
             return plan
@@ -67,7 +71,7 @@ class Timing:
             return replace(plan, due_at=self.schedule.following(plan.due_at, plan.since, self.zone, chance))
         return replace(plan, due_at=self.schedule.first(now, self.zone, chance))
 
-    def follow_windows(self, plan: Plan, window_at: WindowAt) -> Plan:
+    def follow_windows(self, plan: SchedulePosition, window_at: WindowAt) -> SchedulePosition:
         """A job of the usage windows is due when the one in which it last ran has closed."""
         if not isinstance(self.schedule, EachWindow):
             return plan

@@ -19,7 +19,7 @@ _PROXIES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
 
 @dataclass(frozen=True)
-class Plan:
+class ServiceSpec:
     command: tuple[str, ...]
     environment: dict[str, str]
 
@@ -29,14 +29,14 @@ class Plan:
         return self.command[self.command.index("-S") + 1] if "-S" in self.command[:-1] else None
 
 
-def plan_for(socket: str, sessions: Sequence[str] = ()) -> Plan:
+def plan_for(socket: str, sessions: Sequence[str] = ()) -> ServiceSpec:
     # The service starts in the home folder, and -P keeps a ~/watcher or ~/detectors there from being imported.
     command = (sys.executable, "-P", "-m", "watcher", "watch", "-S", socket, *(("--", *sessions) if sessions else ()))
-    plan = Plan(command, _environment())
-    for name, value in (("the command", " ".join(command)), *plan.environment.items()):
+    spec = ServiceSpec(command, _environment())
+    for name, value in (("the command", " ".join(command)), *spec.environment.items()):
         if not value.isprintable():
             raise UserError(f"{name} holds a line break or an unprintable character, which a service file cannot keep")
-    return plan
+    return spec
 
 
 def withheld_proxies() -> list[str]:

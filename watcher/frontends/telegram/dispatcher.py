@@ -14,11 +14,11 @@ from watcher.common.times import format_duration
 from watcher.frontends.telegram import offers, steering
 from watcher.frontends.telegram.choosing import Call
 from watcher.frontends.telegram.commands import COMMANDS, obey
-from watcher.frontends.telegram.hearing import Heard, Pressed, Said
-from watcher.frontends.telegram.lanes import Lane, Late
-from watcher.frontends.telegram.ledger import Ledger
+from watcher.frontends.telegram.inbox import Inbox, Late
+from watcher.frontends.telegram.incoming import Heard, Pressed, Said
+from watcher.frontends.telegram.replier import BotMessage, Replier
 from watcher.frontends.telegram.threads import Threads
-from watcher.frontends.telegram.voice import Reply, Voice
+from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations.context import Context
 from watcher.policy.actions import Choice
 
@@ -33,72 +33,78 @@ def message_ids(heard: Sequence[Heard]) -> list[int]:
     return [each.message_id for each in heard if isinstance(each, Said)]
 
 
-class Desk:
+class Dispatcher:
     def __init__(
-        self, context: Context, ledger: Ledger, threads: Threads, voice: Voice, tasks: asyncio.TaskGroup
+        self, context: Context, update_log: UpdateLog, threads: Threads, replier: Replier, tasks: asyncio.TaskGroup
     ) -> None:
         self._context = context
-        self._ledger = ledger
+        self._update_log = update_log
         self._threads = threads
-        self._voice = voice
+        self._replier = replier
         self._tasks = tasks
         self._offers = offers.Offers()
-        self._lanes: dict[int, Lane] = {}
+        self._inboxes: dict[int, Inbox] = {}
 
     def own_up(self) -> None:
         """Tell of the messages that an earlier run took and never answered."""
-        if lost := list(self._ledger.unanswered):
+        if lost := list(self._update_log.unanswered):
             more = f" and {count(len(lost) - 1, 'later message')}" if len(lost) > 1 else ""
-            reply = Reply(f"The watcher stopped before it had answered this{more}. {_LOOK_FIRST}")
-            self._voice.say([reply], lost[0], self._context.config.telegram.topic, partial(self._ledger.answered, lost))
+            reply = BotMessage(f"The watcher stopped before it had answered this{more}. {_LOOK_FIRST}")
+            self._replier.say(
+                [reply], lost[0], self._context.config.telegram.topic, partial(self._update_log.answered, lost)
+            )
 
     def take(self, heard: Heard) -> None:
         if isinstance(heard, Pressed):
-            self._tasks.create_task(self._voice.acknowledge(heard.query_id))
-        if heard.user not in self._lanes:
-            self._lanes[heard.user] = Lane(COMMANDS)
-            self._tasks.create_task(self._attend(self._lanes[heard.user]))
-        self._lanes[heard.user].add(heard)
+            self._tasks.create_task(self._replier.acknowledge(heard.query_id))
+        if heard.user not in self._inboxes:
+            self._inboxes[heard.user] = Inbox(COMMANDS)
+            self._tasks.create_task(self._attend(self._inboxes[heard.user]))
+        self._inboxes[heard.user].add(heard)
 
-    async def _attend(self, lane: Lane) -> None:
+    async def _attend(self, inbox: Inbox) -> None:
         while True:
-            taken = await lane.take()
+            taken = await inbox.take()
             replies = [_too_late(taken.parts)] if isinstance(taken, Late) else await self._answer(taken.heard)
             first = taken.parts[0]
-            answered = partial(self._ledger.answered, message_ids(taken.parts))
-            self._voice.say(replies, first.message_id, first.topic, answered)
+            answered = partial(self._update_log.answered, message_ids(taken.parts))
+            self._replier.say(replies, first.message_id, first.topic, answered)
 
-    async def _answer(self, heard: Heard) -> list[Reply]:
+    async def _answer(self, heard: Heard) -> list[BotMessage]:
         try:
             async with asyncio.timeout(_COMMAND_TIMEOUT):
                 return await (self._said(heard) if isinstance(heard, Said) else self._pressed(heard))
         except UserError as error:
-            return [Reply(f"Refused: {error}.")]
+            return [BotMessage(f"Refused: {error}.")]
         except TimeoutError:
-            return [Reply(f"That took too long, and may or may not have been done. {_LOOK_FIRST}")]
+            return [BotMessage(f"That took too long, and may or may not have been done. {_LOOK_FIRST}")]
         except Exception:
             log.exception("a Telegram command failed")
-            return [Reply(f"That failed, and `panesitter log` says why. {_LOOK_FIRST}")]
+            return [BotMessage(f"That failed, and `panesitter log` says why. {_LOOK_FIRST}")]
 
-    async def _said(self, said: Said) -> list[Reply]:
+    async def _said(self, said: Said) -> list[BotMessage]:
         if said.flaw:
             raise UserError(said.flaw)
         about = () if said.replied_to is None else await self._threads.about(said.replied_to)
         return await obey(Call(self._context, self._offers, about), said.text)
 
-    async def _pressed(self, pressed: Pressed) -> list[Reply]:
+    async def _pressed(self, pressed: Pressed) -> list[BotMessage]:
         if pressed.data.startswith(offers.PREFIX):
-            self._voice.remove_buttons(pressed.message_id)
+            self._replier.remove_buttons(pressed.message_id)
             deed = self._offers.take(pressed.data)
-            return await deed() if deed else [Reply("Nothing was done: that choice was used already, or has expired.")]
+            return (
+                await deed()
+                if deed
+                else [BotMessage("Nothing was done: that choice was used already, or has expired.")]
+            )
         about = await self._threads.about(pressed.message_id)
         # The outbox edits its own alerts.
         if pressed.data == Choice.DISMISS and self._threads.is_answer(pressed.message_id):
-            self._voice.remove_buttons(pressed.message_id)
+            self._replier.remove_buttons(pressed.message_id)
         return await steering.press(Call(self._context, self._offers, about), pressed.data)
 
 
-def _too_late(parts: Sequence[Heard]) -> Reply:
+def _too_late(parts: Sequence[Heard]) -> BotMessage:
     lines = [
         f"{format_duration(time.time() - part.at)} ago: {shorten(mask(part.text), 80) or '(no text)'}"
         if isinstance(part, Said)
@@ -108,4 +114,4 @@ def _too_late(parts: Sequence[Heard]) -> Reply:
     if len(parts) > _MOST_LISTED:
         lines.append(f"… and {len(parts) - _MOST_LISTED} more")
     text = f"Not run: {count(len(parts), 'old message')}, sent while the watcher was not listening."
-    return Reply(f"{text} Send again what you still want.", quote="\n".join(lines))
+    return BotMessage(f"{text} Send again what you still want.", quote="\n".join(lines))

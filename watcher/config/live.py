@@ -27,7 +27,7 @@ def detectors_for(config: Config) -> Registry:
         raise UserError(f"{paths.config_file()}: {error}") from None
 
 
-class Setup:
+class LiveConfig:
     """Loaded when first needed, so that a broken config does not stop a command that has no use for it."""
 
     def __init__(self, named_sessions: Sequence[str] = ()) -> None:
@@ -51,22 +51,22 @@ class Setup:
             raise UserError(f"no agent is called {name!r}; use one of {', '.join(self.registry.detectors)}")
         return self.registry.detectors[name]
 
-    def edited(self) -> "Setup | None":
+    def edited(self) -> "LiveConfig | None":
         """A fresh setup, once, when the file has changed and then stood still between two calls."""
         previous, self._seen = self._seen, _file_stamp()
         if self._seen != previous or self._seen == self._loaded:
             return None
         self._loaded = self._seen
-        return Setup(self._named_sessions)
+        return LiveConfig(self._named_sessions)
 
     def check(self) -> None:
         """Load everything now. Raises UserError if any of it is broken."""
         self.adopt(self)
 
-    def adopt(self, other: "Setup") -> None:
+    def adopt(self, other: "LiveConfig") -> None:
         self.config, self.registry, self.text = other.config, other.registry, other.text
 
-    def would_be_wiped_by(self, other: "Setup") -> bool:
+    def would_be_wiped_by(self, other: "LiveConfig") -> bool:
         """A file that is missing or empty is being moved, relinked or saved. One with only a comment is meant so."""
         return not other.text.strip() and bool(tomllib.loads(self.text))
 

@@ -23,7 +23,7 @@ _PING_TIMEOUT = 30
 _MOST_REDIRECTS = 10
 
 
-class Vitals:
+class Heartbeats:
     def __init__(self, journal: Journal, socket: str) -> None:
         self._journal = journal
         self._socket = socket

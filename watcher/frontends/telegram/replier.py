@@ -29,7 +29,7 @@ _FIRST_WAIT_IF_REFUSED = 4.0
 
 
 @dataclass(frozen=True)
-class Reply:
+class BotMessage:
     """Every field is plain text."""
 
     text: str = ""
@@ -40,19 +40,19 @@ class Reply:
     about: About | None = None
 
 
-class Voice:
+class Replier:
     def __init__(self, context: Context, bot: Bot, threads: Threads) -> None:
         self._context = context
         self._bot = bot
         self._threads = threads
-        self._errands: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
+        self._dispatches: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
 
-    def say(self, replies: Sequence[Reply], to: int, topic: int | None, then: Callable[[], None]) -> None:
+    def say(self, replies: Sequence[BotMessage], to: int, topic: int | None, then: Callable[[], None]) -> None:
         """Answer the message `to`. `then` is called once the replies are delivered, or given up."""
 
         unsaid, deadline = list(replies), time.monotonic() + _KEEP_TRYING
 
-        async def errand(wait: float = _FIRST_WAIT_IF_REFUSED) -> None:
+        async def dispatch(wait: float = _FIRST_WAIT_IF_REFUSED) -> None:
             while unsaid:
                 try:
                     message_id = await self._call(partial(self._send, unsaid[0], to, topic))
@@ -60,19 +60,19 @@ class Voice:
                 except DeliveryError as fault:
                     if fault.refused and time.monotonic() < deadline:
                         # The fault may be this reply's alone, so the other answers go first.
-                        again = partial(errand, doubled(wait, 1, MINUTE))
-                        asyncio.get_running_loop().call_later(wait, self._errands.put_nowait, again)
+                        again = partial(dispatch, doubled(wait, 1, MINUTE))
+                        asyncio.get_running_loop().call_later(wait, self._dispatches.put_nowait, again)
                         return
                     _give_up(fault)
                 del unsaid[0]
             then()
 
-        self._errands.put_nowait(errand)
+        self._dispatches.put_nowait(dispatch)
 
     async def run(self) -> None:
         while True:
-            errand = await self._errands.get()
-            await errand()
+            dispatch = await self._dispatches.get()
+            await dispatch()
 
     async def acknowledge(self, query_id: str) -> None:
         """Stops the pressed button's spinner."""
@@ -80,7 +80,7 @@ class Voice:
 
     def remove_buttons(self, message_id: int) -> None:
         chat = alerts.telegram_chat(self._context)
-        self._errands.put_nowait(lambda: _try_once(self._bot.edit_message_reply_markup(chat, message_id)))
+        self._dispatches.put_nowait(lambda: _try_once(self._bot.edit_message_reply_markup(chat, message_id)))
 
     async def persist(self, call: Callable[[], Awaitable[object]]) -> None:
         """For a call that nothing waits behind."""
@@ -110,7 +110,7 @@ class Voice:
             await asyncio.sleep(pause or wait)
             wait = doubled(wait, 1, _LONGEST_WAIT)
 
-    async def _send(self, reply: Reply, to: int, topic: int | None) -> int:
+    async def _send(self, reply: BotMessage, to: int, topic: int | None) -> int:
         message = Message(redact(reply.title), redact(reply.text), mask(reply.quote), reply.command, reply.buttons)
         sent = await self._bot.send_message(
             alerts.telegram_chat(self._context),

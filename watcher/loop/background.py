@@ -8,7 +8,7 @@ import structlog
 
 from watcher.common.tasks import end_tasks
 from watcher.config.model import Config
-from watcher.loop.troubles import Troubles
+from watcher.loop.problems import Problems
 from watcher.store.locks import try_lock
 
 log = structlog.get_logger(__name__)
@@ -17,51 +17,51 @@ _RETRY = 10
 
 
 @dataclass(frozen=True)
-class Companion:
+class BackgroundTask:
     name: str
     settings: Callable[[Config], object]
     """What it depends on: it restarts when that changes, and does not run while that is false."""
     run: Callable[[], Awaitable[None]]
 
 
-class Companions:
-    def __init__(self, companions: Sequence[Companion], troubles: Troubles) -> None:
-        self._companions = companions
-        self._troubles = troubles
+class BackgroundTasks:
+    def __init__(self, background_tasks: Sequence[BackgroundTask], problems: Problems) -> None:
+        self._background_tasks = background_tasks
+        self._problems = problems
         self._running: dict[str, tuple[object, asyncio.Task[None]]] = {}
 
     async def follow(self, config: Config) -> None:
-        for companion in self._companions:
-            settings = companion.settings(config)
-            if companion.name in self._running and self._running[companion.name][0] != settings:
-                await self._stop(companion.name)
-                self._troubles.clear(companion.name)
-            if settings and companion.name not in self._running:
-                self._running[companion.name] = settings, asyncio.create_task(self._keep_running(companion))
+        for task in self._background_tasks:
+            settings = task.settings(config)
+            if task.name in self._running and self._running[task.name][0] != settings:
+                await self._stop(task.name)
+                self._problems.clear(task.name)
+            if settings and task.name not in self._running:
+                self._running[task.name] = settings, asyncio.create_task(self._keep_running(task))
 
     async def close(self) -> None:
         await asyncio.gather(*map(self._stop, list(self._running)))
 
     async def _stop(self, name: str) -> None:
-        _, task = self._running.pop(name)
-        await end_tasks([task], grace=5)
+        _, running = self._running.pop(name)
+        await end_tasks([running], grace=5)
 
-    async def _keep_running(self, companion: Companion) -> None:
+    async def _keep_running(self, task: BackgroundTask) -> None:
         while True:
             # It counts as mended once it has run for a while.
-            mended = asyncio.get_running_loop().call_later(_RETRY, self._troubles.clear, companion.name)
+            mended = asyncio.get_running_loop().call_later(_RETRY, self._problems.clear, task.name)
             try:
                 # Watchers of several servers share one state, and so one bot, one dashboard and one set of jobs.
-                if lock := try_lock(f"companion {companion.name}"):
+                if lock := try_lock(f"companion {task.name}"):
                     try:
-                        await companion.run()
+                        await task.run()
                     finally:
                         lock.release()
             except Exception as error:
-                if companion.name not in self._troubles:
-                    log.debug("a companion failed", name=companion.name, exc_info=True)
+                if task.name not in self._problems:
+                    log.debug("a companion failed", name=task.name, exc_info=True)
                 detail = f"{str(error) or type(error).__name__}. The watching goes on, and this is tried again."
-                self._troubles.raise_(companion.name, f"cannot run its {companion.name}", detail)
+                self._problems.raise_(task.name, f"cannot run its {task.name}", detail)
             finally:
                 mended.cancel()
             await asyncio.sleep(_RETRY)

@@ -1,23 +1,31 @@
 """The stored outbox, the alerts that front ends drop off for it, and mutes."""
 
-from watcher.alerts.alert import Alert, Parcel
+from watcher.alerts.alert import Alert, Delivery
 from watcher.store.database import Database
 from watcher.store.records import from_json, to_json
 
 EVERY_SESSION = ""
 
 
-def save(db: Database, socket: str, parcel: Parcel) -> None:
-    row = (parcel.id, socket, parcel.destination, parcel.alert.at, parcel.live, parcel.receipt, to_json(parcel))
+def save(db: Database, socket: str, delivery: Delivery) -> None:
+    row = (
+        delivery.id,
+        socket,
+        delivery.destination,
+        delivery.alert.at,
+        delivery.live,
+        delivery.receipt,
+        to_json(delivery),
+    )
     db.execute("INSERT OR REPLACE INTO parcels VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def release_receipt(db: Database, destination: str, receipt: str) -> None:
-    """A new chat numbers its messages from the start, so an old parcel may hold a new message's receipt."""
+    """A new chat numbers its messages from the start, so an old delivery may hold a new message's receipt."""
     db.execute("UPDATE parcels SET receipt = NULL WHERE destination = ? AND receipt = ?", (destination, receipt))
 
 
-def live(db: Database, socket: str) -> list[Parcel]:
+def live(db: Database, socket: str) -> list[Delivery]:
     """Those still to be sent or edited, with the others in their messages."""
     rows = db.execute(
         """SELECT parcel FROM parcels WHERE socket = ? AND (live
@@ -25,12 +33,12 @@ def live(db: Database, socket: str) -> list[Parcel]:
            ORDER BY posted_at, rowid""",
         (socket,),
     )
-    return [from_json(Parcel, text) for (text,) in rows]
+    return [from_json(Delivery, text) for (text,) in rows]
 
 
-def in_message(db: Database, destination: str, receipt: str) -> list[Parcel]:
+def in_message(db: Database, destination: str, receipt: str) -> list[Delivery]:
     rows = db.execute("SELECT parcel FROM parcels WHERE destination = ? AND receipt = ?", (destination, receipt))
-    return [from_json(Parcel, text) for (text,) in rows]
+    return [from_json(Delivery, text) for (text,) in rows]
 
 
 def prune(db: Database, before: float) -> None:
@@ -42,7 +50,7 @@ def drop_off(db: Database, alert: Alert) -> None:
 
 
 def collect(db: Database) -> list[Alert]:
-    """Empties the drop box. Store the alerts' parcels in the same transaction."""
+    """Empties the drop box. Store the alerts' deliveries in the same transaction."""
     alerts = [from_json(Alert, text) for (text,) in db.execute("SELECT alert FROM drop_box ORDER BY id")]
     db.execute("DELETE FROM drop_box")
     return alerts

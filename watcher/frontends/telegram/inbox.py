@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from notifiers.text import utf16_units
 from watcher.common.times import MINUTE
-from watcher.frontends.telegram.hearing import Heard, Said, split_command
+from watcher.frontends.telegram.incoming import Heard, Said, split_command
 
 FRESH_FOR = 2 * MINUTE
 _MESSAGE_LIMIT = 4096
@@ -32,7 +32,7 @@ class Late:
     parts: list[Heard]
 
 
-class Lane:
+class Inbox:
     def __init__(self, commands: Collection[str]) -> None:
         self._commands = commands
         self._waiting: deque[Heard] = deque()

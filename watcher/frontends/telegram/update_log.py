@@ -12,7 +12,7 @@ from watcher.operations.context import Context
 _OFFSET_LASTS = 3 * DAY
 
 
-class Ledger:
+class UpdateLog:
     def __init__(self, context: Context, bot_id: int) -> None:
         self._context = context
         self._note = f"telegram updates {bot_id}"

@@ -11,8 +11,8 @@ from aiohttp.typedefs import Handler
 from watcher.common.times import DAY
 from watcher.config.model import Web
 from watcher.frontends.web import address, credentials
+from watcher.frontends.web.client import CHALLENGE_HEADER, PROOF_HEADER
 from watcher.frontends.web.credentials import Credentials, same
-from watcher.frontends.web.visit import CHALLENGE_HEADER, PROOF_HEADER
 
 KEY_HEADER = "Panesitter-Key"
 SOCKET_PROTOCOL = "panesitter"
@@ -47,7 +47,7 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
     response.headers.update(_HEADERS)
 
 
-class Door:
+class Auth:
     def __init__(self, settings: Web) -> None:
         self._settings = settings
         self._spent_tickets: deque[str] = deque(maxlen=1000)

@@ -18,7 +18,7 @@ log = structlog.get_logger(__name__)
 _CAUSE = "watcher/"
 
 
-class Troubles:
+class Problems:
     def __init__(self, journal: Journal, outbox: Outbox, socket: str) -> None:
         self._journal = journal
         self._outbox = outbox
@@ -32,7 +32,7 @@ class Troubles:
     def start_afresh(self) -> None:
         """Whatever still stands from the last run will be raised again."""
         self._journal.add(partial(watchers.clear_problems, socket=self._socket))
-        self._outbox.settle_all(_CAUSE, "the watcher has restarted since")
+        self._outbox.resolve_all(_CAUSE, "the watcher has restarted since")
 
     def raise_(self, name: str, headline: str, detail: str, *, alert_after: float = 0) -> None:
         detail = redact(detail)
@@ -49,7 +49,7 @@ class Troubles:
             log.info("the trouble has passed", trouble=name)
             self._told.discard(name)
             self._store(name, "")
-            self._outbox.settle(_CAUSE + name, "this has passed")
+            self._outbox.resolve(_CAUSE + name, "this has passed")
 
     def clear_all(self, prefix: str, but: Container[str] = ()) -> None:
         for name in [name for name in self._since if name.startswith(prefix) and name not in but]:

@@ -7,8 +7,8 @@ from detectors import Blocker, Escape, State
 from watcher.common.text import count, sentence
 from watcher.common.times import format_duration
 from watcher.policy import resuming, turns
-from watcher.policy.actions import Choice, Event, Note, Settle, Tell
-from watcher.policy.memory import Concern, Hold, Stop
+from watcher.policy.actions import Choice, Event, Note, Resolve, Tell
+from watcher.policy.memory import Attention, Hold, Stop
 from watcher.policy.step import Step
 
 _MANY_MISFIRES = 4
@@ -30,11 +30,11 @@ def follow(step: Step) -> None:
     need = _need(step)
     if memory.concern and (need is None or need.key != memory.concern.key):
         if memory.concern.told:
-            step.do(Settle(memory.concern.episode, "this has passed"))
+            step.do(Resolve(memory.concern.episode, "this has passed"))
         memory.concern = None
     if need is None:
         return
-    concern = memory.concern = memory.concern or Concern(need.key, step.new_episode(), step.now)
+    concern = memory.concern = memory.concern or Attention(need.key, step.new_episode(), step.now)
     if not concern.told and step.reached(concern.since + need.delay) and not step.attended():
         concern.told = True
         step.do(replace(need.alert, episode=concern.episode), Note(need.alert.event, need.alert.headline))
@@ -83,24 +83,26 @@ def _input(step: Step) -> _Need:
 
 def _gone(step: Step) -> _Need | None:
     memory = step.memory
-    if step.sight.departure.starting:
+    if step.observation.departure.starting:
         detail = "No agent that panesitter knows runs in its pane. One inside ssh or a container cannot be watched."
         alert = Tell(Event.GONE, "the agent has not come up", detail, choices=(Choice.SCREEN,))
         return _Need("starting", alert, step.settings.unknown_after)
     left = []
     if memory.stop:
         left.append("the resume after " + ("its usage limit" if memory.stop.kind is State.LIMITED else "an error"))
-    if step.sight.prompts:
-        left.append(count(len(step.sight.prompts), "queued prompt"))
+    if step.observation.prompts:
+        left.append(count(len(step.observation.prompts), "queued prompt"))
     if memory.crashed_run is not None or not (left or memory.left_work):
         return None
     detail = f"Held until it is back: {' and '.join(left)}." if left else "It was in the middle of a turn."
-    alert = Tell(Event.GONE, f"the agent {step.sight.departure.detail}", f"{detail} Nothing is typed into a shell.")
+    alert = Tell(
+        Event.GONE, f"the agent {step.observation.departure.detail}", f"{detail} Nothing is typed into a shell."
+    )
     return _Need("gone", alert, step.settings.alert_delay)
 
 
 def _stalled(step: Step) -> _Need | None:
-    still_since, wait = step.sight.last_progress_at, step.settings.stalled_after
+    still_since, wait = step.observation.last_progress_at, step.settings.stalled_after
     if still_since is None or not step.reached(still_since + wait):
         return None
     headline = f"has shown no progress for {format_duration(step.now - still_since)}"
@@ -136,7 +138,7 @@ def _held_stop(step: Step, stop: Stop) -> _Need | None:
 def queue_length(step: Step) -> int:
     """A prompt that is stranded in the box is still waiting."""
     stroke = step.memory.stroke
-    return len(step.sight.prompts) + bool(stroke and stroke.prompt_id is not None and not stroke.move)
+    return len(step.observation.prompts) + bool(stroke and stroke.prompt_id is not None and not stroke.move)
 
 
 def queue_held_because(step: Step) -> str:
@@ -144,7 +146,7 @@ def queue_held_because(step: Step) -> str:
         return ""
     if prompt := turns.in_doubt(step):
         return f"prompt {prompt.id} may have been sent already"
-    if step.sight.prompts and not turns.runnable(step):
+    if step.observation.prompts and not turns.runnable(step):
         return "a turn was interrupted, or the conversation changed, after it was queued"
     if step.memory.misfires >= _MANY_MISFIRES:
         return _CANNOT_SUBMIT
@@ -163,7 +165,9 @@ def _held_queue(step: Step) -> _Need | None:
     because = queue_held_because(step)
     if not because or step.memory.paused:
         return None
-    then = _LIFT if step.sight.prompts and not turns.runnable(step) else "It goes on by itself once that is cleared."
+    then = (
+        _LIFT if step.observation.prompts and not turns.runnable(step) else "It goes on by itself once that is cleared."
+    )
     headline = f"the queue is held, with {count(queue_length(step), 'prompt')} in it"
     alert = Tell(Event.HELD, headline, f"{sentence(because)} {then}", choices=(Choice.SCREEN,))
     return _Need(f"queue {because}", alert, step.settings.alert_delay)

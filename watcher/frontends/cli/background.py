@@ -3,23 +3,23 @@
 import asyncio
 import importlib
 
-from watcher.config.setup import Setup
-from watcher.loop.companions import Companion
+from watcher.config.live import LiveConfig
+from watcher.loop.background import BackgroundTask
 from watcher.operations.context import open_context
 
 
-def companions(setup: Setup, socket: str, *, web: bool) -> list[Companion]:
+def background_tasks(live_config: LiveConfig, socket: str, *, web: bool) -> list[BackgroundTask]:
     async def serve(package: str) -> None:
         module = await asyncio.to_thread(importlib.import_module, f"watcher.{package}.serve")
-        with open_context(setup, host_socket=socket) as context:
+        with open_context(live_config, host_socket=socket) as context:
             await module.serve(context)
 
     return [
-        Companion(
+        BackgroundTask(
             "Telegram bot",
             lambda c: c.telegram.token and not c.telegram.send_only and c.telegram,
             lambda: serve("frontends.telegram"),
         ),
-        Companion("dashboard", lambda c: (web or c.web.enabled) and c.web, lambda: serve("frontends.web")),
-        Companion("jobs", lambda c: bool(c.jobs), lambda: serve("jobs")),
+        BackgroundTask("dashboard", lambda c: (web or c.web.enabled) and c.web, lambda: serve("frontends.web")),
+        BackgroundTask("jobs", lambda c: bool(c.jobs), lambda: serve("jobs")),
     ]
