@@ -27,7 +27,7 @@ from _pytest.runner import runtestprotocol
 
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = {
-    "policy": (["watcher/policy/*.py"], "tests/policy"),
+    "policy": (["watcher/policy/*.py", "watcher/policy/stops/*.py"], "tests/policy"),
     "keyboard": (["watcher/tmux/keyboard.py", "watcher/tmux/guard.py"], "tests/watching/test_keyboard.py"),
 }
 SLOW = 0.5

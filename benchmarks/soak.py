@@ -11,9 +11,9 @@ from watcher.common import paths
 from watcher.common.logs import start_logging
 from watcher.config.live import LiveConfig
 from watcher.frontends.cli.background import background_tasks
+from watcher.loop.machine import real_machine
 from watcher.loop.watcher import Watcher
-from watcher.store.database import open_database
-from watcher.tmux.client import Tmux
+from watcher.store.opening import open_database
 
 
 async def main(socket, sweeps):
@@ -35,7 +35,10 @@ async def main(socket, sweeps):
     live_config = LiveConfig()
     start_logging(paths.log_file(), logging.ERROR)
     await Restless(
-        Tmux(socket), open_database(paths.state_file()), live_config, background_tasks(live_config, socket, web=False)
+        real_machine(socket),
+        open_database(paths.state_file()),
+        live_config,
+        background_tasks(live_config, socket, web=False),
     ).run()
     print(json.dumps(samples))
 

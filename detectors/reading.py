@@ -16,17 +16,17 @@ class State(StrEnum):
 
 
 class Blocker(StrEnum):
-    """Why nothing may be typed. Each value completes "held because ..."."""
+    """Why nothing may be typed."""
 
-    DIALOG = "a dialog is open"
-    LIMIT_MENU = "the limit menu is open"
-    PANEL = "a panel or view is open"
-    DRAFT = "there is a draft in the input box"
-    MAYBE_DRAFT = "the text in the input box may be a draft"
-    OTHER_BOX = "the input box would not send a prompt to the agent"
-    BUSY = "the agent is working"
-    BACKGROUND_AGENT = "a background agent is running and may open a dialog"
-    UNREADABLE = "the screen cannot be read"
+    DIALOG = "dialog"
+    LIMIT_MENU = "limit_menu"
+    PANEL = "panel"  # or another view
+    DRAFT = "draft"
+    MAYBE_DRAFT = "maybe_draft"  # or a placeholder
+    OTHER_BOX = "other_box"  # the input box would not send a prompt to the agent
+    BUSY = "busy"
+    BACKGROUND_AGENT = "background_agent"  # it may open a dialog
+    UNREADABLE = "unreadable"
 
 
 class Escape(StrEnum):

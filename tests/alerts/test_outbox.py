@@ -1,5 +1,6 @@
 """What each destination is sent, and when. Real python-telegram-bot; the clock is passed in."""
 
+import time
 from datetime import UTC, datetime
 from functools import partial
 
@@ -9,14 +10,15 @@ from notifiers.registry import notifier_for
 from notifiers.telegram import TelegramNotifier
 from tests.support.receiver import PROXY_PAGE, Receiver
 from tests.support.waiting import eventually
-from watcher.alerts.alert import Alert, Delivery
 from watcher.alerts.destinations import Destination, destinations_for
 from watcher.alerts.outbox import Outbox
 from watcher.alerts.sender import Sender
 from watcher.config.model import Alerts, Config
-from watcher.policy.actions import Choice, Event
+from watcher.policy.actions import Alert, Choice, Event
 from watcher.store import deliveries
-from watcher.store.database import Journal, open_database
+from watcher.store.database import Journal
+from watcher.store.deliveries import Delivery
+from watcher.store.opening import open_database
 
 NIGHT = datetime(2027, 1, 5, 23, 30, tzinfo=UTC).timestamp()
 HOUR = 3600
@@ -39,11 +41,11 @@ class DeliveryKeeper:
 class Post:
     def __init__(self, destination, **settings):
         self.outbox = DeliveryKeeper()
-        self.sender = Sender(destination, self.outbox, lambda: Alerts(**settings))
+        self.sender = Sender(destination, self.outbox, lambda: Alerts(**settings), time.time)
 
     def add(self, event, name, at=NIGHT, **fields):
         delivery = Delivery(
-            "test", Alert(event, at, event.value, name=name, session=name, agent_id=hash(name), **fields)
+            "test", Alert(event, event.value, at=at, name=name, session=name, agent_id=hash(name), **fields)
         )
         self.sender.deliveries.append(delivery)
         return delivery
@@ -257,7 +259,7 @@ async def test_a_chat_migration_is_followed_told_and_remembered(telegram):
     for expected in (2, 3):
         outbox = Outbox(journal, "socket", lambda: config)
         await outbox.open(destinations_for(config))
-        outbox.post(Alert(Event.RESUMED, NIGHT, "resumed"))
+        outbox.post(Alert(Event.RESUMED, "resumed"))
         await eventually(partial(all_delivered, expected))
         await outbox.close()
     assert {message["chat_id"] for message in telegram.sent} == {"-100777"}

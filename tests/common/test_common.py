@@ -7,7 +7,8 @@ import pytest
 from watcher.common import privacy
 from watcher.common.files import write_whole
 from watcher.common.hours import Hours
-from watcher.common.times import doubled, format_duration, parse_duration
+from watcher.common.times import doubled, parse_duration
+from watcher.wording.times import format_duration
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,14 @@ import pytest
 
 from notifiers.registry import notifier_for
 from tests.support.waiting import eventually
-from watcher.alerts.alert import Alert
 from watcher.alerts.destinations import Destination
 from watcher.alerts.outbox import Outbox
 from watcher.alerts.pacing import Pacer
 from watcher.config.model import Config
-from watcher.policy.actions import Event
+from watcher.policy.actions import Alert, Event
 from watcher.store import deliveries
-from watcher.store.database import Journal, open_database
+from watcher.store.database import Journal
+from watcher.store.opening import open_database
 
 
 async def test_a_burst_is_spread_out_over_a_restart_and_holds_up_no_other_destination(receiver, monkeypatch):
@@ -32,10 +32,10 @@ async def test_a_burst_is_spread_out_over_a_restart_and_holds_up_no_other_destin
 
     await outbox.open(destinations)
     for number in range(25):
-        outbox.post(Alert(Event.RESUMED, 0, f"number {number}."))
+        outbox.post(Alert(Event.RESUMED, f"number {number}."))
     journal.flush()
     outbox = await restart(undelivered=7)
-    outbox.post(Alert(Event.RESUMED, 0, "number 25."))
+    outbox.post(Alert(Event.RESUMED, "number 25."))
     journal.flush()
     await eventually(lambda: len(texts("/in")) == 26)
     assert len(texts("/robot/send")) == 18

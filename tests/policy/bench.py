@@ -4,19 +4,20 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from detectors import Blocker, Escape, Newest, Reading, State
+from watcher.common.phrases import Phrase
 from watcher.config.model import Config
-from watcher.policy.actions import MarkPrompt, Note, Press, PromptStatus, Reply, Resolve, Restart, Tell
+from watcher.policy.actions import Alert, MarkPrompt, Note, Press, PromptStatus, Reply, Resolve, Restart
 from watcher.policy.decide import decide
 from watcher.policy.departures import relaunched
-from watcher.policy.inputs import Departure, Observation, Outcome, QueuedPrompt, Request
+from watcher.policy.inputs import Departure, Gone, Inbox, Observation, Outcome, QueuedPrompt, Request
 from watcher.policy.memory import Memory
 from watcher.store.records import from_json, to_json
+from watcher.wording import say
 
 START = 1_800_000_000.0
 HOUR = 3600
 PAST = START - 100
 """A reset whose resume is due at once."""
-COPY_MODE = "the pane is in copy mode"
 
 
 def idle(answer="Done.", **fields):
@@ -57,7 +58,7 @@ def panel(reading, **fields):
 
 
 def crash(bench, run, restartable=True):
-    return bench.see(GONE, departure=Departure("crashed with exit status 1", run, restartable=restartable))
+    return bench.see(GONE, departure=Departure(Gone.EXITED, run, 1, restartable))
 
 
 def until_restart(bench):
@@ -65,7 +66,7 @@ def until_restart(bench):
     restarts = len(bench.of(Restart))
     while bench.wake_at and len(bench.of(Restart)) == restarts:
         bench.wait(bench.wake_at - bench.now)
-    return bench.see(GONE, departure=Departure("has not come up"))
+    return bench.see(GONE, departure=Departure(Gone.STARTING))
 
 
 HIDDEN = idle("", newest=Newest.HIDDEN)
@@ -75,12 +76,18 @@ UNREADABLE = Reading(State.UNKNOWN, "none")
 GONE = Reading(State.GONE, "process")
 
 
+def worded(action):
+    """Tests read what the user would."""
+    return replace(action, **{name: say(value) for name, value in vars(action).items() if isinstance(value, Phrase)})
+
+
 class Bench:
     def __init__(self, **settings):
         self.settings = replace(Config().settings_for(""), **settings)
         self.now = START
         self.memory = Memory()
         self.observation = Observation(UNREADABLE)
+        self.inbox = Inbox()
         self.wake_at = None
         self.log = []
         self.outcome = Outcome.DONE
@@ -89,8 +96,10 @@ class Bench:
         """What the next move leaves on the screen, if it is seen to change that at once."""
         self.texts, self.statuses = {}, {}
 
-    def see(self, reading, **observation):
-        self.observation = Observation(reading, **observation)
+    def see(self, reading, **fields):
+        """`fields` are the observation's and the inbox's."""
+        self.inbox = Inbox(**{name: fields.pop(name) for name in list(fields) if hasattr(Inbox, name)})
+        self.observation = Observation(reading, **fields)
         self.decide()
         return self
 
@@ -100,15 +109,15 @@ class Bench:
             for id, status in self.statuses.items()
             if status in (PromptStatus.QUEUED, PromptStatus.UNSURE)
         )
-        observation = replace(self.observation, prompts=waiting, **extra)
-        self.observation = replace(self.observation, new_process=False, after_gap=False)
-        self.record(observation, self.memory, decide(self.memory, observation, self.now, self.settings))
+        inbox, self.inbox = replace(self.inbox, prompts=waiting, **extra), replace(self.inbox, after_gap=False)
+        observation, self.observation = self.observation, replace(self.observation, new_process=False)
+        self.record(observation, inbox, self.memory, decide(self.memory, observation, inbox, self.now, self.settings))
 
-    def record(self, observation, before, decision):
+    def record(self, observation, inbox, before, decision):
         # Through JSON each time, so that any test is also a test of a restart at any moment.
         self.memory, self.wake_at = from_json(Memory, to_json(decision.memory)), decision.wake_at
         assert self.wake_at is None or self.wake_at > self.now
-        self.log += [(self.now, action) for action in decision.actions]
+        self.log += [(self.now, worded(action)) for action in decision.actions]
         marks = [action for action in decision.actions if isinstance(action, MarkPrompt)]
         self.statuses.update((mark.prompt_id, mark.status) for mark in marks)
         if any(isinstance(action, Press) for action in decision.actions):
@@ -127,9 +136,9 @@ class Bench:
         self.now = end
         return self
 
-    def ask(self, ask, episode=None, age=0):
+    def ask(self, ask, incident=None, age=0):
         number = len(self.log)
-        self.decide(requests=(Request(number, ask, self.now - age, episode),))
+        self.decide(requests=(Request(number, ask, self.now - age, incident),))
         return next(reply for reply in self.of(Reply) if reply.request_id == number)
 
     def queue(self, text, **fields):
@@ -175,7 +184,7 @@ class Bench:
 
     @property
     def events(self):
-        return [tell.event.value for tell in self.of(Tell)]
+        return [alert.event.value for alert in self.of(Alert)]
 
     @property
     def reasons(self):
@@ -187,7 +196,7 @@ class Bench:
 
     @property
     def alerts(self):
-        return [f"{tell.headline}. {tell.detail}" for tell in self.of(Tell)]
+        return [f"{alert.headline}. {alert.detail}" for alert in self.of(Alert)]
 
     @property
     def last_alert(self):
@@ -195,12 +204,12 @@ class Bench:
 
     @property
     def last_quote(self):
-        return self.of(Tell)[-1].quote
+        return self.of(Alert)[-1].quote
 
     @property
     def buttons(self):
         """Under the last alert."""
-        return [choice.value for choice in self.of(Tell)[-1].choices]
+        return [choice.value for choice in self.of(Alert)[-1].choices]
 
     @property
     def settled(self):
@@ -218,7 +227,7 @@ class Bench:
     @property
     def why(self):
         """The sentence that `status` shows."""
-        return self.memory.why
+        return say(self.memory.why)
 
     @property
     def due(self):

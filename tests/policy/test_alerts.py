@@ -5,7 +5,6 @@ import pytest
 from detectors import Blocker, Escape, Newest, OwnWait
 from tests.policy.bench import (
     CLEARED,
-    COPY_MODE,
     GONE,
     HIDDEN,
     HOUR,
@@ -21,8 +20,8 @@ from tests.policy.bench import (
     login_needed,
     working,
 )
-from watcher.policy.actions import Tell
-from watcher.policy.inputs import Ask, Outcome
+from watcher.policy.actions import Alert
+from watcher.policy.inputs import Ask, Obstacle, Outcome
 
 LIFT = "`panesitter resume` or /resume lets it go on."
 BY_ITSELF = "It goes on by itself once that is cleared."
@@ -64,7 +63,7 @@ def test_only_what_was_alerted_is_said_to_have_passed():
 )
 def test_a_limits_alert_says_what_will_happen_and_when(reading, detail, due):
     bench = Bench().see(reading)
-    assert (bench.alerts, bench.of(Tell)[0].due_at) == ([f"hit a usage limit. {detail}"], due)
+    assert (bench.alerts, bench.of(Alert)[0].due_at) == ([f"hit a usage limit. {detail}"], due)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +77,7 @@ def test_a_limits_alert_says_what_will_happen_and_when(reading, detail, due):
 def test_a_resume_behind_a_draft_goes_on_by_itself_and_can_be_declined(reading, headline):
     bench = Bench().see(reading).wait(5)
     assert (bench.last_alert, bench.buttons) == (f"{headline}. {DRAFT} {BY_ITSELF}", ["screen", "decline"])
-    assert bench.of(Tell)[-1].in_person
+    assert bench.of(Alert)[-1].in_person
 
 
 @pytest.mark.parametrize(
@@ -148,7 +147,7 @@ def test_a_held_queue_says_whether_it_needs_the_users_word():
 def test_a_prompt_that_is_stranded_goes_on_by_itself():
     bench = Bench().moves_end(Outcome.STRANDED).see(idle()).having("a").wait(2)
     assert (
-        bench.see(idle(blocker=Blocker.DRAFT), holds_our_text=True, obstacle=COPY_MODE)
+        bench.see(idle(blocker=Blocker.DRAFT), holds_our_text=True, obstacle=Obstacle.COPY_MODE)
         .wait(5)
         .last_alert.endswith(BY_ITSELF)
     )

@@ -1,7 +1,7 @@
 """Dialogs, finished turns, stalls and screens that cannot be read."""
 
 from tests.policy.bench import HOUR, START, UNREADABLE, Bench, dialog, idle, limited, login_needed, working
-from watcher.policy.actions import Resolve, Tell
+from watcher.policy.actions import Alert, Resolve
 from watcher.policy.inputs import Ask
 
 
@@ -10,7 +10,7 @@ def test_promise_1_a_dialog_gets_one_alert_and_no_key():
     bench.queue("yes")
     assert bench.wait(4).events == []
     assert bench.wait(48 * HOUR).events == ["input"]
-    assert "permission" in bench.last_alert and bench.of(Tell)[0].quote == "rm -rf build"
+    assert "permission" in bench.last_alert and bench.of(Alert)[0].quote == "rm -rf build"
     assert bench.keys == []
 
 
@@ -22,14 +22,14 @@ def test_successive_dialogs_are_told_apart_and_a_rewrapped_one_is_not():
     bench = Bench().see(dialog("rm one")).wait(10).see(UNREADABLE).see(dialog("rm\none")).wait(10)
     assert bench.events == ["input"]
     assert bench.see(dialog("rm two")).wait(10).events == ["input", "input"]
-    assert [settle.episode for settle in bench.of(Resolve)] == [bench.of(Tell)[0].episode]
+    assert [settle.incident for settle in bench.of(Resolve)] == [bench.of(Alert)[0].incident]
 
 
 def test_nobody_is_pinged_about_the_pane_that_they_are_working_in():
     bench = Bench().see(dialog(), last_key_at=START)
     assert bench.wait(29).events == []
     assert bench.wait(2).events == ["input"]
-    assert Bench().see(limited(), last_key_at=START).of(Tell)[0].silent
+    assert Bench().see(limited(), last_key_at=START).of(Alert)[0].silent
 
 
 def test_a_login_that_expired_is_alerted_once_and_never_retried():
@@ -39,12 +39,12 @@ def test_a_login_that_expired_is_alerted_once_and_never_retried():
 
 def test_dismiss_meets_only_the_dialog_that_was_shown():
     bench = Bench().see(dialog()).wait(10)
-    shown = bench.of(Tell)[0].episode
+    shown = bench.of(Alert)[0].incident
     bench.see(working()).see(dialog())
     assert not bench.ask(Ask.DISMISS, shown).done
-    assert not bench.ask(Ask.DISMISS, bench.memory.concern.episode, age=120).done
+    assert not bench.ask(Ask.DISMISS, bench.memory.attention.incident, age=120).done
     assert bench.keys == []
-    assert bench.ask(Ask.DISMISS, bench.memory.concern.episode).done
+    assert bench.ask(Ask.DISMISS, bench.memory.attention.incident).done
     assert bench.typed == ["escape"]
 
 
@@ -58,7 +58,7 @@ def test_only_long_work_is_announced_as_finished():
     bench = Bench().see(working()).wait(20).see(idle()).wait(60)
     assert bench.events == []
     bench.see(working()).wait(600).see(idle("All 42 tests pass.")).wait(HOUR)
-    [alert] = bench.of(Tell)
+    [alert] = bench.of(Alert)
     assert (alert.headline, alert.quote) == ("finished after 10m", "All 42 tests pass.")
 
 

@@ -15,11 +15,11 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Restart
-from watcher.policy.inputs import Ask, Departure
+from watcher.policy.inputs import Ask, Departure, Gone
 
 
 def test_an_agent_that_was_quit_at_rest_stays_quit_and_nobody_is_told():
-    bench = Bench().see(idle()).wait(5).see(GONE, departure=Departure("was quit")).wait(HOUR)
+    bench = Bench().see(idle()).wait(5).see(GONE, departure=Departure(Gone.QUIT)).wait(HOUR)
     assert (bench.events, bench.of(Restart)) == ([], [])
 
 
@@ -86,7 +86,7 @@ def test_in_a_fresh_conversation_the_boot_prompt_takes_the_place_of_continue():
 
 
 def test_promise_3_a_started_session_in_which_no_agent_is_found_is_alerted():
-    bench = Bench().see(GONE, departure=Departure("has not come up", starting=True))
+    bench = Bench().see(GONE, departure=Departure(Gone.STARTING))
     assert (bench.wait(30).events, bench.wait(HOUR).events) == ([], ["gone"])
 
 

@@ -5,7 +5,7 @@ import pytest
 from detectors import Blocker
 from tests.policy.bench import HOUR, Bench, idle, limited, working
 from watcher.policy.actions import PromptStatus
-from watcher.policy.inputs import Ask, Outcome
+from watcher.policy.inputs import Ask, Obstacle, Outcome
 from watcher.policy.memory import Move
 
 LONG = "word " * 300
@@ -85,7 +85,7 @@ def test_text_that_left_the_box_while_nobody_looked_is_in_doubt():
 
 def test_one_whose_take_back_was_cut_off_is_sent():
     bench = cut_off(Outcome.STRANDED)
-    bench.memory.stroke.move = Move.TAKE_BACK
+    bench.memory.keys.keystroke.move = Move.TAKE_BACK
     assert bench.see(idle(), after_gap=True, outcome=Outcome.UNSURE).see(idle()).wait(20).typed[1:] == [
         "back up",
         "drop",
@@ -102,7 +102,7 @@ def test_promise_3_a_lone_prompt_that_is_stranded_out_of_reach_is_told():
     bench = Bench().see(idle()).wait(5)
     bench.outcome = Outcome.STRANDED
     bench.queue("deploy")
-    bench.see(idle(blocker=Blocker.DRAFT), holds_our_text=True, obstacle="the pane is in copy mode").wait(HOUR)
+    bench.see(idle(blocker=Blocker.DRAFT), holds_our_text=True, obstacle=Obstacle.COPY_MODE).wait(HOUR)
     assert "the queue is held" in bench.last_alert and "copy mode" in bench.last_alert
 
 

@@ -7,7 +7,6 @@ import pytest
 from detectors import Blocker, Newest
 from tests.policy.bench import (
     CLEARED,
-    COPY_MODE,
     GONE,
     HIDDEN,
     PAST,
@@ -18,7 +17,7 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import MarkPrompt, Press, PromptStatus
-from watcher.policy.inputs import Departure, Outcome
+from watcher.policy.inputs import Departure, Gone, Obstacle, Outcome
 from watcher.store.records import to_json
 
 QUEUED, TYPING, SUBMITTED, UNSURE = (
@@ -29,7 +28,7 @@ QUEUED, TYPING, SUBMITTED, UNSURE = (
 )
 ECHO = "❯ deploy"
 IN_BOX = idle(blocker=Blocker.DRAFT, draft="deploy")
-SUSPENDED = Departure(suspended=True)
+SUSPENDED = Departure(Gone.SUSPENDED)
 
 
 def pasted(outcome, over=None, **observation):
@@ -169,7 +168,7 @@ def test_a_continue_that_was_entered_and_taken_back_is_an_attempt_only_if_someth
 
 def test_a_stranded_continue_is_not_a_queued_prompt():
     bench = Bench().moves_end(Outcome.STRANDED).see(limited(PAST))
-    bench.see(replace(CLEARED, blocker=Blocker.DRAFT), holds_our_text=True, obstacle=COPY_MODE)
+    bench.see(replace(CLEARED, blocker=Blocker.DRAFT), holds_our_text=True, obstacle=Obstacle.COPY_MODE)
     assert "queue" not in bench.wait(60).last_alert
 
 

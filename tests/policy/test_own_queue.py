@@ -5,7 +5,7 @@ import pytest
 from detectors import Newest
 from tests.detectors.samples import read
 from tests.policy.bench import START, Bench, dialog, idle, limited, working
-from watcher.policy.actions import Tell
+from watcher.policy.actions import Alert
 from watcher.policy.inputs import Ask
 
 AGENTS = ["claude", "claude_v2_1_240", "codex", "gemini"]
@@ -16,7 +16,7 @@ def test_promise_3_an_error_that_the_agents_own_queue_runs_past_is_told_once_and
     bench = Bench().see(read(f"{agent}_own_queue_waits"))
     bench.queue("deploy it")
     bench.wait(5).see(read(f"{agent}_own_queue_ran")).wait(600)
-    [told] = [tell for tell in bench.of(Tell) if "its own queued input" in tell.headline]
+    [told] = [alert for alert in bench.of(Alert) if "its own queued input" in alert.headline]
     assert "rror" in told.quote and told.quote.endswith("\n> now commit it")
     assert bench.typed == []
     bench.ask(Ask.RESUME)

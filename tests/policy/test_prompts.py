@@ -1,7 +1,17 @@
+from contextlib import contextmanager
+
 import pytest
 
 from tests.policy.bench import idle
-from watcher.policy.prompts import MAX_LENGTH, as_pasted, times_echoed, vet
+from watcher.policy.prompts import MAX_LENGTH, UnfitTextError, as_pasted, times_echoed, vet
+from watcher.wording import say
+
+
+@contextmanager
+def refused(saying):
+    with pytest.raises(UnfitTextError) as refusal:
+        yield
+    assert saying in say(refusal.value.reason)
 
 
 @pytest.mark.parametrize(
@@ -13,7 +23,7 @@ from watcher.policy.prompts import MAX_LENGTH, as_pasted, times_echoed, vet
     ids=lambda text: ascii(text[:20]),
 )
 def test_promise_1_text_that_is_more_than_a_prompt_is_refused(text):
-    with pytest.raises(ValueError, match=r"\w"):
+    with refused(""):
         vet(text, ["/compact"])
 
 
@@ -41,7 +51,7 @@ def test_styled_output_arrives_as_its_words(text):
 
 
 def test_an_argument_in_another_encoding_is_refused_and_not_garbled():
-    with pytest.raises(ValueError, match="not UTF-8"):
+    with refused("not UTF-8"):
         vet("café".encode("latin-1").decode(errors="surrogateescape"), [])
 
 
@@ -59,7 +69,7 @@ def test_text_that_may_fold_into_a_chip_is_pasted_as_it_is_unless_its_ending_nee
 
 @pytest.mark.parametrize(("commands", "allowed"), [([], "none"), (["/a", "/b"], "/a, /b")])
 def test_a_refused_command_is_told_which_ones_are_allowed(commands, allowed):
-    with pytest.raises(ValueError, match=f"allowed: {allowed}"):
+    with refused(f"allowed: {allowed}"):
         vet("/clear", commands)
 
 

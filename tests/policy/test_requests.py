@@ -6,7 +6,6 @@ import pytest
 
 from detectors import Blocker
 from tests.policy.bench import (
-    COPY_MODE,
     GONE,
     HIDDEN,
     HOUR,
@@ -23,7 +22,7 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Reply
-from watcher.policy.inputs import Ask, Outcome
+from watcher.policy.inputs import Ask, Obstacle, Outcome
 
 
 def test_a_pause_holds_a_resume_until_it_ends():
@@ -129,7 +128,7 @@ def test_an_escape_of_our_own_gets_no_reply():
 
 
 def test_a_refused_escape_says_why():
-    assert COPY_MODE in Bench().see(dialog(), obstacle=COPY_MODE).reply_to(Ask.DISMISS)
+    assert "copy mode" in Bench().see(dialog(), obstacle=Obstacle.COPY_MODE).reply_to(Ask.DISMISS)
     assert "other keys were just sent" in Bench().see(dialog()).after(Ask.DISMISS).reply_to(Ask.DISMISS)
 
 

@@ -22,7 +22,7 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import PromptStatus, Restart
-from watcher.policy.inputs import Departure, Outcome
+from watcher.policy.inputs import Departure, Gone, Outcome
 
 DAY = 24 * HOUR
 
@@ -121,7 +121,7 @@ def test_an_agent_that_comes_back_days_after_its_reset_is_told_not_woken():
     [
         (lambda bench: bench.see(GONE).wait(2), PromptStatus.INTERRUPTED),
         (lambda bench: bench.see(GONE).wait(1), PromptStatus.SUBMITTED),
-        (lambda bench: bench.see(GONE, departure=Departure(suspended=True)).wait(60), PromptStatus.SUBMITTED),
+        (lambda bench: bench.see(GONE, departure=Departure(Gone.SUSPENDED)).wait(60), PromptStatus.SUBMITTED),
         (lambda bench: bench.see(limited()).see(GONE).wait(60), PromptStatus.SUBMITTED),
     ],
     ids=["quit", "for a moment", "suspended", "at a limit"],

@@ -9,8 +9,8 @@ from hypothesis.stateful import RuleBasedStateMachine, rule
 from detectors import Blocker, Escape, Newest, OwnWait, State
 from tests.policy import bench as screens
 from tests.policy.bench import HOUR, START, Bench
-from watcher.policy.actions import Event, MarkPrompt, Note, Press, PromptStatus, Reply, Tell
-from watcher.policy.inputs import Ask, Departure, Outcome
+from watcher.policy.actions import Alert, Event, MarkPrompt, Note, Press, PromptStatus, Reply
+from watcher.policy.inputs import Ask, Departure, Gone, Obstacle, Outcome
 from watcher.policy.memory import Move
 
 RESETS = st.sampled_from([None, START - 30 * HOUR, START - 100, START + 100, START + HOUR])
@@ -35,25 +35,25 @@ class CheckedBench(Bench):
         self.in_doubt_or_sent = set()
         self.last_continue = None
 
-    def record(self, observation, before, decision):
+    def record(self, observation, inbox, before, decision):
         presses = [action for action in decision.actions if isinstance(action, Press)]
         assert len(presses) <= 1
         for press in presses:
-            self.promises_1_and_2(press, observation)
-            self.promise_4(press, observation, decision.memory)
+            self.promises_1_and_2(press, observation, inbox)
+            self.promise_4(press, decision.memory)
         for action in decision.actions:
             if isinstance(action, MarkPrompt) and action.status in (PromptStatus.SUBMITTED, PromptStatus.UNSURE):
                 self.in_doubt_or_sent.add(action.prompt_id)
             elif isinstance(action, MarkPrompt) and self.statuses[action.prompt_id] is PromptStatus.UNSURE:
-                assert any(request.ask is Ask.RESUME for request in observation.requests)
+                assert any(request.ask is Ask.RESUME for request in inbox.requests)
                 self.in_doubt_or_sent.remove(action.prompt_id)
         if before.stop and not decision.memory.stop:
             assert any(isinstance(action, Note) and action.kind in ("resumed", "ended") for action in decision.actions)
-        if any(isinstance(action, Tell) and action.event is Event.RESUMED for action in decision.actions):
+        if any(isinstance(action, Alert) and action.event is Event.RESUMED for action in decision.actions):
             assert observation.reading.state not in (State.LIMITED, State.FAILED, State.UNKNOWN, State.GONE)
-        super().record(observation, before, decision)
+        super().record(observation, inbox, before, decision)
 
-    def promises_1_and_2(self, press, observation):
+    def promises_1_and_2(self, press, observation, inbox):
         reading = observation.reading
         assert not observation.obstacle and reading.state not in (State.GONE, State.UNKNOWN)
         if press.move is Move.SUBMIT:
@@ -61,20 +61,20 @@ class CheckedBench(Bench):
         elif press.move is Move.TAKE_BACK:
             assert observation.holds_our_text
         else:
-            owner_asked = any(request.ask in (Ask.DISMISS, Ask.INTERRUPT) for request in observation.requests)
+            owner_asked = any(request.ask in (Ask.DISMISS, Ask.INTERRUPT) for request in inbox.requests)
             assert reading.escape is Escape.CLOSES or (owner_asked and reading.escape is not Escape.UNSAFE)
 
-    def promise_4(self, press, observation, stored):
-        assert stored.escaping if press.move is Move.ESCAPE else stored.stroke.move is press.move
+    def promise_4(self, press, stored):
+        assert stored.keys.escaping if press.move is Move.ESCAPE else stored.keys.keystroke.move is press.move
         assert press.prompt_id not in self.in_doubt_or_sent
         if press.prompt_id is not None and self.texts[press.prompt_id].rush_until <= self.now:
             for number, status in self.statuses.items():
-                held = status is PromptStatus.QUEUED and number <= stored.queue_held_through
+                held = status is PromptStatus.QUEUED and number <= stored.turns.queue_held_through
                 waits = status in (PromptStatus.QUEUED, PromptStatus.TYPING, PromptStatus.UNSURE)
                 assert number >= press.prompt_id or held or not waits
-        if press.move is Move.SUBMIT and press.prompt_id is None and stored.stop.forced_at is None:
+        if press.move is Move.SUBMIT and press.prompt_id is None and not stored.stop.forced:
             assert not stored.paused and not stored.stop.hold
-            assert stored.resumed_at is None or self.now - stored.resumed_at >= self.settings.cooldown
+            assert stored.resumes.at is None or self.now - stored.resumes.at >= self.settings.cooldown
             assert stored.stop.reset_at is None or self.now >= stored.stop.reset_at + self.settings.margin
 
 
@@ -88,10 +88,10 @@ class Promises(RuleBasedStateMachine):
         was_gone, gone = self.bench.observation.reading.state is State.GONE, reading.state is State.GONE
         self.bench.see(
             reading,
-            obstacle="the pane is in copy mode" * copy_mode,
+            obstacle=Obstacle.COPY_MODE if copy_mode else None,
             holds_our_text=ours and reading.blocker is Blocker.DRAFT,
             new_process=was_gone and not gone,
-            departure=Departure("left", len(self.bench.log) + 1, restartable=ours) if gone and crashed else Departure(),
+            departure=Departure(Gone.EXITED, len(self.bench.log) + 1, 1, ours) if gone and crashed else Departure(),
         )
 
     @rule(seconds=st.sampled_from([0.5, 2, 10, 200, HOUR + 130]))
@@ -107,9 +107,9 @@ class Promises(RuleBasedStateMachine):
     def moves_end_so_or_the_watcher_dies_in_them(self, outcome):
         self.bench.outcome = outcome
 
-    @rule(ask=st.sampled_from(Ask), episode=st.none() | st.integers(1, 4))
-    def the_owner_asks(self, ask, episode):
-        assert isinstance(self.bench.ask(ask, episode), Reply)
+    @rule(ask=st.sampled_from(Ask), incident=st.none() | st.integers(1, 4))
+    def the_owner_asks(self, ask, incident):
+        assert isinstance(self.bench.ask(ask, incident), Reply)
 
     @rule()
     def the_watcher_starts_again(self):
@@ -127,11 +127,13 @@ class Promises(RuleBasedStateMachine):
         )
         bench.decide()
         memory = bench.wait(3 * HOUR).memory
-        told = memory.concern is not None and memory.concern.told
+        told = memory.attention is not None and memory.attention.told
         if memory.state in (State.NEEDS_INPUT, State.UNKNOWN):
             assert told
         if memory.stop and memory.state is not State.WORKING:
-            alerted = any(tell.episode == memory.stop.episode for tell in bench.of(Tell)) or memory.crashed_run
+            alerted = (
+                any(alert.incident == memory.stop.incident for alert in bench.of(Alert)) or memory.process.crashed_run
+            )
             assert told or alerted or bench.wake_at is not None
 
 

@@ -4,7 +4,6 @@ import pytest
 
 from detectors import Blocker, OwnWait
 from tests.policy.bench import (
-    COPY_MODE,
     GONE,
     PAST,
     UNREADABLE,
@@ -18,7 +17,7 @@ from tests.policy.bench import (
     login_needed,
     working,
 )
-from watcher.policy.inputs import Ask
+from watcher.policy.inputs import Ask, Obstacle
 
 
 @pytest.mark.parametrize(
@@ -58,7 +57,7 @@ def test_no_resume_is_promised_while_the_agent_works_or_is_away(reading, why):
 
 
 def test_copy_mode_holds_even_a_menu_that_escape_would_close():
-    assert Bench().see(limit_menu(), obstacle=COPY_MODE).why == f"held: {COPY_MODE}"
+    assert Bench().see(limit_menu(), obstacle=Obstacle.COPY_MODE).why == "held: the pane is in copy mode"
 
 
 def test_a_held_queue_is_shown_only_between_turns():

@@ -21,7 +21,7 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Resolve
-from watcher.policy.inputs import Ask
+from watcher.policy.inputs import Ask, Obstacle
 
 
 def gaps(bench):
@@ -191,7 +191,7 @@ def test_an_error_during_a_limit_does_not_bring_the_resume_forward():
     [
         ({"reading": limited(blocker=Blocker.DRAFT)}, "draft"),
         ({"reading": limited(blocker=Blocker.BACKGROUND_AGENT)}, "background agent"),
-        ({"reading": limited(), "obstacle": "the pane is in copy mode"}, "copy mode"),
+        ({"reading": limited(), "obstacle": Obstacle.COPY_MODE}, "copy mode"),
         ({"reading": UNREADABLE}, "cannot be read"),
         ({"reading": GONE}, "shell"),
         ({"reading": dialog()}, "resume is held"),
@@ -210,7 +210,7 @@ def test_promise_2_nothing_is_typed_while_the_user_is_pressing_keys():
 
 def test_dont_resume_holds_this_stop_and_resume_now_skips_the_wait():
     bench = Bench().see(limited())
-    assert bench.ask(Ask.DECLINE, bench.memory.stop.episode).done
+    assert bench.ask(Ask.DECLINE, bench.memory.stop.incident).done
     assert bench.wait(2 * HOUR).keys == []
     early = Bench().see(limited())
     assert early.ask(Ask.RESUME_NOW).done

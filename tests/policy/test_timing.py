@@ -4,7 +4,6 @@ import pytest
 
 from detectors import Blocker, Newest
 from tests.policy.bench import (
-    COPY_MODE,
     GONE,
     HIDDEN,
     HOUR,
@@ -18,7 +17,7 @@ from tests.policy.bench import (
     limited,
     working,
 )
-from watcher.policy.inputs import Ask
+from watcher.policy.inputs import Ask, Obstacle
 
 DAY = 24 * HOUR
 
@@ -127,7 +126,7 @@ def test_the_same_words_after_a_bounce_are_a_new_limit_only_if_they_name_a_time_
     ],
 )
 def test_an_alert_quotes_the_newest_wording_of_its_own_stop(first, then, quote):
-    assert Bench().see(first).see(then, obstacle=COPY_MODE).wait(5).last_quote == quote
+    assert Bench().see(first).see(then, obstacle=Obstacle.COPY_MODE).wait(5).last_quote == quote
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from tests.support.waiting import until
 from watcher.config.live import LiveConfig
 from watcher.operations import jobs
 from watcher.operations.context import Context
-from watcher.store.database import open_database
+from watcher.store.opening import open_database
 
 pytestmark = [pytest.mark.real, pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE], ids=str)]
 

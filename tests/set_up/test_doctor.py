@@ -14,7 +14,7 @@ from tests.support.waiting import until
 from watcher import __version__
 from watcher.common import paths
 from watcher.operations.context import open_context
-from watcher.store import watchers
+from watcher.store import problems, watchers
 from watcher.tmux import keyboard
 from watcher.tmux.client import socket_path
 
@@ -22,7 +22,7 @@ from watcher.tmux.client import socket_path
 def pretend_a_watcher_runs(version=__version__, age=0, problem=""):
     with open_context() as context:
         watchers.beat(context.db, watchers.Heartbeat(socket_path(), os.getpid(), version, time.time() - age, 60))
-        watchers.set_problem(context.db, socket_path(), "bot", problem)
+        problems.report(context.db, socket_path(), "bot", problem)
 
 
 def session(command, more=""):

@@ -15,7 +15,7 @@ from watcher.config.model import Config
 from watcher.frontends.cli.background import background_tasks
 from watcher.frontends.set_up.template import TEMPLATE
 from watcher.operations import pairing
-from watcher.store.locks import try_lock
+from watcher.store.locks import try_task_lock
 
 CODE = "ACDE3479"
 
@@ -30,8 +30,8 @@ def init(cli, bot, monkeypatch):
 
 def watchers_lock():
     """As a watcher holds it while it reads the bot's messages."""
-    [name] = [each.name for each in background_tasks(LiveConfig(), "", web=False) if "Telegram" in each.name]
-    return try_lock(f"companion {name}")
+    [name] = [each.name for each in background_tasks(LiveConfig(), "", web=False) if "telegram" in each.name]
+    return try_task_lock(name)
 
 
 def test_the_wizard_on_a_terminal(world, bot, programs, home):

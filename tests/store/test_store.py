@@ -9,7 +9,8 @@ from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.policy.actions import PromptStatus
 from watcher.store import agents, events, prompts, watchers
-from watcher.store.database import Journal, open_database
+from watcher.store.database import Journal
+from watcher.store.opening import open_database
 from watcher.store.schema import MIGRATIONS
 
 
@@ -37,7 +38,7 @@ def test_writes_wait_together_until_there_is_room():
 def test_history_is_bounded_by_age_alone():
     db = open_database(None)
     rows = ((at,) for at in range(60_000))
-    db.executemany("INSERT INTO events VALUES (NULL, ?, 1, 'work', 'claude', 'limit', '', NULL, NULL)", rows)
+    db.executemany("INSERT INTO events VALUES (NULL, ?, 1, 'work', 'claude', 'limit', '', NULL, NULL, NULL)", rows)
     events.prune(db, before=2)
     assert db.execute("SELECT min(at), count(*) FROM events").fetchone() == (2, 59_998)
 
@@ -56,7 +57,7 @@ def test_a_version_1_state_opens_whole_and_its_dropped_prompts_stay_out_of_the_q
         assert [prompt.text for prompt in prompts.waiting(db)] == ["third", "fourth"]
         assert prompts.get(db, 1).text == "first"
         stored = agents.get(db, 7).memory
-        assert (stored.paused, stored.stroke.text, stored.stop.episode) == (True, "third", 1)
+        assert (stored.paused, stored.keys.keystroke.text, stored.stop.incident) == (True, "third", 1)
 
 
 def test_a_prompt_in_doubt_neither_expires_nor_is_pruned_nor_withdrawn():

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import libtmux
@@ -21,6 +22,7 @@ from watcher.common import paths
 from watcher.operations import agents
 from watcher.operations.context import open_context
 from watcher.tmux.client import socket_path
+from watcher.wording import say
 
 PANESITTER = [sys.executable, "-m", "watcher"]
 FAST = {
@@ -127,7 +129,7 @@ class World:
 
     def statuses(self):
         with open_context() as context:
-            return agents.list_agents(context)
+            return [replace(status, why=say(status.why)) for status in agents.list_agents(context)]
 
     def wait_for_status(self, name, **wanted):
         """The agent's status, once its fields have these values."""

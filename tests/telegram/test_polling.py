@@ -11,7 +11,8 @@ from tests.support.waiting import until
 from watcher.frontends.telegram import commands, dispatcher, polling, replier
 from watcher.operations import health
 from watcher.operations.context import open_context
-from watcher.store import watchers
+from watcher.store import problems
+from watcher.wording import say
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +24,7 @@ def short_waits(monkeypatch):
 
 def problems(world):
     with open_context() as context:
-        return " ".join(watchers.problems(context.db, world.socket).values())
+        return " ".join(map(say, stored_problems.standing(context.db, world.socket).values()))
 
 
 def test_polling_recovers_from_network_loss_at_start_and_later(world, telegram, bot_alone):

@@ -3,7 +3,6 @@
 import os
 import resource
 import signal
-import sqlite3
 import sys
 from pathlib import Path
 
@@ -91,7 +90,7 @@ def test_a_socket_that_was_cleaned_away_is_not_gone_either(world):
     Path(world.socket).unlink()
     watcher.wait_for("the server runs, but")
     os.kill(server, signal.SIGUSR1)
-    watcher.wait_for("the trouble has passed")
+    watcher.wait_for("the problem has passed")
     assert "gone" not in watcher.output
 
 
@@ -111,23 +110,12 @@ def test_on_a_full_disk_alerts_go_on_and_keys_wait_until_they_can_be_recorded(wo
     assert ["hit a usage limit" in message["plain"] for message in telegram.sent].count(True) == 1
 
 
-def overwrite(state):
-    state.write_bytes(b"not a database" * 1000)
-
-
-def garble_a_record(state):
-    with sqlite3.connect(state) as db:
-        db.execute("UPDATE agents SET record = '{'")
-    db.close()
-
-
-@pytest.mark.parametrize("damage", [overwrite, garble_a_record])
-def test_a_damaged_state_is_set_aside_and_reported(world, damage):
+def test_a_damaged_state_is_set_aside_and_reported(world):
     agent = world.agent()
     watcher = world.watch()
     world.wait_for_status("work", state="idle")
     watcher.stop()
-    damage(paths.state_file())
+    paths.state_file().write_bytes(b"not a database" * 1000)
     damaged = paths.state_file().read_bytes()
     assert "is damaged" in world.run("status").stderr
     agent.turn(limit(-5))

@@ -2,21 +2,18 @@
 
 import platform
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from notifiers import Button, Message
-from watcher.alerts.alert import Alert, Delivery
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.privacy import redact
-from watcher.common.text import count, sentence, shorten
-from watcher.common.times import MINUTE, format_clock, format_moment
-from watcher.policy.actions import Choice, Event
+from watcher.common.text import shorten
+from watcher.common.times import MINUTE
+from watcher.policy.actions import Alert, Event
+from watcher.store.deliveries import Delivery
+from watcher.wording import say
+from watcher.wording.times import format_clock
 
-_LABELS = {
-    Choice.SCREEN: "Show screen",
-    Choice.RESUME_NOW: "Resume now",
-    Choice.DECLINE: "Don't resume",
-    Choice.DISMISS: "Dismiss",
-}
 _LATE = 2 * MINUTE
 _MOST_NAMES = 8
 _SUMMARY_LINES = 20
@@ -28,40 +25,47 @@ def host_name() -> str:
 
 def _names(deliveries: Sequence[Delivery]) -> str:
     names = list(dict.fromkeys(delivery.alert.name for delivery in deliveries if delivery.alert.name))
-    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    return ", ".join(names[:_MOST_NAMES]) + more
+    shown, more = ", ".join(names[:_MOST_NAMES]), len(names) - _MOST_NAMES
+    return say(phrase("names_and_more", names=shown, n=more)) if more > 0 else shown
 
 
-def _times(alerts: Sequence[Alert], now: float) -> list[str]:
-    reset_at = alerts[0].reset_at
-    due = [alert.due_at for alert in alerts if alert.due_at is not None]
-    lines = [f"{'Resets' if reset_at > now else 'It reset'} at {format_moment(reset_at, now)}."] if reset_at else []
-    if due:
-        verb = "First try" if reset_at is None else "Resuming" if len(due) == 1 else "Resuming one after another"
-        lines.append(f"{verb} at {format_clock(min(due), now)}." if min(due) > now else f"{verb} now.")
-    return lines
+def _title(who: str, headline: Text, now: float) -> str:
+    return say(phrase("title", who=who or "panesitter", host=host_name(), headline=headline), now)
+
+
+def _times(alerts: Sequence[Alert], now: float) -> Iterator[Text]:
+    if reset_at := alerts[0].reset_at:
+        yield phrase("reset.coming", at=reset_at) if reset_at > now else phrase("reset.past", at=reset_at)
+    if due := [alert.due_at for alert in alerts if alert.due_at is not None]:
+        kind = "first_try" if reset_at is None else "one" if len(due) == 1 else "several"
+        yield phrase(f"due_at.{kind}", at=min(due)) if min(due) > now else phrase(f"due_now.{kind}")
+
+
+def _grouped(deliveries: Sequence[Delivery], words: Callable[[Delivery], str]) -> dict[str, list[Delivery]]:
+    groups: dict[str, list[Delivery]] = {}
+    for delivery in deliveries:
+        groups.setdefault(words(delivery), []).append(delivery)
+    return groups
 
 
 def compose(deliveries: Sequence[Delivery], now: float, *, buttons: bool, silent: bool = False) -> Message:
     """One message for one alert, or for the agents that share a limit."""
     standing = [delivery for delivery in deliveries if not delivery.outcome]
     alert = (standing or deliveries)[0].alert
-    lines = _times([delivery.alert for delivery in standing], now) if standing else []
-    details = Counter(delivery.alert.detail for delivery in standing)
-    for detail in filter(None, details):
-        whose = _names([delivery for delivery in standing if delivery.alert.detail == detail])
-        lines.append(detail if len(details) == 1 else f"{whose}: {detail}")
-    for outcome in dict.fromkeys(delivery.outcome for delivery in deliveries if delivery.outcome):
-        whose = _names([delivery for delivery in deliveries if delivery.outcome == outcome])
-        lines.append(sentence(outcome) if len(deliveries) == 1 else f"{whose}: {outcome}.")
-    if now - alert.at > _LATE:
-        lines.insert(0, f"This was at {format_clock(alert.at, now)}.")
+    lines: list[Text] = [phrase("late", at=alert.at)] if now - alert.at > _LATE else []
+    lines += _times([delivery.alert for delivery in standing], now) if standing else ()
+    details = _grouped(standing, lambda delivery: say(delivery.alert.detail, now))
+    lines += [text if len(details) == 1 else f"{_names(whose)}: {text}" for text, whose in details.items() if text]
+    for outcome, whose in _grouped(deliveries, lambda delivery: say(delivery.outcome, now)).items():
+        if outcome:
+            lines.append(phrase("sentence", clause=outcome) if len(deliveries) == 1 else f"{_names(whose)}: {outcome}.")
+    choices = alert.choices if buttons and standing else ()
     return Message(
-        title=f"{'' if standing else '✓ '}{_names(deliveries) or 'panesitter'} on {host_name()}: {alert.headline}",
-        body=redact("\n".join(lines)),
-        quote=redact(alert.quote),
+        title=("" if standing else "✓ ") + _title(_names(deliveries), alert.headline, now),
+        body=redact(say(joined("\n", *lines), now)),
+        quote=redact(say(alert.quote, now)),
         command=alert.command if standing else "",
-        buttons=tuple(Button(_LABELS[choice], choice) for choice in alert.choices if buttons and standing),
+        buttons=tuple(Button(say(phrase(f"button.{choice}")), choice) for choice in choices),
         silent=silent or all(delivery.alert.silent for delivery in deliveries),
         event=alert.event,
         session=alert.session,
@@ -73,13 +77,12 @@ def summarise(deliveries: Sequence[Delivery], now: float, *, silent: bool) -> Me
     latest = {(delivery.alert.name, delivery.alert.event): delivery.alert for delivery in deliveries}
     times = Counter((delivery.alert.name, delivery.alert.event) for delivery in deliveries)
     alerts = sorted(latest.values(), key=lambda alert: alert.at)
-    lines = []
+    left_out = len(alerts) - _SUMMARY_LINES
+    lines: list[Text] = [phrase("summary.earlier", n=left_out)] if left_out > 0 else []
     for alert in alerts[-_SUMMARY_LINES:]:
         earlier = times[alert.name, alert.event] - 1
-        line = f"{format_clock(alert.at, now)} {alert.name or 'panesitter'}: {alert.headline}"
-        lines.append(shorten(line, 140) + (f" (and {earlier} like it before)" if earlier else ""))
-    if len(alerts) > _SUMMARY_LINES:
-        lines.insert(0, f"… and {len(alerts) - _SUMMARY_LINES} earlier ones.")
-    lines.append("`panesitter history` has the details.")
-    title = f"panesitter on {host_name()}: {count(len(deliveries), 'alert')} waited"
-    return Message(title, redact("\n".join(lines)), silent=silent, event=Event.WATCHER)
+        line = shorten(f"{format_clock(alert.at, now)} {alert.name or 'panesitter'}: {say(alert.headline, now)}", 140)
+        lines.append(phrase("summary.repeats", line=line, n=earlier) if earlier else line)
+    body = say(joined("\n", *lines, phrase("summary.details")), now)
+    title = _title("", phrase("summary", n=len(deliveries)), now)
+    return Message(title, redact(body), silent=silent, event=Event.WATCHER)

@@ -7,31 +7,35 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import structlog
 
 from notifiers.telegram import TelegramNotifier
-from watcher.alerts.alert import Alert, Delivery
 from watcher.alerts.destinations import Destination, migration_note
 from watcher.alerts.pacing import Pacer
 from watcher.alerts.sender import Sender
+from watcher.common.phrases import Text, phrase
 from watcher.common.tasks import end_tasks
+from watcher.common.times import Clock
 from watcher.config.model import Config
-from watcher.policy.actions import Event
+from watcher.policy.actions import Alert, Event
 from watcher.store import deliveries as stored
-from watcher.store import watchers
+from watcher.store import problems, watchers
 from watcher.store.database import Journal, transaction
+from watcher.store.deliveries import Delivery
 
 log = structlog.get_logger(__name__)
 
 
 class Outbox:
-    def __init__(self, journal: Journal, socket: str, config: Callable[[], Config]) -> None:
+    def __init__(self, journal: Journal, socket: str, config: Callable[[], Config], clock: Clock = time.time) -> None:
         self.mutes: dict[str, float] = {}
         self._journal = journal
         self._socket = socket
         self._config = config
+        self._clock = clock
         self._senders: dict[str, Sender] = {}
         self._tasks: list[asyncio.Task[None]] = []
         self._reported: dict[str, str] = {}
@@ -45,7 +49,7 @@ class Outbox:
         left_over = stored.live(self._journal.db, self._socket)
         for destination in destinations:
             name = destination.name
-            sender = self._senders[name] = Sender(destination, self, lambda: self._config().alerts)
+            sender = self._senders[name] = Sender(destination, self, lambda: self._config().alerts, self._clock)
             sender.deliveries = (
                 earlier[name].deliveries if name in earlier else [p for p in left_over if p.destination == name]
             )
@@ -73,11 +77,11 @@ class Outbox:
 
     def post(self, alert: Alert) -> None:
         """It is stored with the journal's next flush, and so with the decision behind it."""
-        for delivery in self._pack(alert):
+        for delivery in self._pack(replace(alert, at=self._clock())):
             self._hand_over(delivery)
             self._save(delivery)
 
-    def resolve(self, cause: str, outcome: str) -> None:
+    def resolve(self, cause: str, outcome: Text) -> None:
         for sender in self._senders.values():
             for delivery in sender.deliveries:
                 if delivery.open and delivery.alert.cause == cause:
@@ -85,7 +89,7 @@ class Outbox:
                     self._save(delivery)
                     sender.wake.set()
 
-    def resolve_all(self, prefix: str, outcome: str) -> None:
+    def resolve_all(self, prefix: str, outcome: Text) -> None:
         for cause in self._open_causes():
             if cause.startswith(prefix):
                 self.resolve(cause, outcome)
@@ -98,7 +102,7 @@ class Outbox:
     def refresh(self) -> None:
         """Take in what front ends have left: mutes, and alerts of their own."""
         db = self._journal.db
-        self.mutes = stored.mutes(db, time.time())
+        self.mutes = stored.mutes(db, self._clock())
         if stored.any_dropped_off(db):
             with transaction(db):
                 packed = [delivery for alert in stored.collect(db) for delivery in self._pack(alert)]
@@ -129,8 +133,8 @@ class Outbox:
                 log.warning("cannot deliver alerts", destination=name, reason=problem)
             else:
                 log.info("delivering alerts again", destination=name)
-            text = problem and f"Alerts to {name} are not getting through: {problem}"
-            self._journal.add(partial(watchers.set_problem, socket=self._socket, name=f"alerts {name}", text=text))
+            text = problem and phrase("problem.destination", name=name, error=problem)
+            self._journal.add(partial(problems.report, socket=self._socket, name=f"alerts {name}", text=text))
         if isinstance(destination.notifier, TelegramNotifier) and destination.notifier.chat_id != self._chat_id:
             self._follow_migration(destination.notifier.chat_id)
 
@@ -139,8 +143,7 @@ class Outbox:
         self._journal.add(
             partial(watchers.write_note, name=migration_note(self._config().telegram.chat_id), value=chat_id)
         )
-        detail = f"Alerts follow it. Set the chat id to {chat_id} when you can."
-        self.post(Alert(Event.WATCHER, time.time(), "this Telegram group has a new id", detail, silent=True))
+        self.post(Alert(Event.WATCHER, phrase("chat_moved"), phrase("chat_moved.detail", chat_id=chat_id), silent=True))
 
     def _pack(self, alert: Alert) -> list[Delivery]:
         return [

@@ -4,10 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from watcher.alerts.alert import Delivery
 from watcher.common.times import MINUTE
 from watcher.policy.actions import Event
-from watcher.store.deliveries import EVERY_SESSION
+from watcher.store.deliveries import EVERY_SESSION, Delivery
 
 GATHER = 1.5
 """How long a limit alert waits for the other agents that share it."""

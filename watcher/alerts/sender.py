@@ -1,7 +1,6 @@
 """Delivers one destination's deliveries, with retries of its own, so that one that is down holds up no other."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
@@ -10,13 +9,13 @@ import structlog
 
 from notifiers import DeliveryError
 from watcher.alerts import messages
-from watcher.alerts.alert import Delivery
 from watcher.alerts.destinations import Destination
 from watcher.alerts.planning import SUMMARY, Dispatch, Rules, Task, plan
 from watcher.alerts.refusals import Refusals, back_off
 from watcher.common.privacy import redact
-from watcher.common.times import DAY, local_time
+from watcher.common.times import DAY, Clock, local_time
 from watcher.config.model import Alerts
+from watcher.store.deliveries import Delivery
 
 log = structlog.get_logger(__name__)
 
@@ -36,7 +35,10 @@ class DeliveryKeeper(Protocol):
 
 
 class Sender:
-    def __init__(self, destination: Destination, outbox: DeliveryKeeper, settings: Callable[[], Alerts]) -> None:
+    def __init__(
+        self, destination: Destination, outbox: DeliveryKeeper, settings: Callable[[], Alerts], clock: Clock
+    ) -> None:
+        self._clock = clock
         self.destination = destination
         self.deliveries: list[Delivery] = []
         self.wake = asyncio.Event()
@@ -49,7 +51,7 @@ class Sender:
     async def run(self) -> None:
         while True:
             self.wake.clear()
-            pause = await self.work(time.time())
+            pause = await self.work(self._clock())
             if pause:
                 await asyncio.sleep(pause)
             elif pause is None:
@@ -64,7 +66,7 @@ class Sender:
         return {delivery.id for delivery in self.deliveries if not delivery.handled or delivery.needs_edit}
 
     async def work(self, now: float) -> float | None:
-        """Run one dispatch. Returns how long to pause before the next, or None if there was none."""
+        """Make one dispatch. Returns how long to pause before the next, or None if there was none."""
         settings = self._settings()
         quiet = settings.quiet_hours is not None and local_time(now).time() in settings.quiet_hours
         by_summary = settings.quiet_mode == "summary" or not self.destination.can_be_silent

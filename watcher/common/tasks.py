@@ -1,7 +1,11 @@
-"""Ending asyncio tasks for certain."""
+"""The event loop's clock, and ending its tasks for certain."""
 
 import asyncio
 from collections.abc import Collection
+
+
+def monotonic() -> float:
+    return asyncio.get_running_loop().time()
 
 
 async def end_tasks(tasks: Collection[asyncio.Task[None]], grace: float) -> None:

@@ -1,7 +1,11 @@
-"""Durations and moments, as people write and read them."""
+"""Durations and moments, as people write them."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime, tzinfo
+
+Clock = Callable[[], float]
+"""Gives the time in epoch seconds."""
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -32,22 +36,6 @@ def parse_duration(text: str) -> float:
     return seconds
 
 
-def format_duration(seconds: float) -> str:
-    """The two largest units, such as `2h 10m`."""
-    rest = max(0, round(seconds))
-    if rest >= HOUR - MINUTE / 2:
-        rest = round(rest / MINUTE) * MINUTE
-    for large, large_name, small, small_name in (
-        (DAY, "d", HOUR, "h"),
-        (HOUR, "h", MINUTE, "m"),
-        (MINUTE, "m", 1, "s"),
-    ):
-        if rest >= large:
-            remainder = rest % large // small
-            return f"{rest // large}{large_name}" + (f" {remainder}{small_name}" if remainder else "")
-    return f"{rest}s"
-
-
 def doubled(wait: float, times: int, ceiling: float) -> float:
     """A wait that backs off. The ceiling never cuts the first wait short."""
     return min(wait * 2.0 ** min(times, 30), max(ceiling, wait))
@@ -65,15 +53,3 @@ def local_zone() -> tzinfo:
 
 def local_time(moment: float) -> datetime:
     return datetime.fromtimestamp(moment, UTC).astimezone()
-
-
-def format_clock(moment: float, now: float) -> str:
-    """Local time, with the day unless it is today."""
-    then = local_time(moment)
-    return f"{then:%H:%M}" if then.date() == local_time(now).date() else f"{then:%a} {then.day} {then:%b %H:%M}"
-
-
-def format_moment(moment: float, now: float) -> str:
-    """Such as `15:00 (in 2h 10m)`."""
-    distance = format_duration(abs(moment - now))
-    return f"{format_clock(moment, now)} ({f'in {distance}' if moment >= now else f'{distance} ago'})"

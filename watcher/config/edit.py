@@ -12,8 +12,8 @@ from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.files import write_whole
 from watcher.config.load import parse_config, read_text
-from watcher.store import watchers
-from watcher.store.database import open_database
+from watcher.store import problems, watchers
+from watcher.store.opening import open_database
 
 _PATIENCE = 60
 # A running watcher takes an empty file for an accident, and keeps its settings.
@@ -49,7 +49,7 @@ def _a_watcher_misses_it() -> bool:
     """It would take a new file, with just our change in it, for the whole of the settings."""
     with closing(open_database(paths.state_file())) as db:
         running = (socket for socket, beat in watchers.heartbeats(db).items() if beat.running)
-        return any(watchers.CONFIG_AWAY in watchers.problems(db, socket) for socket in running)
+        return any(problems.CONFIG_AWAY in problems.standing(db, socket) for socket in running)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Pla
 from watcher.common.hours import Hours
 from watcher.common.times import parse_duration
 from watcher.policy import prompts
+from watcher.wording import say
 
 
 class Section(BaseModel):
@@ -33,7 +34,10 @@ def _pattern(pattern: str) -> str:
 
 def _own_prompt(text: str) -> str:
     """Text that the config itself holds may be a command or name files: the user wrote it there."""
-    cleaned = prompts.clean(text)
+    try:
+        cleaned = prompts.clean(text)
+    except prompts.UnfitTextError as error:
+        raise ValueError(say(error.reason)) from None
     if not cleaned or len(cleaned) > prompts.MAX_LENGTH:
         raise ValueError(f"give between 1 and {prompts.MAX_LENGTH:,} characters of text")
     return cleaned

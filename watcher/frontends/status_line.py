@@ -4,8 +4,8 @@ import sqlite3
 import time
 
 from watcher.common import paths
-from watcher.common.times import format_duration
 from watcher.store import watchers
+from watcher.wording.times import format_duration
 
 
 def status_line(socket: str | None = None) -> str:

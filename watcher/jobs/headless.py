@@ -9,12 +9,13 @@ from detectors.claude import read_stop
 from watcher.common.excerpts import head, tail
 from watcher.common.privacy import redact
 from watcher.common.text import shorten
-from watcher.common.times import format_duration, local_zone
+from watcher.common.times import local_zone
 from watcher.jobs.children import MOST_OUTPUT, Exit, run_child
 from watcher.jobs.claim import Claim, RunResult
 from watcher.jobs.stream import Denial, Stream
 from watcher.operations import job_programs
 from watcher.store.jobs import Run, Status
+from watcher.wording.times import format_duration
 
 _LONGEST_ANSWER = 200_000
 _QUOTED = 2000

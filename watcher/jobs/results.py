@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from watcher.common.excerpts import head
 from watcher.common.privacy import redact
-from watcher.common.times import format_clock, format_duration
 from watcher.jobs import kept_files, worktrees
 from watcher.jobs.claim import Claim, RunResult
 from watcher.operations import alerts, health, jobs
@@ -14,6 +13,7 @@ from watcher.policy.schedules.timing import retry_at
 from watcher.store import jobs as stored
 from watcher.store.database import transaction
 from watcher.store.jobs import Deferral, Run, Status
+from watcher.wording.times import format_clock, format_duration
 
 _QUOTED_ANSWER = 2500
 _DECORATION = " \t\r\n*_`\"'.!"

@@ -7,7 +7,7 @@ from contextlib import suppress
 from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import sentence, shorten
-from watcher.common.times import MINUTE, format_duration
+from watcher.common.times import MINUTE
 from watcher.jobs.claim import Claim, RunResult
 from watcher.operations import agents, health, jobs, queue
 from watcher.operations.context import Context
@@ -18,6 +18,7 @@ from watcher.store import jobs as stored
 from watcher.store import prompts
 from watcher.store.database import transaction
 from watcher.store.jobs import Run, Status
+from watcher.wording.times import format_duration
 
 STARTING_TAKES = MINUTE
 """How long an agent is given to come up."""

@@ -1,4 +1,4 @@
-"""Front ends that run inside the watcher, such as the bot. One that fails is restarted, and the watching goes on."""
+"""What runs inside the watcher beside the loop: the bot, the dashboard and the jobs. One that fails is restarted."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 import structlog
 
+from watcher.common.phrases import phrase
 from watcher.common.tasks import end_tasks
 from watcher.config.model import Config
 from watcher.loop.problems import Problems
-from watcher.store.locks import try_lock
+from watcher.store.locks import try_task_lock
+from watcher.wording import text_of
 
 log = structlog.get_logger(__name__)
 
@@ -51,17 +53,16 @@ class BackgroundTasks:
             # It counts as mended once it has run for a while.
             mended = asyncio.get_running_loop().call_later(_RETRY, self._problems.clear, task.name)
             try:
-                # Watchers of several servers share one state, and so one bot, one dashboard and one set of jobs.
-                if lock := try_lock(f"companion {task.name}"):
+                if lock := try_task_lock(task.name):
                     try:
                         await task.run()
                     finally:
                         lock.release()
             except Exception as error:
                 if task.name not in self._problems:
-                    log.debug("a companion failed", name=task.name, exc_info=True)
-                detail = f"{str(error) or type(error).__name__}. The watching goes on, and this is tried again."
-                self._problems.raise_(task.name, f"cannot run its {task.name}", detail)
+                    log.debug("a background task failed", name=task.name, exc_info=True)
+                detail = phrase("problem.task.detail", error=text_of(error) or type(error).__name__)
+                self._problems.raise_(task.name, phrase(f"task_failed.{task.name}"), detail)
             finally:
                 mended.cancel()
             await asyncio.sleep(_RETRY)

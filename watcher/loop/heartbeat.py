@@ -3,7 +3,6 @@
 import asyncio
 import math
 import os
-import time
 from functools import partial
 
 import structlog
@@ -11,9 +10,10 @@ import structlog
 from notifiers import DeliveryError
 from notifiers.proxies import proxy_for
 from watcher import __version__
-from watcher.common.times import MINUTE
+from watcher.common.phrases import phrase
+from watcher.common.times import MINUTE, Clock
 from watcher.config.model import Watch
-from watcher.store import watchers
+from watcher.store import problems, watchers
 from watcher.store.database import Journal
 
 log = structlog.get_logger(__name__)
@@ -24,7 +24,8 @@ _MOST_REDIRECTS = 10
 
 
 class Heartbeats:
-    def __init__(self, journal: Journal, socket: str) -> None:
+    def __init__(self, journal: Journal, socket: str, clock: Clock) -> None:
+        self._clock = clock
         self._journal = journal
         self._socket = socket
         self._beat_at = self._pinged_at = -math.inf
@@ -32,7 +33,7 @@ class Heartbeats:
         self._ping_failed = False
 
     def swept(self, settings: Watch, *, healthy: bool) -> None:
-        now = time.time()
+        now = self._clock()
         if abs(now - self._beat_at) >= _BEAT_EVERY:
             self.beat(settings)
         ping_due = abs(now - self._pinged_at) >= settings.dead_man_every and (self._ping is None or self._ping.done())
@@ -41,17 +42,17 @@ class Heartbeats:
             self._ping = asyncio.create_task(self._send_ping(settings.dead_man_url))
 
     def beat(self, settings: Watch, *, running: bool = True) -> None:
-        self._beat_at = time.time()
+        self._beat_at = self._clock()
         overdue_after = _BEAT_EVERY + 2 * settings.interval + 15
         pid = os.getpid() if running else None
         heartbeat = watchers.Heartbeat(self._socket, pid, __version__, self._beat_at, overdue_after)
         self._journal.add(partial(watchers.beat, heartbeat=heartbeat), replaces="heartbeat")
 
     async def _send_ping(self, url: str) -> None:
-        fix = "check dead_man_url"
+        variable = ""
         try:
             async with asyncio.timeout(_PING_TIMEOUT):
-                fix += f" and {proxy_for(url).name}"
+                variable = proxy_for(url).name
                 problem = await _ping(url)
         except DeliveryError as error:
             problem = str(error)
@@ -60,8 +61,9 @@ class Heartbeats:
         if bool(problem) != self._ping_failed:
             self._ping_failed = bool(problem)
             log.warning("the dead-man URL " + (f"cannot be pinged: {problem}" if problem else "answers again"))
-            text = problem and f"The dead-man URL cannot be pinged ({problem}); {fix}."
-            self._journal.add(partial(watchers.set_problem, socket=self._socket, name="dead-man", text=text))
+            by_proxy = phrase("problem.dead_man.proxy", error=problem, variable=variable)
+            text = problem and (by_proxy if variable else phrase("problem.dead_man", error=problem))
+            self._journal.add(partial(problems.report, socket=self._socket, name="dead-man", text=text))
 
 
 async def _ping(url: str) -> str:

@@ -1,6 +1,5 @@
 """Starts the named sessions, and restarts their agents."""
 
-import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,27 +7,35 @@ from pathlib import Path
 import structlog
 
 from detectors import Detector, Launch, State
-from watcher.common.errors import UserError
+from watcher.common.phrases import phrase
+from watcher.common.times import Clock
 from watcher.config.live import LiveConfig
 from watcher.config.model import Session
-from watcher.loop.roster import Roster, Tracked
+from watcher.loop.inboxes import Inboxes
+from watcher.loop.roster import Roster
+from watcher.loop.tracked import Tracked
 from watcher.observe.conversations import reopening_command
 from watcher.policy import departures
-from watcher.policy.actions import PromptStatus
+from watcher.policy.actions import Note, PromptStatus
 from watcher.store import prompts
 from watcher.store.agents import Agent
 from watcher.store.database import Database, Journal
 from watcher.tmux import panes, sessions, versions
 from watcher.tmux.client import NoServerError, Tmux
+from watcher.wording import WordedError, say
 
 log = structlog.get_logger(__name__)
 
 
 class Launcher:
-    def __init__(self, tmux: Tmux, roster: Roster, journal: Journal, live_config: LiveConfig) -> None:
+    def __init__(
+        self, tmux: Tmux, roster: Roster, inboxes: Inboxes, journal: Journal, live_config: LiveConfig, clock: Clock
+    ) -> None:
         self._tmux = tmux
         self._roster = roster
+        self._inboxes = inboxes
         self._journal = journal
+        self._clock = clock
         self._live_config = live_config
 
     async def missing(self, named: tuple[Session, ...]) -> list[Session]:
@@ -38,9 +45,7 @@ class Launcher:
     async def start(self, session: Session) -> None:
         folder = session.cwd or Path.cwd()
         if not folder.is_dir():
-            raise UserError(
-                f"the folder of session {session.name!r}, {folder}, does not exist; create it or change cwd"
-            )
+            raise WordedError(phrase("problem.session.no_folder", name=session.name, folder=str(folder)))
         cwd, command = str(folder.resolve()), self._command(session.name)
         detector = self._detector_for(command)
         try:
@@ -49,9 +54,9 @@ class Launcher:
         except NoServerError:
             live = set()
         if "." in session.name and live and not versions.keeps_dots_in_names(await sessions.version(self._tmux)):
-            raise UserError(f"the running tmux server is too old for the dot in {session.name!r}; restart it")
+            raise WordedError(phrase("problem.session.dot", name=session.name))
         earlier = self._roster.predecessor(session.name, detector.name, cwd, live)
-        carried = departures.relaunched(earlier.agent.memory, time.time()) if earlier else None
+        carried = departures.relaunched(earlier.agent.memory, self._clock()) if earlier else None
         reopening = self._reopening(earlier.agent) if earlier and carried else None
         server, pane_id = await sessions.start_session(self._tmux, session.name, reopening or command, cwd)
         agent = Agent(self._roster.socket, server, pane_id, session.name, detector.name, cwd, started_by_us=True)
@@ -59,7 +64,7 @@ class Launcher:
             agent = replace(agent, conversation_id=earlier.agent.conversation_id if reopening else "")
             self._roster.update(earlier, replace(earlier.agent, memory=carried))
         tracked = self._roster.admit(agent, earlier)
-        tracked.wake_at = 0
+        tracked.wake()
         self._started(tracked, "started", reopened=reopening is not None)
 
     async def restart(self, tracked: Tracked, *, afresh: bool) -> None:
@@ -71,12 +76,15 @@ class Launcher:
         self._started(tracked, "restarted", reopened=reopening is not None)
 
     def _started(self, tracked: Tracked, verb: str, *, reopened: bool) -> None:
-        agent, how = tracked.agent, "in the same conversation" if reopened else "afresh"
-        log.info(f"{verb} the agent {how}", session=agent.session)
-        self._roster.record(agent, time.time(), verb, how)
+        agent, how = tracked.agent, phrase("started.reopened") if reopened else phrase("started.afresh")
+        log.info(f"{verb} the agent {say(how)}", session=agent.session)
+        self._roster.record(agent, self._clock(), Note(verb, how))
         session = self._live_config.config.session(agent.session)
         if session and session.boot_prompt and not reopened:
-            self._journal.add(partial(_queue_boot_prompt, agent_id=agent.id, text=session.boot_prompt))
+            self._journal.add(
+                partial(_queue_boot_prompt, agent_id=agent.id, text=session.boot_prompt, now=self._clock())
+            )
+            self._inboxes.outdate()
 
     def _command(self, session_name: str) -> str:
         session = self._live_config.config.session(session_name)
@@ -97,9 +105,9 @@ class Launcher:
         return reopening_command(command, launch, agent.conversation_id, folder_shared=shared)
 
 
-def _queue_boot_prompt(db: Database, agent_id: int, text: str) -> None:
+def _queue_boot_prompt(db: Database, agent_id: int, text: str, now: float) -> None:
     """It takes the place of one that was meant for an earlier run, which may be held."""
     for prompt in prompts.waiting(db, agent_id):
         if prompt.source == prompts.BOOT:
             prompts.mark(db, prompt.id, PromptStatus.REMOVED)
-    prompts.add(db, agent_id, text, prompts.BOOT, time.time())
+    prompts.add(db, agent_id, text, prompts.BOOT, now)

@@ -1,55 +1,17 @@
-"""The agents on one server: their stored records, and what is known of each only while the watcher runs."""
+"""The agents on one server: who they are, and their stored records."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-from detectors import Reading, State
+from detectors import State
 from watcher.common.times import HOUR
-from watcher.observe.processes import AgentProcess
-from watcher.policy.actions import PromptStatus
-from watcher.policy.inputs import Departure, Outcome, Request
-from watcher.store import agents, events, prompts
+from watcher.loop.tracked import Tracked
+from watcher.policy.actions import Note
+from watcher.store import agents, events
 from watcher.store.agents import Agent
 from watcher.store.database import Journal
-from watcher.store.prompts import Prompt
-from watcher.tmux.panes import Pane
-
-NOT_LOOKED_AT = Reading(State.UNKNOWN, "not-looked-at")
-
-
-@dataclass(eq=False)
-class Tracked:
-    agent: Agent
-    pane: Pane | None = None
-    process: AgentProcess | None = None
-    in_front: bool = False
-    capture: str = ""
-    tty: str = ""
-    history: int = 0
-    printed_by: float = 0
-    """Nothing in `capture` is newer than this."""
-    reading: Reading = NOT_LOOKED_AT
-    departure: Departure = Departure()  # noqa: RUF009 (it is frozen)
-    new_process: bool = False
-    other_project: bool = False
-    progress_at: float | None = None
-    wake_at: float | None = 0
-    busy: bool = False
-    """Keys are on their way, or it is being restarted."""
-    outcome: Outcome | None = None
-    paste_number: int | None = None
-    receipt_read: bool = False
-    after_gap: bool = True
-    prompts: tuple[Prompt, ...] = ()
-    requests: tuple[Request, ...] = ()
-    logged_state: State | None = None
-    rehearsed: bool = False
-    """A dry run has said what it would type."""
-
-    def due(self, now: float) -> bool:
-        return not self.busy and self.wake_at is not None and self.wake_at <= now
 
 
 class Roster:
@@ -71,7 +33,8 @@ class Roster:
 
     def update(self, tracked: Tracked, agent: Agent) -> None:
         if agent != tracked.agent:
-            before, tracked.agent = tracked.agent, agent
+            before = tracked.agent
+            tracked.become(agent)
             self._save(agent)
             if (before.server, before.pane, before.watched) != (agent.server, agent.pane, agent.watched):
                 self._index()
@@ -79,17 +42,16 @@ class Roster:
     def _save(self, agent: Agent) -> None:
         self._journal.add(partial(agents.save, agent=agent), replaces=agent.id)
 
-    def record(
-        self,
-        agent: Agent,
-        now: float,
-        kind: str,
-        detail: str,
-        seconds: float | None = None,
-        reset_at: float | None = None,
-    ) -> None:
-        entry = events.Entry(now, agent.id, agent.session, agent.kind, kind, detail, seconds, reset_at)
+    def record(self, agent: Agent, now: float, note: Note) -> None:
+        """Add a line to its history."""
+        entry = events.Entry(
+            now, agent.id, agent.session, agent.kind, note.kind, note.detail, note.seconds, note.reset_at
+        )
         self._journal.add(partial(events.add, entry=entry))
+
+    def wake_all(self) -> None:
+        for tracked in self:
+            tracked.wake()
 
     def restrict_to(self, sessions: set[str]) -> list[Agent]:
         """With no names, every session is watched. Returns the agents dropped, whose records are kept."""
@@ -126,9 +88,9 @@ class Roster:
 
     def rename(self) -> None:
         """An agent goes by its session's name while it is the only one there."""
-        present = Counter(each.agent.session for each in self if each.pane)
+        present = Counter(each.agent.session for each in self if each.facts.pane)
         for tracked in list(self):
-            shares = present[tracked.agent.session] > bool(tracked.pane)
+            shares = present[tracked.agent.session] > bool(tracked.facts.pane)
             if shares != tracked.agent.shares_session:
                 self.update(tracked, replace(tracked.agent, shares_session=shares))
 
@@ -137,16 +99,12 @@ class Roster:
         for tracked in forgotten:
             self._all.remove(tracked)
             self._journal.add(partial(agents.forget, agent_id=tracked.agent.id), replaces=tracked.agent.id)
-            for prompt in tracked.prompts:
-                self._journal.add(partial(prompts.mark, prompt_id=prompt.id, status=PromptStatus.REMOVED))
         self._index()
         return [tracked.agent for tracked in forgotten]
 
 
 def _long_gone(tracked: Tracked, now: float) -> bool:
-    agent, memory = tracked.agent, tracked.agent.memory
-    if agent.watched and (
-        memory.state is not State.GONE or (tracked.pane and (agent.started_by_us or tracked.process))
-    ):
+    agent, memory, facts = tracked.agent, tracked.agent.memory, tracked.facts
+    if agent.watched and (memory.state is not State.GONE or (facts.pane and (agent.started_by_us or facts.process))):
         return False
     return now - memory.since > (agent.kept_for(has_prompts=bool(tracked.prompts)) or HOUR)

@@ -11,18 +11,20 @@ from pathlib import Path
 
 import structlog
 
-from watcher.alerts.alert import Alert
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.logs import reopen_log_file
+from watcher.common.phrases import phrase
 from watcher.config.live import LiveConfig
 from watcher.loop.background import BackgroundTask
+from watcher.loop.machine import real_machine
 from watcher.loop.watcher import Watcher
-from watcher.policy.actions import Event
+from watcher.policy.actions import Alert, Event
 from watcher.store import deliveries, watchers
-from watcher.store.database import DamagedStateError, Database, is_damage, open_database, set_aside
+from watcher.store.database import DamagedStateError, Database, is_damage
 from watcher.store.locks import ServerLock
-from watcher.tmux.client import Tmux
+from watcher.store.opening import open_database, set_aside
+from watcher.wording import say
 
 log = structlog.get_logger(__name__)
 
@@ -33,10 +35,10 @@ async def run_watcher(
     socket: str, live_config: LiveConfig, background_tasks: Sequence[BackgroundTask] = (), *, dry_run: bool = False
 ) -> None:
     """Until SIGINT, SIGTERM or SIGHUP. A dry run has a state of its own, in memory, and may run beside a real one."""
-    tmux = Tmux(socket)
+    machine = real_machine(socket)
     if dry_run:
         with closing(open_database(None)) as db:
-            await _until_signal(Watcher(tmux, db, live_config, background_tasks, dry_run=True)).run()
+            await _until_signal(Watcher(machine, db, live_config, background_tasks, dry_run=True)).run()
         log.info(_STOPPED)
         return
     lock, state = ServerLock(socket), paths.state_file()
@@ -53,7 +55,7 @@ async def run_watcher(
                 if news:
                     deliveries.drop_off(db, news)
                 opened, start_sessions, first, news = paths.identity(state), first, False, None
-                watcher = _until_signal(Watcher(tmux, db, live_config, background_tasks))
+                watcher = _until_signal(Watcher(machine, db, live_config, background_tasks))
                 may_go_on = partial(_nothing_deleted, lock, opened)
                 stopped = await watcher.run(start_sessions=start_sessions, may_go_on=may_go_on)
                 if paths.identity(state) != opened and not stopped:
@@ -78,13 +80,13 @@ def _put_back(rescued: Database, db: Database, socket: str) -> Alert:
     with closing(rescued):
         # Another server's watcher may have got here first, or the user may have brought in a backup.
         if socket in watchers.heartbeats(db):
-            detail = "It goes on with the one that is there now."
+            detail = phrase("state_lost.replaced")
         else:
             rescued.backup(db)
-            detail = "It has put back its pauses, queues and history. To start afresh, stop the watcher first."
-    headline = "found its state file deleted or replaced"
-    log.error(headline, detail=detail)
-    return Alert(Event.WATCHER, time.time(), headline, detail)
+            detail = phrase("state_lost.put_back")
+    headline = phrase("state_lost")
+    log.error(say(headline), detail=say(detail))
+    return Alert(Event.WATCHER, headline, detail, at=time.time())
 
 
 def _until_signal(watcher: Watcher) -> Watcher:
@@ -96,5 +98,5 @@ def _until_signal(watcher: Watcher) -> Watcher:
 
 
 def _damage_alert(aside: Path) -> Alert:
-    detail = f"It is kept as {aside}. Stops are read from the screens again; queued prompts and pauses are not."
-    return Alert(Event.WATCHER, time.time(), "found its state file damaged, and set it aside", detail)
+    detail = phrase("state_damaged.detail", file=str(aside))
+    return Alert(Event.WATCHER, phrase("state_damaged"), detail, at=time.time())

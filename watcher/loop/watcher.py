@@ -1,37 +1,44 @@
-"""The loop."""
+"""The loop: observe, decide, store, act."""
 
 import asyncio
 import math
 import sqlite3
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 
 import structlog
 
-from watcher.alerts.destinations import Destination, console, destinations_for
+from watcher.alerts.destinations import Destination, console
 from watcher.alerts.outbox import Outbox
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.common.times import DAY, HOUR, MINUTE
+from watcher.common.phrases import phrase
+from watcher.common.tasks import monotonic
+from watcher.common.times import HOUR, MINUTE
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config, Session
-from watcher.loop.announcer import Announcer
+from watcher.loop import upkeep
+from watcher.loop.actor import REFUSED, Actor
 from watcher.loop.background import BackgroundTask, BackgroundTasks
-from watcher.loop.executor import Executor, cause_of
+from watcher.loop.decider import Decider
+from watcher.loop.greeting import Greeter
 from watcher.loop.heartbeat import Heartbeats
-from watcher.loop.lookout import Lookout
+from watcher.loop.inboxes import Inboxes
+from watcher.loop.launcher import Launcher
+from watcher.loop.machine import Machine
 from watcher.loop.problems import Problems
-from watcher.loop.roster import Roster, Tracked
-from watcher.store import deliveries, events, prompts, requests, unwatched, watchers
+from watcher.loop.roster import Roster
+from watcher.loop.sweep import Sweeper
+from watcher.loop.tracked import Tracked
+from watcher.policy.actions import Note, Press, Restart
+from watcher.store import events, watchers
 from watcher.store.database import Database, Journal, changes_by_others, is_damage
-from watcher.store.watchers import CONFIG_AWAY
-from watcher.tmux.client import Tmux, TmuxError
+from watcher.store.problems import CONFIG_AWAY
+from watcher.tmux.client import TmuxError
+from watcher.wording import text_of
 
 log = structlog.get_logger(__name__)
 
-RETENTION = 30 * DAY
 _TICK = 1
 """Requests and config edits are noticed this often, however long the interval is."""
 _ASLEEP = MINUTE
@@ -41,32 +48,37 @@ _RULE = "config rule "
 class Watcher:
     def __init__(
         self,
-        tmux: Tmux,
+        machine: Machine,
         db: Database,
         live_config: LiveConfig,
         background_tasks: Sequence[BackgroundTask] = (),
         *,
         dry_run: bool = False,
     ) -> None:
+        socket, clock = machine.tmux.socket, machine.clock
+        self._machine = machine
+        self._clock = clock
         self._live_config = live_config
         self._dry_run = dry_run
-        self._journal = Journal(db)
-        self._roster = Roster(self._journal, tmux.socket)
-        self._outbox = Outbox(self._journal, tmux.socket, lambda: live_config.config)
-        self._problems = Problems(self._journal, self._outbox, tmux.socket)
-        self._lookout = Lookout(tmux, self._roster, live_config)
-        self._executor = Executor(tmux, self._roster, self._journal, self._outbox, live_config, dry_run=dry_run)
-        self._background_tasks = BackgroundTasks(background_tasks, self._problems)
-        self._announcer = Announcer(self._roster, self._journal, self._outbox)
-        self._heartbeats = Heartbeats(self._journal, tmux.socket)
         self._poke = asyncio.Event()
-        self._executor.on_finished = self._poke.set
+        self._journal = journal = Journal(db)
+        self._roster = roster = Roster(journal, socket)
+        self._outbox = Outbox(journal, socket, lambda: live_config.config, clock)
+        self._problems = Problems(journal, self._outbox, socket)
+        self._inboxes = Inboxes(roster, journal)
+        self._launcher = Launcher(machine.tmux, roster, self._inboxes, journal, live_config, clock)
+        self._sweeper = Sweeper(machine.sources, roster, live_config, clock)
+        self._decider = Decider(roster, self._inboxes, journal, self._outbox, live_config, clock)
+        self._actor = Actor(machine.keys, self._launcher, roster, clock, self._poke.set, dry_run=dry_run)
+        self._background_tasks = BackgroundTasks(background_tasks, self._problems)
+        self._greeter = Greeter(roster, journal, self._outbox)
+        self._heartbeats = Heartbeats(journal, socket, clock)
         self._stopping = False
         self._greeted = False
         self._to_start: tuple[Session, ...] = ()
         self._rule_faults_told: set[str] = set()
         self._changes: int | None = None
-        self._ticked_at = time.time()
+        self._ticked_at = self._clock()
         self._swept_at = self._tidied_at = -math.inf
 
     def stop(self) -> None:
@@ -90,10 +102,11 @@ class Watcher:
         config = self._live_config.config
         await self._outbox.open(self._destinations(config))
         self._problems.start_afresh()
+        upkeep.set_aside_unreadable(self._journal.db, self._outbox, self._clock())
         last = watchers.heartbeats(self._journal.db).get(self._roster.socket)
         if last and last.pid is not None:  # it was killed
             self._record_gap(last.swept_at)
-        self._announcer.restrict_to(config)
+        self._greeter.restrict_to(config)
         self._to_start = config.sessions if start_sessions else ()
         with suppress(TmuxError):  # tried again, and reported, with the first sweep
             await self._start_sessions()
@@ -101,19 +114,18 @@ class Watcher:
 
     def _record_gap(self, since: float) -> None:
         for tracked in self._roster:
-            self._roster.record(tracked.agent, since, events.STATE, events.UNWATCHED)
+            self._roster.record(tracked.agent, since, Note(events.STATE, events.UNWATCHED))
 
     def _destinations(self, config: Config) -> list[Destination]:
-        checked = destinations_for(config)
+        checked = self._machine.destinations(config)
         return [console()] if self._dry_run else checked
 
     async def _start_sessions(self) -> None:
-        launcher = self._executor.launcher
-        for session in await launcher.missing(self._to_start) if self._to_start else ():
+        for session in await self._launcher.missing(self._to_start) if self._to_start else ():
             if self._dry_run or not self._live_config.config.watch.start_if_missing:
                 log.warning("this session does not exist, and is not started", session=session.name)
             else:
-                await launcher.start(session)
+                await self._launcher.start(session)
                 self._journal.flush()
                 self._changes = None
         self._to_start = ()
@@ -124,7 +136,7 @@ class Watcher:
             await self._follow_config()
             self._follow_clock()
             self._follow_store()
-            if time.monotonic() >= self._next_sweep() or any(each.due(time.time()) for each in self._roster):
+            if monotonic() >= self._next_sweep() or any(each.due(self._clock()) for each in self._roster):
                 await self.sweep()
             self._problems.clear("sweep")
         except Exception as error:
@@ -132,46 +144,68 @@ class Watcher:
                 raise
             if "sweep" not in self._problems:
                 log.exception("a sweep failed")
-            self._problems.raise_("sweep", "cannot finish a sweep", f"{type(error).__name__}: {error}", alert_after=10)
+            self._problems.raise_("sweep", phrase("problem.sweep"), f"{type(error).__name__}: {error}", alert_after=10)
         self._outbox.check()
         self._flush()
 
     async def sweep(self) -> None:
-        self._swept_at, interval = time.monotonic(), max(self._live_config.config.watch.interval, _TICK)
+        self._swept_at, interval = monotonic(), max(self._live_config.config.watch.interval, _TICK)
         try:
             await self._start_sessions()
-            news = await self._lookout.sweep(budget=interval / 2)
+            news = await self._sweeper.sweep(budget=interval / 2)
         except UserError as error:
             self._to_start = ()
-            self._problems.raise_("config session", "cannot start a session", str(error))
+            self._problems.raise_("config session", phrase("problem.session"), text_of(error))
             return
         except TmuxError as error:
-            self._lookout.look_at_everything()
-            detail = f"{error}. Nothing is typed until it answers."
-            self._problems.raise_("tmux", "cannot look at tmux", detail, alert_after=30)
+            self._sweeper.changes.mark_all()
+            detail = phrase("problem.tmux.detail", error=str(error))
+            self._problems.raise_("tmux", phrase("problem.tmux"), detail, alert_after=30)
             return
         self._problems.clear("tmux")
-        if not self._greeted and self._lookout.has_seen_all:
+        if not self._greeted and self._sweeper.changes.has_seen_all:
             self._greeted = True
-            self._announcer.greet(self._live_config, self._lookout.listing)
+            self._greeter.greet(self._live_config, self._sweeper.changes.listing, self._machine.sources.processes())
             await self._follow_live_config()
-        self._executor.handle(news, self._lookout.listing)
+        self._decide_and_act(news)
         self._report_rules(news)
         self._heartbeats.swept(self._live_config.config.watch, healthy=not self._journal.problem)
-        if (took := time.monotonic() - self._swept_at) > interval:
+        if (took := monotonic() - self._swept_at) > interval:
             log.info("a sweep overran its interval", seconds=round(took, 2))
         if self._swept_at - self._tidied_at > HOUR / 4:
             self._tidy()
+
+    def _decide_and_act(self, news: list[Tracked]) -> None:
+        """A decision that fails is raised last, so that it holds up no other agent."""
+        decided: list[tuple[Tracked, Press | Restart]] = []
+        failure = None
+        # The last decisions may have been stored late, and then a queue would be read without its head.
+        self._inboxes.catch_up()
+        for tracked in news:
+            try:
+                if not self._actor.recovers(tracked):
+                    decided += [(tracked, action) for action in self._decider.decide(tracked)]
+            except Exception as error:
+                failure = error
+        if stored := self._journal.flush():
+            self._inboxes.catch_up()
+        for tracked, action in decided:
+            if isinstance(action, Restart) or (stored and self._inboxes.still_wanted(action)):
+                self._actor.start(tracked, action)
+            else:
+                tracked.moved(REFUSED)
+        if failure:
+            raise failure
 
     def _next_sweep(self) -> float:
         return self._swept_at + self._live_config.config.watch.interval
 
     async def _rest(self) -> None:
-        pause = min(self._next_sweep() - time.monotonic(), _TICK)
+        pause = min(self._next_sweep() - monotonic(), _TICK)
         # An agent stays due while sweeps fail, and must not make the loop spin.
         if "tmux" not in self._problems and "sweep" not in self._problems:
             wakes = (each.wake_at for each in self._roster if each.wake_at is not None and not each.busy)
-            pause = min(pause, min(wakes, default=math.inf) - time.time())
+            pause = min(pause, min(wakes, default=math.inf) - self._clock())
         elif pause <= 0:
             pause = _TICK
         timer = asyncio.get_running_loop().call_later(max(pause, 0.02), self._poke.set)
@@ -180,35 +214,30 @@ class Watcher:
         timer.cancel()
 
     def _follow_clock(self) -> None:
-        before, self._ticked_at = self._ticked_at, time.time()
+        before, self._ticked_at = self._ticked_at, self._clock()
         if not -2 < self._ticked_at - before < _ASLEEP:
             log.info("the machine slept, or its clock was changed")
             for tracked in self._roster:
-                # The agents slept too, so they have not stalled.
-                tracked.wake_at, tracked.progress_at = 0, None
+                tracked.clock_jumped()
 
     def _follow_store(self) -> None:
         changes = changes_by_others(self._journal.db)
         if changes != self._changes and not self._journal.problem:
-            self._executor.refresh()
+            self._inboxes.refresh()
             with suppress(sqlite3.OperationalError):
                 self._outbox.refresh()
                 self._changes = changes
 
     def _flush(self) -> None:
         if not self._journal.flush():
-            detail = f"{self._journal.problem}. Alerts go on, but nothing is typed until there is room again."
+            detail = phrase("problem.state.detail", error=self._journal.problem)
             # Another process may hold the lock for a moment.
-            patience = 10 if "locked" in self._journal.problem else 0
-            self._problems.raise_("state", "cannot write its state; is the disk full?", detail, alert_after=patience)
+            patience = 10 if self._journal.locked_out else 0
+            self._problems.raise_("state", phrase("problem.state"), detail, alert_after=patience)
         elif "state" in self._problems:
             self._problems.clear("state")
             self._changes = None
-            self._wake_all()
-
-    def _wake_all(self) -> None:
-        for tracked in self._roster:
-            tracked.wake_at = 0
+            self._roster.wake_all()
 
     async def _follow_config(self) -> None:
         edited = self._live_config.edited()
@@ -218,13 +247,13 @@ class Watcher:
         before = self._live_config.config
         try:
             if self._live_config.would_be_wiped_by(edited):
-                detail = f"Put {paths.config_file()} back. To use the defaults, leave just a comment in it."
-                self._problems.raise_(CONFIG_AWAY, "keeps its old settings, as the config is missing or empty", detail)
+                detail = phrase("problem.config_away.detail", file=str(paths.config_file()))
+                self._problems.raise_(CONFIG_AWAY, phrase("problem.config_away"), detail)
                 return
             destinations = self._destinations(edited.config)
             self._live_config.adopt(edited)
         except UserError as error:
-            self._problems.raise_("config", "keeps its old settings, as the new ones are broken", str(error))
+            self._problems.raise_("config", phrase("problem.config"), str(error))
             return
         config = self._live_config.config
         log.info("the config has changed")
@@ -232,19 +261,16 @@ class Watcher:
         if (config.telegram, config.notify) != (before.telegram, before.notify):
             await self._outbox.open(destinations)
         if config.sessions != before.sessions:
-            self._announcer.restrict_to(config)
+            self._greeter.restrict_to(config)
             self._to_start = tuple(session for session in config.sessions if not before.session(session.name))
-        for tracked in self._roster:
-            if tracked.process and (detector := self._live_config.registry.detectors.get(tracked.agent.kind)):
-                tracked.process = tracked.process.read_by(detector)
-        self._lookout.look_at_everything()
-        self._wake_all()
+        self._sweeper.changes.mark_all()
+        self._roster.wake_all()
         self._changes = None
         await self._follow_live_config()
 
     async def _follow_live_config(self) -> None:
         for problem in self._live_config.registry.problems:
-            self._problems.raise_(f"config {problem}", "lacks a detector", problem)
+            self._problems.raise_(f"config {problem}", phrase("problem.detector"), problem)
         await self._background_tasks.follow(self._live_config.config)
 
     def _report_rules(self, news: list[Tracked]) -> None:
@@ -252,37 +278,34 @@ class Watcher:
         if not news:
             return
         # Named by its start, so that a fault whose text varies is still one fault.
-        standing = {f"{_RULE}{text[:40]}": text for tracked in self._roster for text in tracked.reading.problems}
+        screens = (tracked.facts.screen for tracked in self._roster)
+        standing = {f"{_RULE}{text[:40]}": text for screen in screens if screen for text in screen.reading.problems}
         self._problems.clear_all(_RULE, but=standing)
         for name, problem in standing.items():
             patience = math.inf if name in self._rule_faults_told else 0
-            self._problems.raise_(name, "cannot use a rule or detector", problem, alert_after=patience)
+            self._problems.raise_(name, phrase("problem.rule"), problem, alert_after=patience)
         self._rule_faults_told.update(standing)
 
     def _tidy(self) -> None:
-        self._tidied_at, now = self._swept_at, time.time()
-        for agent in self._roster.forget_the_long_gone(now):
-            self._outbox.resolve_all(cause_of(agent, ""), "the agent has been gone for long")
-        self._journal.add(partial(unwatched.forget, own_socket=self._roster.socket, before=now - RETENTION))
-        for table in (events, deliveries, prompts, requests):
-            self._journal.add(partial(table.prune, before=now - RETENTION), replaces=table)
+        self._tidied_at = self._swept_at
+        upkeep.forget_the_old(self._roster, self._journal, self._outbox, self._clock())
 
     async def _finish_moves(self) -> None:
         """Store what became of the last keys, so that the next run need not doubt them."""
         for _ in range(2):
-            if self._executor.tasks:
-                await asyncio.wait(self._executor.tasks, timeout=10)
-            if any(tracked.outcome for tracked in self._roster):
+            if self._actor.tasks:
+                await asyncio.wait(self._actor.tasks, timeout=10)
+            if any(tracked.receipt for tracked in self._roster):
                 with suppress(TmuxError):
-                    news = [tracked for tracked in await self._lookout.sweep(budget=_TICK) if tracked.outcome]
-                    self._executor.handle(news, self._lookout.listing)
+                    news = [tracked for tracked in await self._sweeper.sweep(budget=_TICK) if tracked.receipt]
+                    self._decide_and_act(news)
 
     async def _close(self) -> None:
-        for task in self._executor.tasks:
+        for task in self._actor.tasks:
             task.cancel()
         await self._background_tasks.close()
         await self._outbox.close()
-        self._record_gap(time.time())
+        self._record_gap(self._clock())
         self._heartbeats.beat(self._live_config.config.watch, running=False)
         with suppress(sqlite3.DatabaseError):
             self._journal.flush()

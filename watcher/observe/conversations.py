@@ -21,22 +21,26 @@ class Conversation:
     """Claude Code removes it on the way out, so one that outlives its process marks a crash."""
 
 
-def find_conversation(agent: AgentProcess) -> Conversation | None:
-    """From the file in which Claude Code describes each of its running processes."""
-    if agent.detector.name != "claude":
-        return None
-    try:
-        variables = _variables(agent)
-        folder = Path(variables.get("CLAUDE_CONFIG_DIR") or Path(variables.get("HOME") or Path.home(), ".claude"))
-        folder /= "sessions"
-        file = folder / f"{agent.process.pid}.json"
-        if folder.is_dir() and not file.exists():  # the process that we follow may be a wrapper script
-            files = (folder / f"{child.pid}.json" for child in agent.process.children())
-            file = next(filter(Path.exists, files), file)
-        session_id = json.loads(file.read_bytes())["sessionId"]
-        return Conversation(session_id, file) if re.fullmatch(r"\w[\w-]{0,99}", session_id) else None
-    except (*UNREADABLE, LookupError, TypeError, ValueError):
-        return None
+class RecordSource:
+    def find(self, agent: AgentProcess) -> Conversation | None:
+        """From the file in which Claude Code describes each of its running processes."""
+        if agent.detector.name != "claude":
+            return None
+        try:
+            variables = _variables(agent)
+            folder = Path(variables.get("CLAUDE_CONFIG_DIR") or Path(variables.get("HOME") or Path.home(), ".claude"))
+            folder /= "sessions"
+            file = folder / f"{agent.process.pid}.json"
+            if folder.is_dir() and not file.exists():  # the process that we follow may be a wrapper script
+                files = (folder / f"{child.pid}.json" for child in agent.process.children())
+                file = next(filter(Path.exists, files), file)
+            session_id = json.loads(file.read_bytes())["sessionId"]
+            return Conversation(session_id, file) if re.fullmatch(r"\w[\w-]{0,99}", session_id) else None
+        except (*UNREADABLE, LookupError, TypeError, ValueError):
+            return None
+
+    def exists(self, file: str) -> bool:
+        return Path(file).exists()
 
 
 def _variables(agent: AgentProcess) -> Mapping[str, str]:

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -40,8 +40,10 @@ class AgentProcess:
         except UNREADABLE:
             return None
 
-    def read_by(self, detector: Detector) -> "AgentProcess":
-        return replace(self, detector=detector)
+    def read_by(self, detectors: Mapping[str, Detector]) -> "AgentProcess":
+        """An edit to the config brings new detectors."""
+        detector = detectors.get(self.detector.name, self.detector)
+        return self if detector is self.detector else replace(self, detector=detector)
 
     def alive(self) -> bool:
         try:

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 
 from detectors import State
 from watcher.common.errors import UserError
+from watcher.common.phrases import Text
 from watcher.common.text import count, shorten
-from watcher.common.times import format_clock, format_duration
 from watcher.operations.context import Context
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
+from watcher.policy.status import tells_of_pause, tells_of_queue
 from watcher.store import agents as stored
 from watcher.store import prompts, requests, unwatched
 from watcher.store.agents import Agent
 from watcher.store.prompts import Prompt
 from watcher.tmux.client import attach_command
+from watcher.wording import say
+from watcher.wording.times import format_clock, format_duration
 
 NONE_YET = "No agents yet. Start one in tmux, and the watcher picks it up."
 _URGENCY = [State.NEEDS_INPUT, State.UNKNOWN, State.FAILED, State.LIMITED, State.WORKING, State.IDLE, State.GONE]
@@ -32,7 +35,7 @@ class AgentStatus:
     cwd: str
     state: State
     since: float
-    why: str
+    why: Text
     evidence: str
     reset_at: float | None
     due_at: float | None
@@ -42,7 +45,7 @@ class AgentStatus:
     """A limit or an error is waiting to be resumed."""
     held: bool
     """Its resume or its queue waits for the user's word, which `Ask.RESUME` gives."""
-    episode: int | None
+    incident: int | None
     """Names the dialog or hold that stands now, so that a late answer cannot meet a later one."""
     queued: int
     held_prompts: tuple[int, ...]
@@ -59,15 +62,15 @@ class AgentStatus:
 
     def outlook(self, now: float) -> str:
         """What happens next, in a line. Its reset is left to the caller."""
-        notes = [self.why]
+        notes = [say(self.why)]
         if self.due_at and self.due_at > now:
             when = (
                 f"at {format_clock(self.due_at, now)}" if self.reset_at else f"in {format_duration(self.due_at - now)}"
             )
             notes.append(f"next try {when}")
-        if self.paused and "paused" not in self.why:
+        if self.paused and not tells_of_pause(self.why):
             notes.append("paused")
-        if self.queued and "queued" not in self.why:
+        if self.queued and not tells_of_queue(self.why):
             held = f", {len(self.held_prompts)} held" if self.held_prompts else ""
             notes.append(f"{count(self.queued, 'prompt')} queued{held}")
         return "; ".join(notes)
@@ -106,7 +109,7 @@ def _status(agent: Agent, queued: list[Prompt], asked: list[Ask]) -> AgentStatus
     in_doubt = tuple(prompt.id for prompt in queued if prompt.status is PromptStatus.UNSURE)
     numbers = [prompt.id for prompt in queued]
     from_doubt_on = numbers[numbers.index(in_doubt[0]) :] if in_doubt else []
-    held = tuple(number for number in numbers if number <= memory.queue_held_through or number in from_doubt_on)
+    held = tuple(number for number in numbers if number <= memory.turns.queue_held_through or number in from_doubt_on)
     return AgentStatus(
         agent.id,
         agent.name,
@@ -118,14 +121,14 @@ def _status(agent: Agent, queued: list[Prompt], asked: list[Ask]) -> AgentStatus
         memory.state,
         memory.since,
         memory.why,
-        agent.evidence,
+        say(agent.evidence),
         memory.stop.reset_at if memory.stop else None,
         memory.due_at,
         paused,
         memory.needs_user,
         memory.stop is not None,
         bool((memory.stop and memory.stop.hold) or held),
-        memory.concern.episode if memory.concern else None,
+        memory.attention.incident if memory.attention else None,
         len(queued),
         held,
         attach_command(agent.socket, agent.target),

@@ -1,16 +1,16 @@
 """Sending an alert, muting, and finding what a delivered message was about."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from watcher.alerts.alert import Alert
 from watcher.alerts.destinations import TELEGRAM, migration_note
+from watcher.common.phrases import Text, scrubbed
 from watcher.common.privacy import mask
-from watcher.common.times import format_moment
 from watcher.operations.context import Context
 from watcher.operations.health import recall, remember
-from watcher.policy.actions import Event
+from watcher.policy.actions import Alert, Event
 from watcher.store import deliveries
+from watcher.wording.times import format_moment
 
 
 @dataclass(frozen=True)
@@ -19,14 +19,14 @@ class Subject:
 
     agent_id: int
     event: Event
-    episode: int | None
+    incident: int | None
     passed: bool
 
 
-def notify(context: Context, event: Event, name: str, headline: str, detail: str = "", quote: str = "") -> None:
+def notify(context: Context, event: Event, name: str, headline: Text, detail: Text = "", quote: Text = "") -> None:
     """A running watcher delivers it, or else the next one. It joins the caller's transaction, if there is one."""
-    alert = Alert(event, time.time(), headline, name=name, session=name)
-    deliveries.drop_off(context.db, replace(alert, detail=mask(detail), quote=mask(quote)))
+    detail, quote = scrubbed(detail, mask), scrubbed(quote, mask)
+    deliveries.drop_off(context.db, Alert(event, headline, detail, quote, at=time.time(), name=name, session=name))
 
 
 def mute(context: Context, session: str | None, seconds: float) -> None:
@@ -50,7 +50,7 @@ def mute_lines(context: Context) -> list[str]:
 def subjects_of(context: Context, telegram_message_id: int) -> list[Subject]:
     found = deliveries.in_message(context.db, TELEGRAM, str(telegram_message_id))
     return [
-        Subject(delivery.alert.agent_id, delivery.alert.event, delivery.alert.episode, bool(delivery.outcome))
+        Subject(delivery.alert.agent_id, delivery.alert.event, delivery.alert.incident, bool(delivery.outcome))
         for delivery in found
         if delivery.alert.agent_id is not None
     ]

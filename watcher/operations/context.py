@@ -9,7 +9,8 @@ from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config
-from watcher.store.database import DamagedStateError, Database, is_damage, open_database
+from watcher.store.database import DamagedStateError, Database, is_damage, is_read_only
+from watcher.store.opening import OlderWatcherError, open_database, read_only_copy
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,17 @@ class Context:
 def open_context(
     live_config: LiveConfig | None = None, *, socket: str | None = None, host_socket: str | None = None
 ) -> Iterator[Context]:
-    path = paths.state_file()
+    path, older_watcher = paths.state_file(), None
     try:
-        with closing(open_database(path)) as db:
+        try:
+            db = open_database(path)
+        except OlderWatcherError as error:
+            db, older_watcher = read_only_copy(path), error
+        with closing(db):
             yield Context(db, live_config or LiveConfig(), socket, host_socket)
     except (sqlite3.DatabaseError, DamagedStateError) as error:
+        if is_read_only(error) and older_watcher:
+            raise older_watcher from None
         if is_damage(error):
             raise UserError(f"{path} is damaged; start the watcher, which sets it aside and carries on") from None
         raise UserError(f"cannot use {path}: {error}") from None

@@ -13,6 +13,7 @@ from watcher.operations.context import Context
 from watcher.operations.health import is_watched
 from watcher.policy.inputs import Ask
 from watcher.store import requests
+from watcher.wording import say
 
 T = TypeVar("T")
 
@@ -35,41 +36,41 @@ async def wait_for(found: Callable[[], T | None], patience: float = PATIENCE) ->
     return result
 
 
-async def ask(context: Context, agent: AgentStatus, what: Ask, episode: int | None = None) -> Answer:
-    """With `episode`, nothing is done unless that very stop or dialog still stands."""
+async def ask(context: Context, agent: AgentStatus, what: Ask, incident: int | None = None) -> Answer:
+    """With `incident`, nothing is done unless that very stop or dialog still stands."""
     watched = is_watched(context, agent.socket)
     if not watched and what not in _KEEPS:
         return Answer(False, "Nothing was done: no watcher is running.")
-    request_id = requests.add(context.db, agent.id, what, time.time(), episode)
+    request_id = requests.add(context.db, agent.id, what, time.time(), incident)
     if not watched:
         return Answer(True, "No watcher is running; this takes effect when one starts.")
     if reply := await wait_for(lambda: requests.reply_to(context.db, request_id)):
-        return Answer(reply.done, reply.text)
+        return Answer(reply.done, say(reply.text))
     if what in _KEEPS:
         return Answer(True, "The watcher has not answered yet; this takes effect when it does.")
     requests.take(context.db, request_id)
     return Answer(False, "The watcher did not answer in time; look at the screen before you try again.")
 
 
-async def episode_of(context: Context, agent: AgentStatus, dialog: Reading) -> int | None:
-    """The episode of a dialog that was just read, once the watcher has seen that same one."""
+async def incident_of(context: Context, agent: AgentStatus, dialog: Reading) -> int | None:
+    """The incident of a dialog that was just read, once the watcher has seen that same one."""
 
     def seen() -> int | None:
         status = by_id(context, agent.id)
         same = status.state is State.NEEDS_INPUT and status.evidence.split() == dialog.evidence.split()
-        return status.episode if same else None
+        return status.incident if same else None
 
     return await wait_for(seen, _CATCH_UP)
 
 
-async def dismiss(context: Context, agent: AgentStatus, episode: int) -> Answer:
+async def dismiss(context: Context, agent: AgentStatus, incident: int) -> Answer:
     """Decline that very dialog, and give the agent a moment to come to rest, so that words can follow at once."""
 
     def at_rest() -> bool | None:
         status = by_id(context, agent.id)
-        return (status.episode != episode and status.state not in (State.WORKING, State.UNKNOWN)) or None
+        return (status.incident != incident and status.state not in (State.WORKING, State.UNKNOWN)) or None
 
-    answer = await ask(context, agent, Ask.DISMISS, episode)
+    answer = await ask(context, agent, Ask.DISMISS, incident)
     if answer.done:
         await wait_for(at_rest, _CATCH_UP)
     return answer

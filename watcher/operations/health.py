@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from detectors import State
 from watcher import __version__
 from watcher.common.privacy import redact
-from watcher.common.times import format_duration
 from watcher.operations.agents import list_agents
 from watcher.operations.context import Context
-from watcher.store import watchers
+from watcher.store import problems, watchers
+from watcher.wording import say
+from watcher.wording.times import format_duration
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def health(context: Context) -> Health:
             warnings.append(
                 f"The running watcher{where} is {older} ({beat.version}) than this one ({__version__}); restart it."
             )
-        warnings.extend(watchers.problems(context.db, beat.socket).values())
+        warnings.extend(map(say, problems.standing(context.db, beat.socket).values()))
     return Health(True, tuple(warnings))
 
 
@@ -56,7 +57,7 @@ def _numbers(version: str) -> list[int]:
 
 def report_problem(context: Context, name: str, text: str) -> None:
     """From a front end inside the watcher: `status` and `doctor` show it until it is reported again with no text."""
-    watchers.set_problem(context.db, context.host_socket or "", name, redact(text))
+    problems.report(context.db, context.host_socket or "", name, redact(text))
 
 
 def recall(context: Context, name: str) -> str:

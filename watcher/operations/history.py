@@ -27,7 +27,7 @@ def timeline(context: Context, since: float) -> dict[int, list[Span]]:
         changes.setdefault(entry.agent_id, []).append(entry)
     return {
         agent_id: [
-            Span(entry.detail, max(entry.at, since), end)
+            Span(str(entry.detail), max(entry.at, since), end)
             for entry, end in zip(own, [*(following.at for following in own[1:]), now], strict=True)
             if entry.detail != events.UNWATCHED and end > max(entry.at, since)
         ]

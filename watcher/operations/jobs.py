@@ -27,6 +27,7 @@ from watcher.store import events, prompts, watchers
 from watcher.store import jobs as stored
 from watcher.store.database import transaction
 from watcher.store.jobs import JobState, Run, Status
+from watcher.wording import say
 
 _CLAUDE = "claude"
 _LIMITS_CONSULTED = 10
@@ -214,7 +215,7 @@ def window_open_at(context: Context, moment: float) -> UsageWindow | None:
         for entry in history.entries(context, since)
         if (entry.kind, entry.agent) == ("limit", _CLAUDE)
         and entry.reset_at
-        and read_limit_kind(entry.detail) is LimitKind.FIVE_HOUR
+        and read_limit_kind(say(entry.detail)) is LimitKind.FIVE_HOUR
     ]
     activity = [(run.started_at, run.ended_at or run.started_at) for run in runs if run.tokens]
     return window_at(moment, resets, activity + _working_spans(context, since))

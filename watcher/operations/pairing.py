@@ -14,7 +14,7 @@ from telegram.error import BadRequest, Conflict, NetworkError, RetryAfter, Teleg
 
 from notifiers.telegram import delivery_error, make_bot
 from watcher.common.errors import UserError
-from watcher.store.locks import try_lock
+from watcher.store.locks import try_task_lock
 
 _ALPHABET = "ACDEFHJKMNPRTWXY3479"  # none looks like another
 _LONG_POLL = 10
@@ -56,7 +56,7 @@ def new_code() -> str:
 
 def claim_bot() -> BaseFileLock | None:
     """The lock that a watcher holds while it reads the bot's messages. None if one does so now."""
-    return try_lock("companion Telegram bot")
+    return try_task_lock("telegram")
 
 
 async def wait_for_code(

@@ -6,22 +6,24 @@ from enum import StrEnum
 
 from detectors import Blocker, State
 from watcher.common.errors import UserError
+from watcher.common.phrases import phrase
 from watcher.common.privacy import holds_secret
 from watcher.common.text import count
-from watcher.common.times import format_moment
 from watcher.operations import agents, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
 from watcher.operations.control import PATIENCE, Answer, ask, wait_for
 from watcher.operations.health import is_watched
-from watcher.policy import turns
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
-from watcher.policy.prompts import vet
+from watcher.policy.prompts import UnfitTextError, vet
+from watcher.policy.queue import takes_owners_text
 from watcher.store import agents as stored
 from watcher.store import prompts
 from watcher.store.database import transaction
 from watcher.store.prompts import Prompt
+from watcher.wording import WordedError, say
+from watcher.wording.times import format_moment
 
 MAX_QUEUED = 50
 _RUSH = 7
@@ -55,8 +57,8 @@ def vetted(context: Context, text: str) -> str:
     settings = context.config.prompts
     try:
         cleaned = vet(text, settings.allow_commands, mentions=settings.allow_file_mentions)
-    except ValueError as error:
-        raise UserError(str(error)) from None
+    except UnfitTextError as error:
+        raise WordedError(error.reason) from None
     if holds_secret(cleaned):
         raise UserError("it holds the bot token or a webhook URL, which are never stored")
     return cleaned
@@ -105,7 +107,7 @@ async def _send(
     elif look is None or look.agent is None:
         obstacle = "the agent is gone from its pane"
     else:
-        obstacle = look.pane.obstacle or look.reading.blocker or ""
+        obstacle = say(look.observation.blocker or "")
     now, memory = time.time(), record.memory
     # A stored prompt keeps its place; a command such as /compact is often what unblocks the rest.
     rush = mode is not SendMode.QUEUE or text.startswith("/")
@@ -114,11 +116,11 @@ async def _send(
         ahead = [
             prompt
             for prompt in prompts.waiting(context.db, agent.id)
-            if prompt.id > memory.queue_held_through or prompt.status is PromptStatus.UNSURE
+            if prompt.id > memory.turns.queue_held_through or prompt.status is PromptStatus.UNSURE
         ]
         state = look.reading.state if look else State.GONE
         flowing = state is State.IDLE and not memory.stop and not memory.paused
-        passes = rush and turns.takes_owners_text(memory.stop, text, doubt=bool(agent.prompts_in_doubt))
+        passes = rush and takes_owners_text(memory.stop, text, doubt=bool(agent.prompts_in_doubt))
         goes_now = not obstacle and (not ahead if flowing else passes)
         if mode is SendMode.NOW and not goes_now:
             raise UserError(f"it cannot be submitted now, because {obstacle or _waits_for(agent, len(ahead))}")
@@ -174,7 +176,7 @@ def _waits_for(agent: AgentStatus, ahead: int) -> str:
 def _queued(agent: AgentStatus, prompt_id: int, ahead: int, obstacle: str) -> str:
     behind = f", behind {count(ahead, 'prompt')}" if ahead else ""
     because = obstacle if obstacle and not (agent.stopped or agent.prompts_in_doubt) else _waits_for(agent, ahead)
-    if obstacle == Blocker.DIALOG:
+    if obstacle == say(phrase("blocker.dialog")):
         because = f"{obstacle}, which this does not answer"
     return f"Queued for {agent.name} with id {prompt_id}{behind}: {because}."
 

@@ -1,19 +1,21 @@
 """Looking at a pane as it is now."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from detectors import Reading, State
+from detectors import Reading
 from detectors.screen import plain_text
 from watcher.common.errors import UserError
 from watcher.common.privacy import mask
-from watcher.common.readings import read_screen
 from watcher.config.live import LiveConfig
-from watcher.observe.processes import ProcessTable
+from watcher.observe.gather import Gatherer, Subject
+from watcher.observe.merge import merge
+from watcher.observe.sources import PaneSource, Sources
 from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
+from watcher.policy.inputs import Observation
 from watcher.store import agents as stored
+from watcher.store.agents import Agent
 from watcher.tmux import panes
 from watcher.tmux.client import NoServerError, Tmux, TmuxError
 from watcher.tmux.panes import Pane
@@ -26,7 +28,11 @@ class Look:
     """The detector's name; None if no agent is in front."""
     capture: str
     """With colours, and not masked."""
-    reading: Reading
+    observation: Observation
+
+    @property
+    def reading(self) -> Reading:
+        return self.observation.reading
 
     def excerpt(self, rows: int = 30) -> str:
         """The bottom of the screen, fit to leave the machine."""
@@ -45,37 +51,36 @@ class Glimpse:
     taken_at: float
 
 
-async def look_at_panes(
-    live_config: LiveConfig, socket: str, pane_ids: Sequence[str] | None = None, *, server: str | None = None
-) -> list[Look]:
-    """Every pane of a server, or the given ones. With `server`, none if another has taken its socket."""
-    tmux = Tmux(socket)
+async def look_at_panes(live_config: LiveConfig, socket: str, agent: Agent | None = None) -> list[Look]:
+    """Every pane of a server, or that agent's, just as the watcher would observe it."""
+    sources = Sources(PaneSource(Tmux(socket)))
     try:
-        listing = await panes.list_panes(tmux)
-        wanted = [pane for pane in listing.panes.values() if pane_ids is None or pane.id in pane_ids]
-        captures = await panes.capture(tmux, [pane.id for pane in wanted]) if server in (None, listing.server) else {}
+        listing = await sources.panes.listing(())
+        wanted = [
+            Subject(pane, agent, afresh=True)
+            for pane in listing.panes.values()
+            if agent is None or (agent.server, agent.pane) == (listing.server, pane.id)
+        ]
+        gathered = await Gatherer(sources, live_config, listing, time.time).gather(wanted)
     except NoServerError:
         return []
     except TmuxError as error:
         raise UserError(f"cannot look at tmux: {error}") from None
-    table, looks = ProcessTable(), []
-    for pane in (pane for pane in wanted if pane.id in captures):
-        text = captures[pane.id].text
-        process = None if pane.dead else table.find_agent(pane.pid, live_config.registry.detectors.values())
-        if process:
-            reading = read_screen(process.detector, text, panes.printed_by(pane, captures[pane.id]))
-            looks.append(Look(pane, process.detector.name, text, reading))
-        else:
-            looks.append(Look(pane, None, text, Reading(State.GONE, "process")))
-    return looks
+    return [
+        Look(
+            subject.pane,
+            facts.process.detector.name if facts.process and facts.screen else None,
+            facts.capture,
+            merge(facts, agent),
+        )
+        for subject, facts in gathered
+    ]
 
 
 async def look(context: Context, agent: AgentStatus) -> Look | None:
     """None if its pane has gone."""
     record = stored.get(context.db, agent.id)
-    looks = (
-        await look_at_panes(context.live_config, record.socket, [record.pane], server=record.server) if record else []
-    )
+    looks = await look_at_panes(context.live_config, record.socket, record) if record else []
     return looks[0] if looks else None
 
 

@@ -1,1 +1,1 @@
-"""What we remember, a reading, the time and the settings in; new memory and actions out. No clock, no I/O."""
+"""Memory, an observation, the time and the settings in; new memory and actions out. No clock, no I/O, no sentences."""

@@ -1,9 +1,10 @@
 """What the policy asks for."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 
 from detectors import Reading
+from watcher.common.phrases import Text
 from watcher.policy.memory import Move
 
 
@@ -43,7 +44,7 @@ class Press:
 
     move: Move
     seen: Reading
-    reason: str
+    reason: Text
     text: str = ""
     prompt_id: int | None = None
     move_id: str = ""
@@ -53,26 +54,47 @@ class Press:
 
 
 @dataclass(frozen=True)
-class Tell:
+class Alert:
+    """It is stored as JSON until it has been delivered."""
+
     event: Event
-    headline: str
-    detail: str = ""
-    quote: str = ""
-    episode: int | None = None
+    headline: Text
+    detail: Text = ""
+    quote: Text = ""
+    _: KW_ONLY
+    incident: int | None = None
     """Set when the cause will pass, and a `Resolve` will say so."""
     choices: tuple[Choice, ...] = ()
     reset_at: float | None = None
     due_at: float | None = None
     in_person: bool = False
+    """The user has to attach."""
     silent: bool = False
     asked_for: bool = False
-    """Its quote answers a prompt whose sender waits for it."""
+    """It ends the turn of a prompt whose sender waits for the answer."""
+
+    # The policy leaves the rest to the loop.
+    at: float = 0
+    name: str = ""
+    """The agent or job that it is about."""
+    session: str = ""
+    agent_id: int | None = None
+    command: str = ""
+    cause: str = ""
+    """Names what it reports, among all agents and the watcher's own problems, if that will pass."""
+
+    @property
+    def is_answer(self) -> bool:
+        """Its quote is what the user is after, so a line in a summary cannot stand for it."""
+        return self.asked_for or (self.event is Event.JOB and bool(self.quote))
 
 
 @dataclass(frozen=True)
 class Resolve:
-    episode: int
-    outcome: str
+    """What an alert reported has passed."""
+
+    incident: int
+    outcome: Text
 
 
 @dataclass(frozen=True)
@@ -80,7 +102,7 @@ class Note:
     """A line of history."""
 
     kind: str
-    detail: str
+    detail: Text
     seconds: float | None = None
     reset_at: float | None = None
 
@@ -89,7 +111,7 @@ class Note:
 class Reply:
     request_id: int
     done: bool
-    text: str
+    text: Text
 
 
 @dataclass(frozen=True)
@@ -104,4 +126,4 @@ class Restart:
     afresh: bool
 
 
-Action = Press | Tell | Resolve | Note | Reply | MarkPrompt | Restart
+Action = Press | Alert | Resolve | Note | Reply | MarkPrompt | Restart

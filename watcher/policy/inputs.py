@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from detectors import Reading
+from detectors import Reading, State
+from watcher.common.phrases import Phrase, phrase
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Request:
     id: int
     ask: Ask
     at: float
-    episode: int | None = None
+    incident: int | None = None
     """The stop or dialog that the user was looking at."""
 
 
@@ -68,25 +69,49 @@ class QueuedPrompt:
     """It may have reached the agent already."""
 
 
+class Obstacle(StrEnum):
+    """What forbids typing, though the screen does not show it."""
+
+    COPY_MODE = "copy_mode"
+    INPUT_OFF = "input_off"
+    INPUT_UNREAD = "input_unread"
+    STATE_UNWRITABLE = "state_unwritable"
+    DRY_RUN = "dry_run"
+
+
+class Gone(StrEnum):
+    LEFT = "left"
+    WITH_PANE = "with_pane"
+    QUIT = "quit"
+    SUSPENDED = "suspended"
+    STARTING = "starting"
+    EXITED = "exited"  # with a status other than 0
+    SIGNALLED = "signalled"
+    NOT_STARTED = "not_started"
+    CRASHED = "crashed"  # known only from the records that it left behind
+
+
 @dataclass(frozen=True)
 class Departure:
     """How an agent that is gone left its pane."""
 
-    detail: str = "left its pane"
+    how: Gone = Gone.LEFT
     crashed_run: int | None = None
     """If it crashed, a number that tells this run from the next."""
-    suspended: bool = False
-    starting: bool = False
+    exit_status: int | None = None
     restartable: bool = False
+
+    @property
+    def reason(self) -> Phrase:
+        return phrase(f"gone.{self.how}", status=self.exit_status)
 
 
 @dataclass(frozen=True)
 class Observation:
-    """One look at a pane, and what waits for it."""
+    """All that the sources know of one agent at one moment."""
 
     reading: Reading
-    obstacle: str = ""
-    """What forbids typing though the screen does not show it, such as copy mode."""
+    obstacle: Obstacle | None = None
     departure: Departure = Departure()
     new_process: bool = False
     other_project: bool = False
@@ -95,18 +120,35 @@ class Observation:
     last_progress_at: float | None = None
     last_key_at: float | None = None
     """When a person last pressed a key with this pane in front of them."""
-    others_resumed_at: float | None = None
     holds_our_text: bool = False
     """The box looks as our paste would make it look, which is not yet proof."""
     capture: str = ""
     input_unread: bool = False
     """Keys still wait in the terminal, so the screen does not show yet what they will do."""
+    conversation_since: float | None = None
+    """Nothing on the screen is older than this. None if that is not known, as in a reopened conversation."""
+
+    @property
+    def blocker(self) -> Phrase | None:
+        """Why nothing can be typed; None if something can."""
+        if self.reading.state is State.GONE:
+            return self.departure.reason
+        return self.obstacle_reason or (phrase(f"blocker.{self.reading.blocker}") if self.reading.blocker else None)
+
+    @property
+    def obstacle_reason(self) -> Phrase | None:
+        return phrase(f"obstacle.{self.obstacle}") if self.obstacle else None
+
+
+@dataclass(frozen=True)
+class Inbox:
+    """What the watcher has for one agent: from the user, from the keyboard, and from the other agents."""
+
+    prompts: tuple[QueuedPrompt, ...] = ()
+    requests: tuple[Request, ...] = ()
     outcome: Outcome | None = None
     paste_number: int | None = None
     """The chip that the last move's paste was seen to become."""
     after_gap: bool = False
     """Nobody was looking before this: the watcher has just started, or tmux was not answering."""
-    conversation_since: float | None = None
-    """Nothing on the screen is older than this. None if that is not known, as in a reopened conversation."""
-    prompts: tuple[QueuedPrompt, ...] = ()
-    requests: tuple[Request, ...] = ()
+    others_resumed_at: float | None = None

@@ -1,53 +1,23 @@
-"""What is remembered of one agent. It is stored as JSON, so a change needs a migration. Times are epoch seconds."""
+"""What is remembered of one agent. It is stored as JSON, so a change needs a migration. Times are epoch seconds.
 
-from dataclasses import dataclass, replace
+Each part is written by one module, which its docstring names.
+"""
+
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any, TypeVar
 
-from detectors import LimitKind, Newest, OwnWait, State
+from detectors import Newest, Reading, State
+from watcher.common.phrases import Text
+from watcher.policy.stops.phases import Resumes, Stop
 
-
-class Hold(StrEnum):
-    """Why a stop waits for the user's word."""
-
-    CANCELLED = "cancelled"
-    ABANDONED = "abandoned"
-    CAPPED = "capped"
-    DECLINED = "declined"
-    GAVE_UP = "gave_up"
-    UNVERIFIED = "unverified"
+T = TypeVar("T")
 
 
 class Move(StrEnum):
     SUBMIT = "submit"
     TAKE_BACK = "take_back"
     ESCAPE = "escape"
-
-
-@dataclass
-class Stop:
-    """A limit or a passing error, from first sight until new work or the user ends it."""
-
-    kind: State
-    episode: int
-    seen_at: float
-    evidence: str = ""
-    reset_at: float | None = None
-    limit_kind: LimitKind = LimitKind.OTHER
-    own_wait: OwnWait = OwnWait.NONE
-    newest: Newest | None = Newest.STOP
-    """With `answer`, how the conversation stood. None after we restarted the agent, until it is seen again."""
-    answer: str = ""
-    attempts: int = 0
-    escapes: int = 0
-    verifying: bool = False
-    saw_work: bool = False
-    relaunched: bool = False
-    hold: Hold | None = None
-    cancel_overridden: bool = False
-    """A cancelled own wait is not the user's no, once they said to resume or our own keys may have cancelled it."""
-    forced_at: float | None = None
-    day_guessed: bool = False
-    """Its reset had no date, and we did not see it printed."""
 
 
 @dataclass
@@ -64,7 +34,7 @@ class Keystroke:
     entered: bool = True
     """False once we know that we sent no Enter."""
     seen_in_box: bool = False
-    """Or it may have been there unseen. Either way, the user could have sent it."""
+    """It was seen in the box, or may have been there while nobody looked. So the user could have sent it."""
     saw_work: bool = False
     move_id: str = ""
     scene: str = ""
@@ -79,55 +49,51 @@ class Keystroke:
 
 
 @dataclass
+class Keys:
+    """Written by `keystrokes`."""
+
+    keystroke: Keystroke | None = None
+    escaped_at: float = 0
+    escaping: bool = False
+    escape_request: int | None = None
+    failures: int = 0
+    """Moves in a row that did not get their text submitted."""
+    failed_at: float = 0
+
+
+@dataclass
 class Turn:
     since: float
     prompt_id: int | None = None
     wants_answer: bool | None = None
     own_queue: int = 0
     earlier_stop: str = ""
-    """The last one that is accounted for."""
+    """The last limit or error above this turn that has been accounted for."""
+
+
+@dataclass
+class Turns:
+    """Written by `turns`."""
+
+    current: Turn | None = None
+    last_answer: str = ""
+    queue_held_through: int = 0
+    """Prompts up to this id were queued before the user interrupted a turn."""
 
 
 @dataclass
 class Attention:
-    """Something that needs a person for as long as it lasts."""
+    """Something that needs a person for as long as it lasts. Written by `attention`."""
 
     key: str
-    episode: int
+    incident: int
     since: float
     told: bool = False
 
 
 @dataclass
-class Memory:
-    state: State = State.UNKNOWN
-    since: float = 0
-    newest: Newest = Newest.HIDDEN
-    steady_since: float = 0
-    """Since when `state` and `newest` have both been as they are."""
-    last_answer: str = ""
-    episodes: int = 0
-    stop: Stop | None = None
-    stroke: Keystroke | None = None
-    turn: Turn | None = None
-    concern: Attention | None = None
-
-    paused: bool = False
-    queue_held_through: int = 0
-    """Prompts up to this id were queued before the user interrupted a turn."""
-    resumed_at: float | None = None
-    resumed_for: float | None = None
-    """The reset that the last resume followed. Agents that share one take turns."""
-    resumed_from: State | None = None
-    resumed_attempts: int = 0
-    """What the last stop had used up. One that comes straight back goes on from there."""
-    limits_resumed_at: tuple[float, ...] = ()
-    """When, in the day up to the last of them, we or its own wait resumed it after a limit."""
-    escaped_at: float = 0
-    escaping: bool = False
-    escape_request: int | None = None
-    misfires: int = 0
-    misfired_at: float = 0
+class Process:
+    """The agent's crashes and restarts. Written by `departures`."""
 
     came_up: bool = False
     """This run of the agent has shown a screen that we could read."""
@@ -138,21 +104,64 @@ class Memory:
     restarted_at: float = 0
     restarting: bool = False
 
-    why: str = ""
-    """What is happening and what comes next, for people."""
+
+@dataclass
+class Memory:
+    state: State = State.UNKNOWN
+    since: float = 0
+    newest: Newest = Newest.HIDDEN
+    steady_since: float = 0
+    """Since when `state` and `newest` have both been as they are, with no key or new process to change them."""
+    incidents: int = 0
+    """Counts the stops and the needs for attention, so that a late button cannot meet a later one."""
+
+    stop: Stop | None = None
+    resumes: Resumes = field(default_factory=Resumes)
+    keys: Keys = field(default_factory=Keys)
+    turns: Turns = field(default_factory=Turns)
+    process: Process = field(default_factory=Process)
+    attention: Attention | None = None
+    paused: bool = False
+
+    why: Text = ""
+    """What is happening and what comes next. With `due_at`, written by `status`."""
     due_at: float | None = None
 
     @property
     def needs_user(self) -> bool:
-        return (
-            self.state is State.NEEDS_INPUT or self.crashed_run is not None or bool(self.concern and self.concern.told)
-        )
+        alerted = self.attention is not None and self.attention.told
+        return self.state is State.NEEDS_INPUT or self.process.crashed_run is not None or alerted
 
-    def copy(self) -> "Memory":
-        return replace(
+    def see(self, reading: Reading, now: float) -> None:
+        if reading.state is not self.state or not self.since:
+            self.state, self.since, self.steady_since = reading.state, now, now
+        if reading.newest is not self.newest:
+            self.newest, self.steady_since = reading.newest, now
+
+    def unsettle(self, now: float) -> None:
+        """The screen is about to change, so it has to last anew before it is believed."""
+        self.steady_since = now
+
+    def new_incident(self) -> int:
+        self.incidents += 1
+        return self.incidents
+
+    def copy_at(self, now: float) -> "Memory":
+        """After the clock is set back, waits that count from a past moment start again rather than grow."""
+
+        def copy(part: T, *moments: str, **parts: Any) -> T:
+            untyped: Any = part
+            future = {name: now for name in moments if part and (getattr(part, name) or 0) > now}
+            return part and replace(untyped, **future, **parts)
+
+        return copy(
             self,
-            stop=self.stop and replace(self.stop),
-            stroke=self.stroke and replace(self.stroke),
-            turn=self.turn and replace(self.turn),
-            concern=self.concern and replace(self.concern),
+            "since",
+            "steady_since",
+            stop=copy(self.stop, "seen_at", "forced_at"),
+            resumes=copy(self.resumes, "at"),
+            keys=copy(self.keys, "escaped_at", "failed_at", keystroke=copy(self.keys.keystroke, "at")),
+            turns=copy(self.turns, current=copy(self.turns.current, "since")),
+            process=copy(self.process, "restarted_at"),
+            attention=copy(self.attention, "since"),
         )

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from detectors import Reading
 from detectors.screen import plain_text
 from detectors.text import squeeze
+from watcher.common.phrases import Phrase, phrase
 
 MAX_LENGTH = 20_000
 _EXIT_WORDS = {"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
@@ -27,31 +28,35 @@ _PROMPT_MARK = re.compile(r"^ ?[❯›>]", re.MULTILINE)
 _ECHO_START, _ECHO_END = 40, 200
 
 
+class UnfitTextError(Exception):
+    def __init__(self, reason: Phrase) -> None:
+        self.reason = reason
+
+
 def clean(text: str) -> str:
-    """Drop colours, what a terminal would take as keys, and what an agent would hide. May raise ValueError."""
+    """Drop colours, what a terminal would take as keys, and what an agent would hide. May raise UnfitTextError."""
     if _UNDECODED.search(text):
-        raise ValueError("it is not UTF-8 text; convert it to UTF-8 first")
+        raise UnfitTextError(phrase("unfit.not_utf8"))
     text = "\n".join(_STYLING.sub("", text).splitlines()).replace("\t", "    ")
     kept = (c for c in text if c == "\n" or c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
     return re.sub(rf"\A[\s{_JOINERS}]+", "", unicodedata.normalize("NFC", "".join(kept))).rstrip()
 
 
 def vet(text: str, commands: Collection[str], *, mentions: bool = False) -> str:
-    """The cleaned text, or ValueError if it would do more than prompt. `commands` are the slash commands allowed."""
+    """The cleaned text, or UnfitTextError if it would do more than prompt. Only the slash `commands` may pass."""
     if len(text) > MAX_LENGTH:
-        raise ValueError(f"it has {len(text):,} characters and the limit is {MAX_LENGTH:,}; put it in a file instead")
+        raise UnfitTextError(phrase("unfit.too_long", length=len(text), most=MAX_LENGTH))
     text = clean(text)
     if not text:
-        raise ValueError("it is empty")
+        raise UnfitTextError(phrase("unfit.empty"))
     if text.startswith("!"):
-        raise ValueError("text that starts with ! would run as a shell command; put a word before it")
+        raise UnfitTextError(phrase("unfit.shell"))
     if text.startswith("/") and text.split()[0] not in commands:
-        allowed = ", ".join(commands) or "none"
-        raise ValueError(f"text that starts with / would run as a command (allowed: {allowed}); put a word before it")
+        raise UnfitTextError(phrase("unfit.command", allowed=", ".join(commands) or phrase("none")))
     if text.lower() in _EXIT_WORDS:
-        raise ValueError(f"{text!r} would quit the agent")
+        raise UnfitTextError(phrase("unfit.quits", text=text))
     if not mentions and (mention := _FILE_MENTION.search(text)):
-        raise ValueError(f"{mention[0][:40]} could make the agent read a file without asking; leave out the @")
+        raise UnfitTextError(phrase("unfit.mention", mention=mention[0][:40]))
     return text
 
 

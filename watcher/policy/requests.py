@@ -3,40 +3,33 @@
 from collections.abc import Callable
 
 from detectors import Escape, State
-from watcher.common.text import sentence
+from watcher.common.phrases import Phrase, Text, joined, phrase
 from watcher.common.times import MINUTE
-from watcher.policy import keystrokes, resuming, turns
+from watcher.policy import departures, keystrokes, queue, turns
 from watcher.policy.actions import MarkPrompt, Note, PromptStatus, Reply
 from watcher.policy.inputs import Ask, Request
-from watcher.policy.memory import Hold
 from watcher.policy.step import Step
+from watcher.policy.stops import resuming
+from watcher.policy.stops.phases import Hold
 
 _KEYS_EXPIRE = MINUTE
 _SENDS_KEYS = (Ask.RESUME_NOW, Ask.DISMISS, Ask.INTERRUPT)
-_ASKED = {
-    Ask.PAUSE: "to pause",
-    Ask.UNPAUSE: "to end the pause",
-    Ask.RESUME: "to lift any pause or hold",
-    Ask.RESUME_NOW: "to continue at once",
-    Ask.DECLINE: "not to resume",
-    Ask.DISMISS: "to dismiss the dialog",
-    Ask.INTERRUPT: "to stop the turn",
-}
 
 
 class _RefusedError(Exception):
-    pass
+    def __init__(self, reason: Phrase) -> None:
+        self.reason = reason
 
 
-def follow(step: Step) -> None:
-    for request in step.observation.requests:
+def answer(step: Step) -> None:
+    for request in step.inbox.requests:
         try:
             _check_current(step, request)
             reply = _HANDLERS[request.ask](step, request)
         except _RefusedError as refusal:
-            step.do(Reply(request.id, False, sentence(f"nothing was done: {refusal}")))
+            step.do(Reply(request.id, False, phrase("reply.not_done", reason=refusal.reason)))
         else:
-            step.do(Note("asked", _ASKED[request.ask]))
+            step.do(Note("asked", phrase(f"asked.{request.ask}")))
             if reply:
                 step.do(Reply(request.id, True, reply))
 
@@ -44,96 +37,93 @@ def follow(step: Step) -> None:
 def _check_current(step: Step, request: Request) -> None:
     memory = step.memory
     if request.ask in _SENDS_KEYS and abs(step.now - request.at) > _KEYS_EXPIRE:
-        raise _RefusedError("the request is too old")
-    current = (memory.stop and memory.stop.episode, memory.concern and memory.concern.episode)
-    if request.episode is not None and request.episode not in current:
-        raise _RefusedError("that has passed")
+        raise _RefusedError(phrase("refusal.too_old"))
+    current = [each.incident for each in (memory.stop, memory.attention) if each]
+    if request.incident is not None and request.incident not in current:
+        raise _RefusedError(phrase("refusal.passed"))
 
 
-def _pause(step: Step, request: Request) -> str:
+def _pause(step: Step, request: Request) -> Text:
     step.memory.paused = True
     if step.memory.stop:
-        step.memory.stop.forced_at = None
-    warning = resuming.own_wait_warning(step.memory.stop) or "This does not cancel the agent's own auto-continue."
-    return f"Paused: nothing is typed automatically, and alerts go on. {warning}"
+        step.memory.stop.unforce()
+    warning = resuming.own_wait_warning(step.memory.stop) or phrase("reply.own_wait_stays")
+    return joined(" ", phrase("reply.paused"), warning)
 
 
-def _unpause(step: Step, request: Request) -> str:
+def _unpause(step: Step, request: Request) -> Text:
     step.memory.paused = False
-    return "Automatic resuming is on."
+    return phrase("reply.resuming_on")
 
 
-def _resume(step: Step, request: Request) -> str:
+def _resume(step: Step, request: Request) -> Text:
     """Sending a prompt in doubt again may double it, so that is done only when nothing else could have been meant."""
-    memory, prompt = step.memory, turns.in_doubt(step)
+    memory, prompt = step.memory, queue.in_doubt(step)
     other_cause = memory.paused or memory.stop or memory.state is State.GONE
     reply = _lift_holds(step)
     if prompt is None:
         return reply
     if other_cause:
-        return f"{reply} Prompt {prompt.id} may have been sent already, so it still waits for your word."
+        return joined(" ", reply, phrase("reply.still_in_doubt", prompt=prompt.id))
     step.do(MarkPrompt(prompt.id, PromptStatus.QUEUED))
-    return f"{reply} Prompt {prompt.id}, which was in doubt, is sent again."
+    return joined(" ", reply, phrase("reply.sent_again", prompt=prompt.id))
 
 
-def _lift_holds(step: Step) -> str:
-    memory = step.memory
-    memory.paused, memory.queue_held_through, memory.misfires = False, 0, 0
-    if memory.restarts >= step.settings.max_restarts:
-        memory.restarts = 0
-    if stop := memory.stop:
-        if stop.hold in (Hold.GAVE_UP, Hold.UNVERIFIED):
-            stop.attempts = 0
-        stop.hold, stop.escapes, stop.cancel_overridden = None, 0, True
-        if blocked := resuming.blocked_because(step, stop):
-            return f"Automatic resuming is on, but {blocked}."
-        return "Automatic resuming is on; it continues when its resume is due."
-    return "Automatic resuming is on."
-
-
-def _resume_now(step: Step, request: Request) -> str:
+def _lift_holds(step: Step) -> Phrase:
+    step.memory.paused = False
+    turns.release_queue(step)
+    keystrokes.forget_failures(step)
+    departures.allow_restarts(step)
     stop = step.memory.stop
     if stop is None:
-        raise _RefusedError("it is not stopped by a limit or an error")
-    if stop.verifying or step.memory.stroke or step.reading.state is State.WORKING:
-        raise _RefusedError("it is being resumed already")
-    stop.escapes = 0
+        return phrase("reply.resuming_on")
+    stop.release_by_user()
+    blocked = resuming.blocked_because(step, stop)
+    return phrase("reply.resuming_blocked", reason=blocked) if blocked else phrase("reply.resuming_when_due")
+
+
+def _resume_now(step: Step, request: Request) -> Text:
+    stop = step.memory.stop
+    if stop is None:
+        raise _RefusedError(phrase("refusal.not_stopped"))
+    if stop.verifying or step.keystroke or step.reading.state is State.WORKING:
+        raise _RefusedError(phrase("refusal.resuming_already"))
+    stop.allow_escapes()
     if blocked := resuming.blocked_because(step, stop):
         raise _RefusedError(blocked)
-    stop.forced_at, stop.cancel_overridden, step.memory.misfires = step.now, True, 0
-    if stop.hold is not Hold.GAVE_UP:
-        stop.hold = None
-    return "Telling it to continue now."
+    stop.force(step.now)
+    keystrokes.forget_failures(step)
+    return phrase("reply.resuming_now")
 
 
-def _decline(step: Step, request: Request) -> str:
+def _decline(step: Step, request: Request) -> Text:
     stop = step.memory.stop
     if stop is None:
-        raise _RefusedError("no resume is pending")
-    stop.hold, stop.forced_at = Hold.DECLINED, None
-    return f"It will not be resumed after this stop. {resuming.own_wait_warning(stop)}".rstrip()
+        raise _RefusedError(phrase("refusal.no_resume"))
+    stop.unforce()
+    stop.hold_for(Hold.DECLINED)
+    return joined(" ", phrase("reply.declined"), resuming.own_wait_warning(stop))
 
 
-def _dismiss(step: Step, request: Request) -> str:
+def _dismiss(step: Step, request: Request) -> None:
     if step.reading.escape not in (Escape.DECLINES, Escape.CLOSES):
-        raise _RefusedError("nothing is open that Escape is known to decline")
-    return _escape(step, request, "you dismissed the dialog")
+        raise _RefusedError(phrase("refusal.nothing_to_dismiss"))
+    _escape(step, request, phrase("typed_for.dismiss"))
 
 
-def _interrupt(step: Step, request: Request) -> str:
+def _interrupt(step: Step, request: Request) -> None:
     if step.reading.escape is not Escape.INTERRUPTS:
-        raise _RefusedError("no turn is running that Escape would interrupt")
-    return _escape(step, request, "you stopped the turn")
+        raise _RefusedError(phrase("refusal.no_turn"))
+    _escape(step, request, phrase("typed_for.interrupt"))
 
 
-def _escape(step: Step, request: Request, reason: str) -> str:
+def _escape(step: Step, request: Request, reason: Phrase) -> None:
     """The reply follows when the key has been sent."""
     if not keystrokes.escape(step, reason, request.id):
-        raise _RefusedError(step.observation.obstacle or "other keys were just sent; try again in a moment")
-    return ""
+        raise _RefusedError(step.observation.obstacle_reason or phrase("refusal.keyboard_busy"))
 
 
-_HANDLERS: dict[Ask, Callable[[Step, Request], str]] = {
+_HANDLERS: dict[Ask, Callable[[Step, Request], Text | None]] = {
     Ask.PAUSE: _pause,
     Ask.UNPAUSE: _unpause,
     Ask.RESUME: _resume,

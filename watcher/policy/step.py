@@ -2,41 +2,43 @@
 
 from dataclasses import dataclass, field
 
-from detectors import Reading, State
+from detectors import Reading
+from watcher.common.phrases import phrase
 from watcher.policy.actions import Action, MarkPrompt, PromptStatus
-from watcher.policy.inputs import Observation, Settings
-from watcher.policy.memory import Memory
+from watcher.policy.inputs import Inbox, Observation, Settings
+from watcher.policy.memory import Keystroke, Memory
 
 SETTLE = 1.5
 """A capture can catch a half-drawn frame, so a screen must last this long to end a stop or a turn."""
-ATTENTION = 30
+USER_PRESENT = 30
 """How long after their last key a person counts as working in a pane."""
+PAUSED = phrase("reason.paused")
 
 
 @dataclass
 class Step:
+    before: Memory
+    """As the last decision left it."""
     memory: Memory
     observation: Observation
+    inbox: Inbox
     now: float
     settings: Settings
     actions: list[Action] = field(default_factory=list)
     wake_at: float | None = None
-    """When the same sight would lead to another decision."""
+    """When the same observation would lead to another decision."""
 
     @property
     def reading(self) -> Reading:
         return self.observation.reading
 
     @property
-    def blocker(self) -> str:
-        """Why nothing can be typed; empty if something can."""
-        if self.reading.state is State.GONE:
-            return f"the agent {self.observation.departure.detail}"
-        return self.observation.obstacle or self.reading.blocker or ""
+    def keystroke(self) -> Keystroke | None:
+        return self.memory.keys.keystroke
 
     @property
     def requeued(self) -> list[int]:
-        """Prompts that this decision puts back at the head of the queue. Only the next sight shows them there."""
+        """Prompts that this decision puts back at the head of the queue. Only the next inbox shows them there."""
         marks = (action for action in self.actions if isinstance(action, MarkPrompt))
         return [mark.prompt_id for mark in marks if mark.status in (PromptStatus.QUEUED, PromptStatus.UNSURE)]
 
@@ -52,13 +54,9 @@ class Step:
     def settled(self) -> bool:
         return self.reached(self.memory.steady_since + SETTLE)
 
-    def attended(self, within: float = ATTENTION) -> bool:
+    def attended(self, within: float = USER_PRESENT) -> bool:
         pressed = self.observation.last_key_at
         return pressed is not None and pressed <= self.now and not self.reached(pressed + within)
-
-    def new_episode(self) -> int:
-        self.memory.episodes += 1
-        return self.memory.episodes
 
 
 def gist(text: str) -> str:

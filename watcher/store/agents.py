@@ -3,10 +3,13 @@
 import secrets
 from dataclasses import dataclass, field
 
+from watcher.common.phrases import Text
 from watcher.common.times import DAY
+from watcher.policy.actions import PromptStatus
 from watcher.policy.memory import Memory
+from watcher.store import prompts
 from watcher.store.database import Database
-from watcher.store.records import from_json, to_json
+from watcher.store.records import RECORD, readable, to_json
 from watcher.tmux.client import session_target
 
 
@@ -25,7 +28,7 @@ class Agent:
     conversation_file: str = ""
     started_by_us: bool = False
     watched: bool = True
-    evidence: str = ""
+    evidence: Text = ""
     memory: Memory = field(default_factory=Memory)
     # Drawn here, so that a new agent needs no write. It fits a JavaScript number.
     id: int = field(default_factory=lambda: secrets.randbits(48))
@@ -40,12 +43,21 @@ class Agent:
         """What to attach to."""
         return self.pane if self.shares_session else session_target(self.session, self.pane)
 
+    @property
+    def pid(self) -> int:
+        """0 until its process has been seen."""
+        return int(self.process.partition("/")[0] or 0)
+
+    def cause(self, incident: int | str = "") -> str:
+        """Names an incident among all agents. With none, what all of this agent's causes start with."""
+        return f"{self.id}/{incident}"
+
     def kept_for(self, *, has_prompts: bool) -> float:
         """How long it is remembered once it is gone, for what it leaves unfinished."""
         memory = self.memory
         if has_prompts or not self.watched:
             return 30 * DAY
-        return 7 * DAY if memory.stop or memory.concern or memory.crashed_run or memory.paused else 0
+        return 7 * DAY if memory.stop or memory.attention or memory.process.crashed_run or memory.paused else 0
 
 
 def save(db: Database, agent: Agent) -> None:
@@ -55,15 +67,16 @@ def save(db: Database, agent: Agent) -> None:
 
 
 def load(db: Database, socket: str | None = None) -> list[Agent]:
-    rows = db.execute("SELECT record FROM agents WHERE socket = coalesce(?, socket)", (socket,))
-    return [from_json(Agent, record) for (record,) in rows]
+    rows = db.execute(f"SELECT {RECORD} FROM agents WHERE socket = coalesce(?, socket)", (socket,))
+    return readable(Agent, rows)
 
 
 def get(db: Database, agent_id: int) -> Agent | None:
-    row = db.execute("SELECT record FROM agents WHERE id = ?", (agent_id,)).fetchone()
-    return from_json(Agent, row[0]) if row else None
+    return next(iter(readable(Agent, db.execute(f"SELECT {RECORD} FROM agents WHERE id = ?", (agent_id,)))), None)
 
 
 def forget(db: Database, agent_id: int) -> None:
+    for prompt in prompts.waiting(db, agent_id):
+        prompts.mark(db, prompt.id, PromptStatus.REMOVED)
     db.execute("DELETE FROM agents WHERE id = ?", (agent_id,))
     db.execute("DELETE FROM requests WHERE agent_id = ?", (agent_id,))

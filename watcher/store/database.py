@@ -1,14 +1,8 @@
-"""Opening the state, writing to it, and what to do when it is damaged or the disk is full."""
+"""Writing to the state, even when the disk is full."""
 
 import sqlite3
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-
-from watcher.common.errors import UserError
-from watcher.common.paths import private_folder
-from watcher.store.schema import MIGRATIONS
 
 Database = sqlite3.Connection
 
@@ -17,67 +11,16 @@ class DamagedStateError(Exception):
     pass
 
 
+def _code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def is_read_only(error: BaseException) -> bool:
+    return _code(error) == sqlite3.SQLITE_READONLY
+
+
 def is_damage(error: BaseException) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return isinstance(error, DamagedStateError) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-def open_database(path: Path | None, *, check: bool = False) -> Database:
-    """With no path, a state that lives in memory. `check` reads the whole file for damage."""
-    if path:
-        private_folder(path.parent)
-        if not path.exists():
-            path.touch(0o600)
-    db = sqlite3.connect(path or ":memory:", timeout=3, isolation_level=None)
-    try:
-        db.execute("PRAGMA cache_size = -256")  # KB; the default grows to 2 MB with history that is seldom read
-        if check and (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise DamagedStateError(verdict)
-        if _version(db) != len(MIGRATIONS):
-            _migrate(db, path)
-    except BaseException:
-        db.close()
-        raise
-    return db
-
-
-def _version(db: Database) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _migrate(db: Database, path: Path | None) -> None:
-    if _version(db) > len(MIGRATIONS):
-        raise UserError(f"{path} was written by a newer panesitter; upgrade this one")
-    _use_write_ahead_log(db)
-    with transaction(db):
-        # Read again under the lock: another process may have got here first.
-        for migration in MIGRATIONS[_version(db) :]:
-            for statement in migration.split(";\n"):
-                db.execute(statement)
-        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-
-
-def _use_write_ahead_log(db: Database) -> None:
-    """This pragma does not wait for a lock, as other statements do."""
-    deadline = time.monotonic() + 3
-    while True:
-        try:
-            db.execute("PRAGMA journal_mode = WAL")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.02)
-        else:
-            return
-
-
-def set_aside(path: Path) -> Path:
-    """Move a damaged state out of the way, whole. Returns its new name."""
-    aside = path.with_name(f"{path.name}.damaged-{time.time_ns()}")
-    for suffix in ("-wal", "-shm", ""):
-        if (part := Path(f"{path}{suffix}")).exists():
-            part.rename(f"{aside}{suffix}")
-    return aside
+    return isinstance(error, DamagedStateError) or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 @contextmanager
@@ -101,6 +44,8 @@ class Journal:
     def __init__(self, db: Database) -> None:
         self.db = db
         self.problem = ""
+        self.locked_out = False
+        """The problem is only that another process holds the lock."""
         self._writes: dict[object, Callable[[Database], object]] = {}
 
     def add(self, write: Callable[[Database], object], replaces: object = None) -> None:
@@ -118,6 +63,7 @@ class Journal:
                     write(self.db)
         except sqlite3.OperationalError as error:
             self.problem = str(error)
+            self.locked_out = _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
             return False
         self._writes.clear()
         self.problem = ""

@@ -1,10 +1,39 @@
 """The stored outbox, the alerts that front ends drop off for it, and mutes."""
 
-from watcher.alerts.alert import Alert, Delivery
+import secrets
+from dataclasses import dataclass, field
+
+from watcher.common.phrases import Text
+from watcher.policy.actions import Alert
 from watcher.store.database import Database
-from watcher.store.records import from_json, to_json
+from watcher.store.records import RECORD, readable, to_json
 
 EVERY_SESSION = ""
+
+
+@dataclass
+class Delivery:
+    """An alert on its way to one destination."""
+
+    destination: str
+    alert: Alert
+    handled: bool = False
+    """Delivered, or given up for good."""
+    receipt: str | None = None
+    outcome: Text = ""
+    """How its cause passed."""
+    needs_edit: bool = False
+    delayed: bool = False
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @property
+    def open(self) -> bool:
+        """Whether its cause still stands."""
+        return bool(self.alert.cause) and not self.outcome
+
+    @property
+    def live(self) -> bool:
+        return not self.handled or self.needs_edit or (self.open and self.receipt is not None)
 
 
 def save(db: Database, socket: str, delivery: Delivery) -> None:
@@ -17,32 +46,32 @@ def save(db: Database, socket: str, delivery: Delivery) -> None:
         delivery.receipt,
         to_json(delivery),
     )
-    db.execute("INSERT OR REPLACE INTO parcels VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    db.execute("INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def release_receipt(db: Database, destination: str, receipt: str) -> None:
     """A new chat numbers its messages from the start, so an old delivery may hold a new message's receipt."""
-    db.execute("UPDATE parcels SET receipt = NULL WHERE destination = ? AND receipt = ?", (destination, receipt))
+    db.execute("UPDATE deliveries SET receipt = NULL WHERE destination = ? AND receipt = ?", (destination, receipt))
 
 
 def live(db: Database, socket: str) -> list[Delivery]:
     """Those still to be sent or edited, with the others in their messages."""
     rows = db.execute(
-        """SELECT parcel FROM parcels WHERE socket = ? AND (live
-           OR (destination, receipt) IN (SELECT destination, receipt FROM parcels WHERE live))
+        f"""SELECT {RECORD} FROM deliveries WHERE socket = ? AND (live
+           OR (destination, receipt) IN (SELECT destination, receipt FROM deliveries WHERE live))
            ORDER BY posted_at, rowid""",
         (socket,),
     )
-    return [from_json(Delivery, text) for (text,) in rows]
+    return readable(Delivery, rows)
 
 
 def in_message(db: Database, destination: str, receipt: str) -> list[Delivery]:
-    rows = db.execute("SELECT parcel FROM parcels WHERE destination = ? AND receipt = ?", (destination, receipt))
-    return [from_json(Delivery, text) for (text,) in rows]
+    rows = db.execute(f"SELECT {RECORD} FROM deliveries WHERE destination = ? AND receipt = ?", (destination, receipt))
+    return readable(Delivery, rows)
 
 
 def prune(db: Database, before: float) -> None:
-    db.execute("DELETE FROM parcels WHERE posted_at < ?", (before,))
+    db.execute("DELETE FROM deliveries WHERE posted_at < ?", (before,))
 
 
 def drop_off(db: Database, alert: Alert) -> None:
@@ -51,7 +80,7 @@ def drop_off(db: Database, alert: Alert) -> None:
 
 def collect(db: Database) -> list[Alert]:
     """Empties the drop box. Store the alerts' deliveries in the same transaction."""
-    alerts = [from_json(Alert, text) for (text,) in db.execute("SELECT alert FROM drop_box ORDER BY id")]
+    alerts = readable(Alert, db.execute(f"SELECT {RECORD} FROM drop_box ORDER BY id"))
     db.execute("DELETE FROM drop_box")
     return alerts
 

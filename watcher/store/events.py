@@ -1,12 +1,16 @@
 """History: stops, resumes, keystrokes and changes of state."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from typing import Any
 
+from watcher.common.phrases import Phrase, Text
 from watcher.store.database import Database
+from watcher.store.records import text_from_json, to_json
 
 STATE = "state"
 """The kind of event whose detail is the state that an agent entered, or UNWATCHED."""
 UNWATCHED = "unwatched"
+KEYS = "keys"
 
 
 @dataclass(frozen=True)
@@ -16,23 +20,30 @@ class Entry:
     session: str
     agent: str
     kind: str
-    detail: str
+    detail: Text
     seconds: float | None = None
     """How long the stop that this ends had lasted."""
     reset_at: float | None = None
 
 
-_COLUMNS = "at, agent_id, session, agent, kind, detail, seconds, reset_at"
+_COLUMNS = "at, agent_id, session, agent, kind, detail, seconds, reset_at, phrase"
 
 
 def add(db: Database, entry: Entry) -> None:
-    db.execute(f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", astuple(entry))
+    detail, coded = ("", to_json(entry.detail)) if isinstance(entry.detail, Phrase) else (entry.detail, None)
+    row = (entry.at, entry.agent_id, entry.session, entry.agent, entry.kind, detail, entry.seconds, entry.reset_at)
+    db.execute(f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, coded))
+
+
+def _entry(row: Any) -> Entry:
+    at, agent_id, session, agent, kind, detail, seconds, reset_at, coded = row
+    return Entry(at, agent_id, session, agent, kind, text_from_json(coded) if coded else detail, seconds, reset_at)
 
 
 def since(db: Database, moment: float) -> list[Entry]:
     """All but changes of state, oldest first."""
     rows = db.execute(f"SELECT {_COLUMNS} FROM events WHERE at >= ? AND kind != ? ORDER BY id", (moment, STATE))
-    return [Entry(*row) for row in rows]
+    return [_entry(row) for row in rows]
 
 
 def states_since(db: Database, moment: float) -> list[Entry]:
@@ -42,7 +53,7 @@ def states_since(db: Database, moment: float) -> list[Entry]:
             OR id IN (SELECT max(id) FROM events WHERE kind = :kind AND at < :moment GROUP BY agent_id)) ORDER BY id""",
         {"kind": STATE, "moment": moment},
     )
-    return [Entry(*row) for row in rows]
+    return [_entry(row) for row in rows]
 
 
 def prune(db: Database, before: float) -> None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from watcher.common.times import DAY
 from watcher.policy.schedules.timing import SchedulePosition
 from watcher.store.database import Database
-from watcher.store.records import from_json, to_json
+from watcher.store.records import RECORD, from_json, to_json
 
 RETENTION = 90 * DAY
 RUNS_PER_JOB = 200
@@ -94,7 +94,7 @@ class JobState:
 
 
 def state(db: Database, name: str) -> JobState | None:
-    row = db.execute("SELECT record FROM jobs WHERE name = ?", (name,)).fetchone()
+    row = db.execute(f"SELECT {RECORD} FROM jobs WHERE name = ?", (name,)).fetchone()
     return from_json(JobState, row[0]) if row else None
 
 
@@ -123,8 +123,8 @@ def save_run(db: Database, run: Run, answer: str = "") -> None:
 
 
 def _runs(db: Database, condition: str, *values: object, limit: int = -1) -> list[Run]:
-    rows = db.execute(f"SELECT id, record FROM job_runs WHERE {condition} ORDER BY id DESC LIMIT ?", (*values, limit))
-    return [replace(from_json(Run, record), id=run_id) for run_id, record in rows]
+    rows = db.execute(f"SELECT id, {RECORD} FROM job_runs WHERE {condition} ORDER BY id DESC LIMIT ?", (*values, limit))
+    return [replace(run, id=run_id) for run_id, record in rows if (run := from_json(Run, record))]
 
 
 def runs(db: Database, job: str | None = None, limit: int = -1) -> list[Run]:

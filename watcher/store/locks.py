@@ -14,6 +14,11 @@ def try_lock(name: str) -> BaseFileLock | None:
     return _try_lock_file(_lock_file(name))
 
 
+def try_task_lock(name: str) -> BaseFileLock | None:
+    """Watchers of several servers share one state, and so one bot, one dashboard and one set of jobs."""
+    return try_lock(f"task {name}")
+
+
 def _lock_file(name: str) -> Path:
     folder = paths.private_folder(paths.private_folder(paths.state_folder()) / "locks")
     return folder / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]

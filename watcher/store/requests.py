@@ -3,19 +3,21 @@
 from watcher.policy.actions import Reply
 from watcher.policy.inputs import Ask, Request
 from watcher.store.database import Database
+from watcher.store.records import text_from_json, to_json
 
 
-def add(db: Database, agent_id: int, ask: Ask, now: float, episode: int | None) -> int:
-    row = (agent_id, ask, now, episode)
-    return int(db.execute("INSERT INTO requests (agent_id, ask, at, episode) VALUES (?, ?, ?, ?)", row).lastrowid or 0)
+def add(db: Database, agent_id: int, ask: Ask, now: float, incident: int | None) -> int:
+    row = (agent_id, ask, now, incident)
+    return int(db.execute("INSERT INTO requests (agent_id, ask, at, incident) VALUES (?, ?, ?, ?)", row).lastrowid or 0)
 
 
 def waiting(db: Database) -> dict[int, list[Request]]:
     """By agent, oldest first."""
     found: dict[int, list[Request]] = {}
-    query = "SELECT agent_id, id, ask, at, episode FROM requests WHERE NOT taken ORDER BY id"
-    for agent_id, request_id, ask, at, episode in db.execute(query):
-        found.setdefault(agent_id, []).append(Request(request_id, Ask(ask), at, episode))
+    query = "SELECT agent_id, id, ask, at, incident FROM requests WHERE NOT taken ORDER BY id"
+    for agent_id, request_id, ask, at, incident in db.execute(query):
+        if ask in tuple(Ask):
+            found.setdefault(agent_id, []).append(Request(request_id, Ask(ask), at, incident))
     return found
 
 
@@ -25,12 +27,13 @@ def take(db: Database, request_id: int) -> bool:
 
 
 def answer(db: Database, reply: Reply) -> None:
-    db.execute("UPDATE requests SET done = ?, reply = ? WHERE id = ?", (reply.done, reply.text, reply.request_id))
+    row = (reply.done, to_json(reply.text), reply.request_id)
+    db.execute("UPDATE requests SET done = ?, reply = ? WHERE id = ?", row)
 
 
 def reply_to(db: Database, request_id: int) -> Reply | None:
     row = db.execute("SELECT done, reply FROM requests WHERE id = ? AND reply IS NOT NULL", (request_id,)).fetchone()
-    return Reply(request_id, bool(row[0]), row[1]) if row else None
+    return Reply(request_id, bool(row[0]), text_from_json(row[1])) if row else None
 
 
 def prune(db: Database, before: float) -> None:

@@ -1,5 +1,7 @@
 """The state's schema. `PRAGMA user_version` counts the migrations applied; a released one is never changed."""
 
+from watcher.store import migration_3
+
 _VERSION_1 = """
 CREATE TABLE agents (
     id INTEGER PRIMARY KEY,
@@ -81,4 +83,4 @@ CREATE INDEX job_runs_by_job ON job_runs (job);
 # A prompt in doubt now holds its queue. Those of version 1 had left it, and their owners were told so.
 _VERSION_2 = "UPDATE prompts SET status = 'removed' WHERE status = 'unsure'"
 
-MIGRATIONS = (_VERSION_1, _VERSION_2)
+MIGRATIONS = (_VERSION_1, _VERSION_2, migration_3.STATEMENTS)

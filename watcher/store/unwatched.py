@@ -5,9 +5,10 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 
 from detectors import State
+from watcher.common.phrases import phrase
 from watcher.common.times import DAY
-from watcher.policy.actions import PromptStatus
-from watcher.store import agents, prompts, watchers
+from watcher.policy.memory import Process
+from watcher.store import agents, problems, watchers
 from watcher.store.agents import Agent
 from watcher.store.database import Database
 
@@ -27,8 +28,8 @@ def still_worth_showing(
             if however_old or now - since < max(kept_for, DAY):
                 yield agent
         elif now - since < kept_for:
-            gone = replace(agent.memory, state=State.GONE, since=since, why="its tmux server has ended", due_at=None)
-            yield replace(agent, memory=replace(gone, concern=None, crashed_run=None))
+            gone = replace(agent.memory, state=State.GONE, since=since, why=phrase("why.server_ended"), due_at=None)
+            yield replace(agent, memory=replace(gone, attention=None, process=Process()))
 
 
 def forget(db: Database, own_socket: str, before: float) -> None:
@@ -39,10 +40,9 @@ def forget(db: Database, own_socket: str, before: float) -> None:
         left = agents.load(db, socket)
         if all(map(_server_has_ended, left)):
             for agent in left:
-                for prompt in prompts.waiting(db, agent.id):
-                    prompts.mark(db, prompt.id, PromptStatus.REMOVED)
                 agents.forget(db, agent.id)
             watchers.forget(db, socket)
+            problems.clear_all(db, socket)
 
 
 def _server_has_ended(agent: Agent) -> bool:

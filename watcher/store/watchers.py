@@ -1,13 +1,10 @@
-"""Each watcher's sign of life and standing problems, and small named notes that outlive a run."""
+"""Each watcher's sign of life, and small named notes that outlive a run."""
 
 import os
 import time
 from typing import NamedTuple
 
 from watcher.store.database import Database
-
-CONFIG_AWAY = "config away"
-"""The problem of a watcher that goes on with settings whose file is missing or empty."""
 
 
 class Heartbeat(NamedTuple):
@@ -61,27 +58,10 @@ def beat(db: Database, heartbeat: Heartbeat) -> None:
 
 def forget(db: Database, socket: str) -> None:
     db.execute("DELETE FROM watchers WHERE socket = ?", (socket,))
-    clear_problems(db, socket)
 
 
 def heartbeats(db: Database) -> dict[str, Heartbeat]:
     return {row[0]: Heartbeat(*row) for row in db.execute("SELECT * FROM watchers ORDER BY swept_at DESC")}
-
-
-def set_problem(db: Database, socket: str, name: str, text: str) -> None:
-    """Empty text clears it."""
-    if text:
-        db.execute("INSERT OR REPLACE INTO problems VALUES (?, ?, ?)", (socket, name, text))
-    else:
-        db.execute("DELETE FROM problems WHERE socket = ? AND name = ?", (socket, name))
-
-
-def clear_problems(db: Database, socket: str) -> None:
-    db.execute("DELETE FROM problems WHERE socket = ?", (socket,))
-
-
-def problems(db: Database, socket: str) -> dict[str, str]:
-    return dict(db.execute("SELECT name, text FROM problems WHERE socket = ? ORDER BY name", (socket,)))
 
 
 def write_note(db: Database, name: str, value: str) -> None:

@@ -4,13 +4,13 @@ import fcntl
 import os
 import secrets
 import termios
-import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from watcher.policy.inputs import Obstacle
 from watcher.tmux.client import Tmux, TmuxError
 
 SERVER_FORMAT = "#{pid}/#{start_time}"
@@ -36,10 +36,8 @@ class Pane(NamedTuple):
     session: str
 
     @property
-    def obstacle(self) -> str:
-        if self.in_mode:
-            return "the pane is in copy mode"
-        return "the pane's input is switched off" if self.input_off else ""
+    def obstacle(self) -> Obstacle | None:
+        return Obstacle.COPY_MODE if self.in_mode else Obstacle.INPUT_OFF if self.input_off else None
 
 
 @dataclass(frozen=True)
@@ -60,9 +58,9 @@ class Capture:
     shares_window: bool
 
 
-def printed_by(pane: Pane, first_capture: Capture | None) -> float:
+def printed_by(pane: Pane, first_capture: Capture | None, now: float) -> float:
     """The latest that a pane's screen can have been drawn. tmux times only whole windows, so at first ask the tty."""
-    latest = min(time.time(), pane.activity + 1)
+    latest = min(now, pane.activity + 1)
     if first_capture and first_capture.shares_window:
         with suppress(OSError):
             return min(latest, Path(first_capture.tty).stat().st_mtime + _TTY_CLOCK)

@@ -16,10 +16,10 @@ def background_tasks(live_config: LiveConfig, socket: str, *, web: bool) -> list
 
     return [
         BackgroundTask(
-            "Telegram bot",
+            "telegram",
             lambda c: c.telegram.token and not c.telegram.send_only and c.telegram,
             lambda: serve("frontends.telegram"),
         ),
-        BackgroundTask("dashboard", lambda c: (web or c.web.enabled) and c.web, lambda: serve("frontends.web")),
+        BackgroundTask("web", lambda c: (web or c.web.enabled) and c.web, lambda: serve("frontends.web")),
         BackgroundTask("jobs", lambda c: bool(c.jobs), lambda: serve("jobs")),
     ]

@@ -39,27 +39,29 @@ def explain(
 ) -> None:
     """Show how the watcher reads a screen, and what it would do."""
     from watcher.common.readings import read_screen
-    from watcher.common.times import format_moment
     from watcher.config.live import LiveConfig
     from watcher.operations.explain import explain as explain_reading
+    from watcher.wording import say
+    from watcher.wording.times import format_moment
 
-    live_config, moment, session, obstacle = LiveConfig(), _moment(now), "", ""
+    live_config, moment, session, obstacle = LiveConfig(), _moment(now), "", None
     if source == "-" or (Path(source).exists() and not Path(source).is_dir()):
         agent = agent or "claude"
         reading = read_screen(live_config.detector(agent), _read_file(source), moment)
     else:
         look = _find_pane(live_config, source, socket_name, socket_path)
-        agent, session, obstacle = agent or look.agent, look.pane.session, look.pane.obstacle
+        agent, session, obstacle = agent or look.agent, look.pane.session, look.observation.obstacle
         as_seen = agent == look.agent and now is None
         reading = (
             look.reading if as_seen or not agent else read_screen(live_config.detector(agent), look.capture, moment)
         )
     explanation = explain_reading(live_config.config, reading, moment, session, obstacle)
+    blocker, would = explanation.blocker and say(explanation.blocker), say(explanation.would, moment)
     reset_at = reading.reset_at.timestamp() if reading.reset_at else None
     if as_json:
-        verdict = {"state": reading.state, "reset_at": iso(reset_at), "can_type": explanation.can_type}
+        verdict = {"state": reading.state, "reset_at": iso(reset_at), "can_type": not blocker}
         details = {"agent": agent, "rule": reading.rule, "evidence": reading.evidence, "problems": reading.problems}
-        print_json(verdict | details | {"blocker": explanation.blocker or None, "would": explanation.would})
+        print_json(verdict | details | {"blocker": blocker, "would": would})
         return
     lines = {
         "agent": agent or "none in front",
@@ -67,8 +69,8 @@ def explain(
         "rule": reading.rule,
         "saw": reading.evidence,
         "resets": format_moment(reset_at, moment) if reset_at else "",
-        "can type": "yes" if explanation.can_type else f"no: {explanation.blocker}",
-        "next": explanation.would,
+        "can type": f"no: {blocker}" if blocker else "yes",
+        "next": would,
         "problems": "\n".join(reading.problems),
     }
     for label, text in lines.items():

@@ -13,9 +13,11 @@ import typer
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.text import count, shorten
-from watcher.common.times import format_clock, format_duration, parse_duration
+from watcher.common.times import parse_duration
 from watcher.frontends.cli.options import AsJson, OptionalTarget, iso, print_json, printable
 from watcher.frontends.cli.table import Table
+from watcher.wording import say
+from watcher.wording.times import format_clock, format_duration
 
 app = typer.Typer()
 
@@ -44,9 +46,12 @@ def history(
             wanted = {agent.id for agent in agents.matching(context, session)}
             entries = [entry for entry in recorded.entries(context, start) if entry.agent_id in wanted]
     if as_json:
-        same = ("session", "agent", "kind", "detail", "seconds")
         print_json(
-            [{"at": iso(e.at), **{n: getattr(e, n) for n in same}, "reset_at": iso(e.reset_at)} for e in entries]
+            [
+                {"at": iso(e.at), "session": e.session, "agent": e.agent, "kind": e.kind, "detail": say(e.detail)}
+                | {"seconds": e.seconds, "reset_at": iso(e.reset_at)}
+                for e in entries
+            ]
         )
         return
     if not entries:
@@ -55,7 +60,7 @@ def history(
     rows = Table("WHEN", "SESSION", "WHAT", "DETAIL")
     for entry in entries:
         waited = "" if entry.seconds is None else f"after {format_duration(entry.seconds)}: "
-        detail = waited + shorten(entry.detail, 300)
+        detail = waited + shorten(say(entry.detail), 300)
         rows.add_row(format_clock(entry.at, now), printable(entry.session), entry.kind, printable(detail))
     rows.show()
     stops = count(sum(entry.kind in _STOPS for entry in entries), "stop")

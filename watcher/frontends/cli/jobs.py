@@ -10,9 +10,9 @@ import typer
 
 from watcher.common.errors import UserError
 from watcher.common.text import sentence
-from watcher.common.times import format_moment
 from watcher.frontends.cli.options import AsJson, iso, print_json, printable
 from watcher.frontends.cli.table import Table
+from watcher.wording.times import format_moment
 
 app = typer.Typer()
 jobs_app = typer.Typer(help="Start work on a schedule, around usage limits.", no_args_is_help=True)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from watcher.common.times import format_clock, format_duration, format_moment
 from watcher.frontends.cli.options import (
     AsJson,
     SocketName,
@@ -17,6 +16,8 @@ from watcher.frontends.cli.options import (
     printable,
 )
 from watcher.frontends.cli.table import Table
+from watcher.wording import say
+from watcher.wording.times import format_clock, format_duration, format_moment
 
 if TYPE_CHECKING:
     from watcher.operations.agents import AgentStatus
@@ -71,7 +72,8 @@ def status(
 def _as_json(agent: "AgentStatus") -> dict[str, object]:
     same = ("session", "pane", "agent", "state", "why", "paused", "needs_user", "queued", "cwd", "socket")
     times = ("reset_at", "due_at", "since")
-    return {name: getattr(agent, name) for name in same} | {name: iso(getattr(agent, name)) for name in times}
+    fields = {name: getattr(agent, name) for name in same} | {"why": say(agent.why)}
+    return fields | {name: iso(getattr(agent, name)) for name in times}
 
 
 def _show_table(statuses: "list[AgentStatus]", now: float) -> None:

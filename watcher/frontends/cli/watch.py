@@ -1,4 +1,4 @@
-"""`watch`: puts the watcher and its companions together."""
+"""`watch`: puts the watcher and its background tasks together."""
 
 from typing import Annotated
 

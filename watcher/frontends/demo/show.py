@@ -25,6 +25,7 @@ from watcher.operations.context import Context, open_context
 from watcher.operations.control import wait_for
 from watcher.tmux import sessions
 from watcher.tmux.client import Tmux, TmuxError
+from watcher.wording import say
 
 Scripts = dict[str, tuple[str, list[dict[str, Any]]]]
 
@@ -136,7 +137,7 @@ async def _narrate(context: Context) -> None:
     cleanup = await until("cleanup", "asked for permission", lambda agent: agent.state is State.NEEDS_INPUT)
     await asyncio.sleep(0.5)  # the last alert prints first
     for agent, verdict in ((parser, "parser was resumed"), (cleanup, "cleanup still waits for you")):
-        keys = [entry.detail for entry in history.entries(context, 0, agent.session) if entry.kind == "keys"]
+        keys = [say(entry.detail) for entry in history.entries(context, 0, agent.session) if entry.kind == "keys"]
         look = await screens.look(context, agent)
         _say(f"{verdict}. Keys sent: {'; then '.join(keys) or 'none'}.")
         print("\n".join(f"  | {row[:70]}" for row in (look.excerpt(14) if look else "").split("\n")))

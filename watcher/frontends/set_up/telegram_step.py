@@ -10,12 +10,12 @@ from dataclasses import replace
 import typer
 
 from watcher.common.errors import UserError
-from watcher.common.times import format_duration
 from watcher.config.model import Telegram
 from watcher.frontends.set_up.choices import Flags, Known, clean_token
 from watcher.operations import pairing
 from watcher.operations.pairing import Chat
 from watcher.operations.trial_alert import telegram_notifier, try_one
+from watcher.wording.times import format_duration
 
 
 def check_enough_is_given(flags: Flags, known: Known) -> None:

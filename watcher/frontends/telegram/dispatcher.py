@@ -10,7 +10,6 @@ import structlog
 from watcher.common.errors import UserError
 from watcher.common.privacy import mask
 from watcher.common.text import count, shorten
-from watcher.common.times import format_duration
 from watcher.frontends.telegram import offers, steering
 from watcher.frontends.telegram.choosing import Call
 from watcher.frontends.telegram.commands import COMMANDS, obey
@@ -21,6 +20,7 @@ from watcher.frontends.telegram.threads import Threads
 from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations.context import Context
 from watcher.policy.actions import Choice
+from watcher.wording.times import format_duration
 
 log = structlog.get_logger(__name__)
 

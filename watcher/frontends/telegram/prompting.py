@@ -91,9 +91,9 @@ async def _submit(context: Context, mode: SendMode, text: str, agent: AgentStatu
 
 async def _offer_ways_out(context: Context, agent: AgentStatus, refusal: str) -> BotMessage:
     look = await screens.look(context, agent)
-    episode = (await about_screen(context, agent, look)).episode if look else None
+    incident = (await about_screen(context, agent, look)).incident if look else None
     ways = [
-        "• Dismiss it, which declines, and then say what to do." if episode is not None else "",
+        "• Dismiss it, which declines, and then say what to do." if incident is not None else "",
         f"• Store a prompt for later: /queue {agent.name} TEXT",
         "• Answer it in person, with the command below.",
     ]
@@ -101,6 +101,6 @@ async def _offer_ways_out(context: Context, agent: AgentStatus, refusal: str) ->
         "\n".join(filter(None, [refusal, *ways])),
         quote=look.reading.evidence if look else "",
         command=agent.attach,
-        buttons=(SHOW_SCREEN,) if episode is None else (SHOW_SCREEN, DISMISS),
-        about=About(agent.id, episode, dialog=True),
+        buttons=(SHOW_SCREEN,) if incident is None else (SHOW_SCREEN, DISMISS),
+        about=About(agent.id, incident, dialog=True),
     )

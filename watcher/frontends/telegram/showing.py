@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from detectors import Blocker, Escape
 from notifiers import Button
 from watcher.common.text import shorten
-from watcher.common.times import format_duration, format_moment
 from watcher.frontends.telegram.choosing import Call, choose, labels
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.threads import About
@@ -15,6 +14,7 @@ from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
 from watcher.operations.screens import Look
 from watcher.policy.actions import Choice
+from watcher.wording.times import format_duration, format_moment
 
 SHOW_SCREEN = Button("Show screen", Choice.SCREEN)
 DISMISS = Button("Dismiss", Choice.DISMISS)
@@ -61,13 +61,13 @@ async def screen_of(context: Context, agent: AgentStatus) -> BotMessage:
         title=f"{agent.name}: {look.reading.state}",
         quote=look.excerpt() or "(the screen is empty)",
         command=agent.attach if about.dialog else "",
-        buttons=() if about.episode is None else (DISMISS,),
+        buttons=() if about.incident is None else (DISMISS,),
         about=about,
     )
 
 
 async def about_screen(context: Context, agent: AgentStatus, look: Look) -> About:
-    """It has an episode only if the screen shows a dialog that can be dismissed."""
+    """It has an incident only if the screen shows a dialog that can be dismissed."""
     reading = look.reading
-    episode = await control.episode_of(context, agent, reading) if reading.escape is Escape.DECLINES else None
-    return About(agent.id, episode, dialog=reading.blocker is Blocker.DIALOG)
+    incident = await control.incident_of(context, agent, reading) if reading.escape is Escape.DECLINES else None
+    return About(agent.id, incident, dialog=reading.blocker is Blocker.DIALOG)

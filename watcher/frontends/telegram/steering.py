@@ -46,8 +46,8 @@ async def resume(call: Call, argument: str) -> list[BotMessage]:
     return await choose(call, name, "Resume which agent?", act, or_all=True)
 
 
-async def _ask(call: Call, what: Ask, agent: AgentStatus, episode: int | None = None) -> BotMessage:
-    answer = await control.ask(call.context, agent, what, episode)
+async def _ask(call: Call, what: Ask, agent: AgentStatus, incident: int | None = None) -> BotMessage:
+    answer = await control.ask(call.context, agent, what, incident)
     return BotMessage(f"{agent.name}: {answer.text}", about=About(agent.id))
 
 
@@ -56,20 +56,20 @@ async def press(call: Call, data: str) -> list[BotMessage]:
         return [BotMessage("Nothing was done: that button is too old, or belongs to another machine.")]
     if data == Choice.SCREEN:
         return await showing.screen(call, "")
-    # With no episode, the watcher would act on whatever is open now.
-    episodes = {each.agent_id: each.episode for each in call.about if each.episode is not None and not each.passed}
-    if not episodes:
+    # With no incident, the watcher would act on whatever is open now.
+    incidents = {each.agent_id: each.incident for each in call.about if each.incident is not None and not each.passed}
+    if not incidents:
         return [BotMessage(_PASSED, about=call.about[0] if len(call.about) == 1 else None)]
     what, question = _BUTTONS[data]
 
     async def act(agent: AgentStatus) -> BotMessage:
         if what is not Ask.DISMISS:
-            return await _ask(call, what, agent, episodes[agent.id])
-        answer = await control.dismiss(call.context, agent, episodes[agent.id])
+            return await _ask(call, what, agent, incidents[agent.id])
+        answer = await control.dismiss(call.context, agent, incidents[agent.id])
         text = "Dismissed, which declines. Reply to say what it should do instead." if answer.done else answer.text
         return BotMessage(f"{agent.name}: {text}", about=About(agent.id, dialog=True))
 
-    standing = [about for about in call.about if about.agent_id in episodes]
+    standing = [about for about in call.about if about.agent_id in incidents]
     return await choose(replace(call, about=standing), "", question, act, or_all=True)
 
 

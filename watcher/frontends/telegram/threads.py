@@ -14,7 +14,7 @@ _RECORDED_WITHIN = 1.5
 @dataclass(frozen=True)
 class About:
     agent_id: int
-    episode: int | None = None
+    incident: int | None = None
     """The dialog or stop that the message showed."""
     dialog: bool = False
     """A reply may be meant for a dialog, so it goes at once or not at all."""
@@ -43,7 +43,7 @@ class Threads:
         if (fields := self._read().get(str(message_id))) is not None:
             return [About(fields[0], fields[1], bool(fields[2]))] if fields else []
         subjects = alerts.subjects_of(self._context, message_id)
-        return [About(s.agent_id, s.episode, s.event is Event.INPUT, s.passed) for s in subjects] or None
+        return [About(s.agent_id, s.incident, s.event is Event.INPUT, s.passed) for s in subjects] or None
 
     def _note(self) -> str:
         # Each chat numbers its messages from the start.

@@ -12,6 +12,7 @@ from watcher.operations.agents import AgentStatus
 from watcher.operations.context import Context
 from watcher.operations.screens import Glimpse
 from watcher.policy.actions import PromptStatus
+from watcher.wording import say
 
 View = dict[str, object]
 
@@ -28,6 +29,7 @@ def overview(context: Context, statuses: list[AgentStatus]) -> View:
 def _agent(context: Context, status: AgentStatus) -> View:
     waiting = queue.waiting(context, status) if status.queued else []
     return asdict(status) | {
+        "why": say(status.why),
         "cwd": _from_home(status.cwd),
         "queue": [
             {
@@ -63,7 +65,7 @@ def past_day(context: Context, statuses: list[AgentStatus]) -> View:
                 for span in timeline.get(status.id, ())
             ],
             "events": [
-                {"at": entry.at, "kind": entry.kind, "detail": shorten(entry.detail, _QUOTE_LENGTH)}
+                {"at": entry.at, "kind": entry.kind, "detail": shorten(say(entry.detail), _QUOTE_LENGTH)}
                 for entry in [entry for entry in entries if entry.agent_id == status.id][-_EVENTS_PER_AGENT:]
             ],
         }

@@ -1,0 +1,94 @@
+"""Decide and store: asks the policy about an agent, and journals all that it decided but the keys."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import structlog
+
+from detectors import State
+from watcher.alerts.outbox import Outbox
+from watcher.common.phrases import scrubbed
+from watcher.common.readings import quotable
+from watcher.common.times import Clock
+from watcher.config.live import LiveConfig
+from watcher.loop.actor import describe
+from watcher.loop.inboxes import Inboxes
+from watcher.loop.roster import Roster
+from watcher.loop.tracked import Tracked
+from watcher.observe.merge import identified, merge
+from watcher.policy.actions import Action, Alert, MarkPrompt, Note, Press, Reply, Resolve, Restart
+from watcher.policy.decide import decide
+from watcher.policy.inputs import Obstacle
+from watcher.store import events, requests
+from watcher.store.agents import Agent
+from watcher.store.database import Journal
+from watcher.tmux.client import attach_command
+from watcher.wording import say
+
+log = structlog.get_logger(__name__)
+
+_READ_AGAIN = 5
+
+
+class Decider:
+    def __init__(
+        self, roster: Roster, inboxes: Inboxes, journal: Journal, outbox: Outbox, live_config: LiveConfig, clock: Clock
+    ) -> None:
+        self._roster = roster
+        self._inboxes = inboxes
+        self._journal = journal
+        self._outbox = outbox
+        self._live_config = live_config
+        self._clock = clock
+
+    def decide(self, tracked: Tracked) -> list[Press | Restart]:
+        """Returns what is to be done once the journal has been flushed."""
+        now, agent = self._clock(), identified(tracked.agent, tracked.facts)
+        own = {Obstacle.STATE_UNWRITABLE: self._journal.problem, Obstacle.DRY_RUN: tracked.dry_run_told}
+        observation = merge(tracked.facts, tracked.agent, [obstacle for obstacle, stands in own.items() if stands])
+        settings = self._live_config.config.settings_for(agent.session)
+        decision = decide(agent.memory, observation, self._inboxes.open(tracked, now), now, settings)
+        memory, reading, wake_at = decision.memory, observation.reading, decision.wake_at
+        for request in tracked.requests:
+            self._journal.add(partial(requests.take, request_id=request.id))
+        evidence = memory.stop.evidence if memory.stop and memory.state is not State.NEEDS_INPUT else reading.evidence
+        agent = replace(agent, memory=memory, evidence="" if memory.state is State.WORKING else evidence)
+        self._roster.update(tracked, agent)
+        if memory.state is not tracked.decided_state:
+            log.info(memory.state.value, session=agent.name, why=say(memory.why), rule=reading.rule)
+            self._roster.record(agent, now, Note(events.STATE, memory.state))
+        # A rule may have timed out only because the machine was busy.
+        tracked.decided(min(wake_at or math.inf, now + _READ_AGAIN) if reading.problems else wake_at)
+        for action in decision.actions:
+            self._store(agent, action, now)
+        return [action for action in decision.actions if isinstance(action, Press | Restart)]
+
+    def _store(self, agent: Agent, action: Action, now: float) -> None:
+        match action:
+            case Alert():
+                log.info("alert", session=agent.name, kind=action.event.value, text=say(action.headline))
+                self._outbox.post(addressed(action, agent))
+            case Resolve():
+                self._outbox.resolve(agent.cause(action.incident), action.outcome)
+            case Note():
+                self._roster.record(agent, now, action)
+            case Reply():
+                self._journal.add(partial(requests.answer, reply=action))
+            case MarkPrompt():
+                self._inboxes.mark(action)
+            case Press():
+                self._roster.record(agent, now, Note(events.KEYS, describe(action)))
+
+
+def addressed(alert: Alert, agent: Agent) -> Alert:
+    """With whose it is, and a quote that is fit to leave the machine."""
+    return replace(
+        alert,
+        quote=scrubbed(alert.quote, quotable),
+        name=agent.name,
+        session=agent.session,
+        agent_id=agent.id,
+        command=attach_command(agent.socket, agent.target) if alert.in_person else "",
+        cause="" if alert.incident is None else agent.cause(alert.incident),
+    )

@@ -1,0 +1,100 @@
+"""Observe: look at the panes that changed and the agents that are due, and match what is found to the roster."""
+
+from dataclasses import replace
+
+import structlog
+
+from watcher.common.tasks import monotonic
+from watcher.common.times import Clock
+from watcher.config.live import LiveConfig
+from watcher.loop.roster import Roster
+from watcher.loop.tracked import Tracked
+from watcher.observe.changes import Changes
+from watcher.observe.facts import Facts
+from watcher.observe.gather import Gatherer, Subject
+from watcher.observe.sources import Sources
+from watcher.store.agents import Agent
+from watcher.tmux.panes import Pane
+
+log = structlog.get_logger(__name__)
+
+_BATCH = 50
+
+
+class Sweeper:
+    def __init__(self, sources: Sources, roster: Roster, live_config: LiveConfig, clock: Clock) -> None:
+        self.changes = Changes(sources)
+        self._sources = sources
+        self._roster = roster
+        self._live_config = live_config
+        self._clock = clock
+
+    async def sweep(self, budget: float) -> list[Tracked]:
+        """The agents that have something new to decide on. Panes not reached in `budget` seconds go first next time."""
+        started, deadline = self._clock(), monotonic() + budget
+        # Noted before the look, which is too early for keys that land while it is under way.
+        busy = {tracked for tracked in self._roster if tracked.busy}
+        due = {tracked: None for tracked in self._roster if tracked.due(started)}
+        named = {session.name for session in self._live_config.config.sessions}
+        await self._poll(named)
+        listing, had_seen_all = self.changes.listing, self.changes.has_seen_all
+        gatherer = Gatherer(self._sources, self._live_config, listing, self._clock)
+        waiting = self.changes.waiting(first=(tracked.agent.pane for tracked in due if self._has_pane(tracked)))
+        news: list[Tracked] = []
+        reached = 0
+        while reached < len(waiting) and (not reached or monotonic() < deadline):
+            subjects = []
+            for pane in (listing.panes[pane_id] for pane_id in waiting[reached : reached + _BATCH]):
+                tracked = self._roster.in_pane(listing.server, pane.id)
+                if tracked and tracked not in busy:
+                    subjects.append(Subject(pane, tracked.agent, tracked.facts, afresh=tracked in due))
+                elif tracked is None and (not named or pane.session in named):
+                    subjects.append(Subject(pane))
+            for subject, facts in await gatherer.gather(subjects):
+                tracked = self._place(subject.pane, facts)
+                if tracked and (subject.afresh or facts.is_news_after(subject.earlier)):
+                    news.append(tracked)
+            reached += _BATCH
+        for tracked in due:
+            if not self._has_pane(tracked):
+                tracked.see(gatherer.without_pane(tracked.agent))
+                news.append(tracked)
+        self.changes.looked_at(waiting[:reached], waiting[reached:], started)
+        # An agent's name depends on the others in its session, so they must all have been found.
+        if self.changes.has_seen_all and (not had_seen_all or any(map(_came_or_went, news))):
+            self._roster.rename()
+        return news
+
+    async def _poll(self, named: set[str]) -> None:
+        processes = (tracked.facts.process for tracked in self._roster)
+        if await self.changes.poll(named, agents_live=(process.alive() for process in processes if process)):
+            for tracked in self._roster:
+                if not self._has_pane(tracked):
+                    tracked.wake()
+
+    def _has_pane(self, tracked: Tracked) -> bool:
+        listing = self.changes.listing
+        return tracked.agent.server == listing.server and tracked.agent.pane in listing.panes
+
+    def _place(self, pane: Pane, facts: Facts) -> Tracked | None:
+        """Give the facts to the pane's agent, which may be new to us."""
+        listing, process = self.changes.listing, facts.process
+        tracked = self._roster.in_pane(listing.server, pane.id)
+        if tracked is None and process:
+            found = Agent(self._roster.socket, listing.server, pane.id, pane.session, process.detector.name, facts.cwd)
+            live = {(listing.server, pane_id) for pane_id in listing.panes}
+            tracked = self._roster.admit(found, self._roster.predecessor(found.session, found.kind, found.cwd, live))
+        if tracked is None:
+            return None
+        if process and (tracked.facts.process is None or tracked.facts.process.identity != process.identity):
+            log.info("watching", session=pane.session, pane=pane.id, agent=process.detector.name)
+        tracked.see(facts)
+        if tracked.agent.session != pane.session:
+            self._roster.update(tracked, replace(tracked.agent, session=pane.session))
+            self._roster.rename()
+        return tracked
+
+
+def _came_or_went(tracked: Tracked) -> bool:
+    pane, process = tracked.facts.pane, tracked.facts.process
+    return pane is None or (process is not None and process.identity != tracked.agent.process)

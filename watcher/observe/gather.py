@@ -1,0 +1,128 @@
+"""Asks each source about some panes, and does no work again for what has not changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from detectors import Newest, State
+from watcher.common.readings import read_screen
+from watcher.common.times import Clock
+from watcher.config.live import LiveConfig
+from watcher.observe import departures
+from watcher.observe.facts import Facts, ScreenFacts
+from watcher.observe.processes import AgentProcess
+from watcher.observe.sources import Sources
+from watcher.store.agents import Agent
+from watcher.tmux.panes import Capture, Listing, Pane, printed_by
+
+# The newest event has scrolled off, or only its tail shows and reads as a stop that waiting cannot fix.
+_MAY_BE_CUT_OFF = {(State.IDLE, Newest.HIDDEN), (State.NEEDS_INPUT, Newest.STOP)}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A pane to look at, and what is known of it already."""
+
+    pane: Pane
+    agent: Agent | None = None
+    earlier: Facts = Facts()  # noqa: RUF009 (it is frozen)
+    afresh: bool = False
+    """Read it even if it has not changed, or holds no agent."""
+
+
+@dataclass(frozen=True)
+class _Occupant:
+    process: AgentProcess | None
+    in_front: bool = False
+    just_found: bool = False
+
+
+class Gatherer:
+    """For one look: it keeps the process table of its moment."""
+
+    def __init__(self, sources: Sources, live_config: LiveConfig, listing: Listing, clock: Clock) -> None:
+        self._sources = sources
+        self._live_config = live_config
+        self._listing = listing
+        self._clock = clock
+        self._table = sources.processes()
+
+    async def gather(self, subjects: Sequence[Subject]) -> list[tuple[Subject, Facts]]:
+        """Panes that are of no interest, or that have just gone, are left out."""
+        found = [(subject, self._occupant(subject)) for subject in subjects]
+        found = [
+            (subject, occupant) for subject, occupant in found if occupant.process or subject.agent or subject.afresh
+        ]
+        if any(_has_just_died(subject) for subject, _ in found):
+            await self._sources.panes.collect_exit_statuses()
+        captures = await self._sources.panes.capture([subject.pane.id for subject, _ in found])
+        return [
+            (subject, await self._facts(subject, occupant, captures[subject.pane.id]))
+            for subject, occupant in found
+            if subject.pane.id in captures
+        ]
+
+    def without_pane(self, agent: Agent) -> Facts:
+        departure = departures.with_pane(agent, self._table, self._sources.records)
+        return Facts(self._clock(), departure=departure)
+
+    def _occupant(self, subject: Subject) -> _Occupant:
+        pane, earlier, detectors = subject.pane, subject.earlier, self._live_config.registry.detectors
+        if pane.dead:
+            return _Occupant(None)
+        known = earlier.process and earlier.process.read_by(detectors)
+        if known and earlier.pane and earlier.pane.pid == pane.pid and known.in_front(self._table):
+            return _Occupant(known, in_front=True)
+        if process := self._table.find_agent(pane.pid, detectors.values()):
+            return _Occupant(process, process.in_front(self._table), just_found=True)
+        return _Occupant(known)
+
+    async def _facts(self, subject: Subject, occupant: _Occupant, capture: Capture) -> Facts:
+        pane, agent, earlier, process = subject.pane, subject.agent, subject.earlier, occupant.process
+        typing = agent is not None and agent.memory.keys.keystroke is not None
+        facts = Facts(
+            self._clock(),
+            pane,
+            capture.text,
+            self._listing.last_keys.get(pane.id),
+            typing and self._sources.panes.has_unread_input(capture.tty),
+            process,
+            process.cwd() if process and occupant.just_found else earlier.cwd,
+        )
+        if process is None or not occupant.in_front:
+            departure = departures.from_pane(agent, pane, capture, process, self._table, self._sources.records)
+            return replace(facts, departure=departure, process=process if departures.is_suspended(departure) else None)
+        screen = await self._screen(subject, process, capture, just_found=occupant.just_found)
+        conversation = None if occupant.just_found else earlier.conversation
+        if subject.afresh or _scene(screen) != _scene(earlier.screen):
+            conversation = self._sources.records.find(process) or conversation
+        return replace(facts, screen=screen, conversation=conversation)
+
+    async def _screen(
+        self, subject: Subject, process: AgentProcess, capture: Capture, *, just_found: bool
+    ) -> ScreenFacts:
+        pane, earlier, now = subject.pane, subject.earlier, self._clock()
+        last = earlier.screen
+        followed = not just_found and last and earlier.pane and earlier.pane.obstacle is pane.obstacle
+        if last and followed and capture.text == earlier.capture:
+            if not subject.afresh:
+                return last
+            printed = min(last.printed_by, now)
+        else:
+            # A banner is no newer than the pane's last output, which may be hours old when we first see it.
+            printed = printed_by(pane, None if followed else capture, now)
+        reading, history = read_screen(process.detector, capture.text, printed), 0
+        lines = self._live_config.config.watch.capture_lines
+        if (reading.state, reading.newest) in _MAY_BE_CUT_OFF and capture.has_history and lines:
+            longer = (await self._sources.panes.capture([pane.id], lines)).get(pane.id, capture)
+            reading, history = read_screen(process.detector, longer.text, printed), lines
+        still_since = last.progress_at if last and last.reading.progress == reading.progress else None
+        return ScreenFacts(reading, history, printed, (still_since or now) if reading.state is State.WORKING else None)
+
+
+def _has_just_died(subject: Subject) -> bool:
+    departure = subject.earlier.departure
+    return subject.pane.dead and (departure is None or departure.crashed_run != subject.pane.pid)
+
+
+def _scene(screen: ScreenFacts | None) -> tuple[State, Newest] | None:
+    return (screen.reading.state, screen.reading.newest) if screen else None

@@ -1,0 +1,26 @@
+"""What stands around any alert: its title, times and buttons, and the summary that replaces a backlog."""
+
+from watcher.wording.table import Table
+
+SENTENCES: Table = {
+    "sentence": "{clause:sentence}",
+    "title": "{who} on {host}: {headline}",
+    "names_and_more": "{names} and {n} more",
+    "late": "This was at {at:clock}.",
+    "reset.coming": "Resets at {at:moment}.",
+    "reset.past": "It reset at {at:moment}.",
+    "due_at.first_try": "First try at {at:clock}.",
+    "due_at.one": "Resuming at {at:clock}.",
+    "due_at.several": "Resuming one after another at {at:clock}.",
+    "due_now.first_try": "First try now.",
+    "due_now.one": "Resuming now.",
+    "due_now.several": "Resuming one after another now.",
+    "button.screen": "Show screen",
+    "button.resume_now": "Resume now",
+    "button.decline": "Don't resume",
+    "button.dismiss": "Dismiss",
+    "summary": ("{n} alert waited", "{n} alerts waited"),
+    "summary.repeats": "{line} (and {n} like it before)",
+    "summary.earlier": "… and {n} earlier ones.",
+    "summary.details": "`panesitter history` has the details.",
+}

@@ -1,0 +1,5 @@
+"""Jobs and their runs."""
+
+from watcher.wording.table import Table
+
+SENTENCES: Table = {}

@@ -1,0 +1,5 @@
+"""The dashboard."""
+
+from watcher.wording.table import Table
+
+SENTENCES: Table = {}

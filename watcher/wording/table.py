@@ -1,0 +1,3 @@
+"""The shape of a table of sentences."""
+
+Table = dict[str, str | tuple[str, str]]
