@@ -19,8 +19,9 @@ from contextlib import ExitStack, redirect_stdout
 from benchmarks.scratch import scratch
 from tests.support.waiting import until
 from tests.support.world import World
-from watcher.operations import agents, control, queue
-from watcher.operations.context import open_context
+from watcher.context import open_context
+from watcher.operations import control, queue
+from watcher.store import statuses as agents
 
 AGENTS = 4
 SHAPES = ("{}", "{}\nand a second line", "{} " + "in a wrapped row " * 12, "{} " + "folded into a chip " * 60)
@@ -36,14 +37,14 @@ class Trial:
             puppet.script(*({"answer": f"Answer {number}.", "work": 0.2} for number in range(2000)))
 
     def top_up(self):
-        for agent in agents.list_agents(self.context):
+        for agent in agents.list_agents(self.context.db, self.context.socket):
             for _ in range(3 - agent.queued):
                 texts = self.queued[agent.name]
                 texts.append(self.random.choice(SHAPES).format(f"prompt {len(texts)}.").strip())
                 queue.enqueue(self.context, agent, texts[-1], "trial")
 
     def settle_doubts(self):
-        for agent in agents.list_agents(self.context):
+        for agent in agents.list_agents(self.context.db, self.context.socket):
             puppet = self.puppets[agent.name]
             for number in agent.prompts_in_doubt:
                 arrived = queue.get(self.context, number).text in puppet.prompts
@@ -71,7 +72,13 @@ class Trial:
 
     def drain(self):
         self.world.start_watcher()
-        until(lambda: self.settle_doubts() or not any(each.queued for each in agents.list_agents(self.context)), 120)
+        until(
+            lambda: (
+                self.settle_doubts()
+                or not any(each.queued for each in agents.list_agents(self.context.db, self.context.socket))
+            ),
+            120,
+        )
 
     def faults(self):
         found = Counter({"lost": 0, "doubled": 0, "out of order": 0, "garbled": 0})

@@ -2,7 +2,7 @@ import pytest
 import tzlocal
 
 from tests.jobs.support import Bench, FakeClaude
-from watcher.operations.context import open_context
+from watcher.context import open_context
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 from tests.jobs.support import wall
 from tests.support.waiting import eventually
 from watcher.jobs import runner, sessions
-from watcher.operations import health, jobs
+from watcher.operations import jobs
 from watcher.policy.actions import PromptStatus
 from watcher.store import jobs as stored
-from watcher.store import prompts
+from watcher.store import prompts, watchers
 
 JOB = {"session": "work", "timeout": "200ms"}
 
@@ -23,7 +23,7 @@ def session(world, monkeypatch):
     watcher = world.watch()
     world.wait_for_status("work", state="idle")
     watcher.stop()
-    monkeypatch.setattr(health, "is_watched", lambda *_: True)
+    monkeypatch.setattr(watchers, "is_watched", lambda *_: True)
     monkeypatch.setattr(sessions, "_LOOK", 0.02)
 
 
@@ -63,7 +63,7 @@ async def test_a_run_that_cannot_wait_leaves_the_prompt_and_the_next_takes_it_ov
     )
     await eventually(lambda: said)
     with monkeypatch.context() as stopped:
-        stopped.setattr(health, "is_watched", lambda *_: False)
+        stopped.setattr(watchers, "is_watched", lambda *_: False)
         assert (await running).status == "unknown"
     assert len(said) == 1 and "may not have reached" in said[0]
 

@@ -6,9 +6,9 @@ import time
 from tests.jobs.support import alive, make_repository, wall
 from tests.support.waiting import until
 from tests.support.world import limit
+from watcher.context import open_context
 from watcher.jobs import worktrees
 from watcher.operations import jobs
-from watcher.operations.context import open_context
 
 SOON = {"name": "job", "when": "in 1 second", "prompt": "Look around."}
 

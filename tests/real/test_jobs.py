@@ -15,8 +15,8 @@ from tests.jobs.support import alive, branches, git, make_repository
 from tests.real.installs import CLAUDE, CODEX, GEMINI, OLD_CLAUDE
 from tests.support.waiting import until
 from watcher.config.live import LiveConfig
+from watcher.context import Context
 from watcher.operations import jobs
-from watcher.operations.context import Context
 from watcher.store.opening import open_database
 
 pytestmark = [pytest.mark.real, pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE], ids=str)]

@@ -13,7 +13,7 @@ from tests.support.receiver import Receiver
 from tests.support.waiting import until
 from watcher import __version__
 from watcher.common import paths
-from watcher.operations.context import open_context
+from watcher.context import open_context
 from watcher.store import problems, watchers
 from watcher.tmux import keyboard
 from watcher.tmux.client import socket_path

@@ -6,8 +6,8 @@ import pytest
 
 from tests.set_up.conftest import add_program, telegram_table, write_config
 from watcher import __version__
+from watcher.context import open_context
 from watcher.operations import service
-from watcher.operations.context import open_context
 from watcher.service.systemd import Systemd
 from watcher.store import watchers
 from watcher.tmux.client import socket_path

@@ -19,8 +19,8 @@ import tomlkit
 from tests.support.forked import Forked
 from tests.support.waiting import until
 from watcher.common import paths
-from watcher.operations import agents
-from watcher.operations.context import open_context
+from watcher.context import open_context
+from watcher.store import statuses as agents
 from watcher.tmux.client import socket_path
 from watcher.wording import say
 
@@ -129,7 +129,7 @@ class World:
 
     def statuses(self):
         with open_context() as context:
-            return [replace(status, why=say(status.why)) for status in agents.list_agents(context)]
+            return [replace(status, why=say(status.why)) for status in agents.list_agents(context.db, context.socket)]
 
     def wait_for_status(self, name, **wanted):
         """The agent's status, once its fields have these values."""

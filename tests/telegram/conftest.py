@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from tests.support.waiting import until
+from watcher.context import open_context
 from watcher.frontends.telegram.serve import serve
-from watcher.operations.context import open_context
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 
 from tests.support.receiver import PROXY_PAGE
 from tests.support.waiting import until
+from watcher.context import open_context
 from watcher.frontends.telegram import commands, dispatcher, polling, replier
 from watcher.operations import health
-from watcher.operations.context import open_context
-from watcher.store import problems
+from watcher.store import problems as stored_problems
 from watcher.wording import say
 
 

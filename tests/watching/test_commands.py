@@ -13,10 +13,10 @@ from tests.detectors.samples import FOLDER
 from tests.support.receiver import Receiver
 from tests.support.world import limit
 from watcher.common import paths
+from watcher.context import open_context
 from watcher.frontends.cli.table import Table
 from watcher.frontends.status_line import status_line
 from watcher.operations import health
-from watcher.operations.context import open_context
 from watcher.store import watchers
 
 SCREEN = FOLDER / "claude_limit_5h_native_wait_berlin.ansi"

@@ -12,7 +12,7 @@ from tests.support.waiting import until
 from tests.support.world import limit
 from watcher.common import paths
 from watcher.common.times import DAY
-from watcher.operations.context import open_context
+from watcher.context import open_context
 from watcher.store import agents, unwatched
 
 

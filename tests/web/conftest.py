@@ -7,8 +7,8 @@ import pytest
 from tests.support.waiting import eventually
 from tests.web.visitor import free_port, visiting
 from watcher.config.live import LiveConfig
+from watcher.context import open_context
 from watcher.frontends.web.serve import serve
-from watcher.operations.context import open_context
 
 
 @pytest.fixture

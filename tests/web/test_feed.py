@@ -11,11 +11,12 @@ from tests.support.waiting import eventually
 from tests.web.visitor import UPGRADE
 from watcher.frontends.web import feed, viewer, views
 from watcher.frontends.web.auth import KEY_HEADER
-from watcher.operations import agents, queue, screens
+from watcher.operations import queue, screens
 from watcher.policy.actions import PromptStatus
 from watcher.store import agents as stored
 from watcher.store import events, prompts
 from watcher.store import jobs as stored_jobs
+from watcher.store import statuses as agents
 from watcher.tmux import panes
 from watcher.tmux.client import Tmux
 
@@ -30,7 +31,7 @@ def quick_rounds(monkeypatch):
 def rounds(monkeypatch):
     """Grows by one with each round of the feed."""
     made, list_agents = [], agents.list_agents
-    monkeypatch.setattr(agents, "list_agents", lambda context: made.append(1) or list_agents(context))
+    monkeypatch.setattr(agents, "list_agents", lambda *given: made.append(1) or list_agents(*given))
     return made
 
 
@@ -84,7 +85,7 @@ async def test_only_shown_panes_are_looked_at_and_nothing_with_no_browser(world,
 
 
 async def test_a_still_pane_is_not_captured_again(world, context):
-    agent = agents.by_id(context, (await pane(world, context, "first")).id)
+    agent = agents.by_id(context.db, (await pane(world, context, "first")).id)
     taken = await screens.glimpse(context, agent)
     async with asyncio.timeout(10):
         while (again := await screens.glimpse(context, agent, taken)) is not taken:
@@ -136,7 +137,7 @@ def test_a_prompt_in_doubt_is_told_from_those_that_are_only_held(context, monkey
     ids = [prompts.add(context.db, agent.id, text, "cli", 0) for text in ("first", "second", "third")]
     prompts.mark(context.db, ids[0], PromptStatus.UNSURE)
     monkeypatch.setattr(queue, "waiting", lambda *_: [prompts.get(context.db, each) for each in ids])
-    status = replace(agents.by_id(context, agent.id), held_prompts=tuple(ids[:2]))
+    status = replace(agents.by_id(context.db, agent.id), held_prompts=tuple(ids[:2]))
     [shown] = views.overview(context, [status])["agents"]
     assert [prompt["status"] for prompt in shown["queue"]] == ["unsure", "held", "queued"]
 

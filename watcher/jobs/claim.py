@@ -8,9 +8,9 @@ from random import Random
 from filelock import BaseFileLock
 
 from watcher.config.jobs import JobConfig
+from watcher.context import Context
 from watcher.jobs.children import Identity
 from watcher.operations import jobs
-from watcher.operations.context import Context
 from watcher.policy.schedules import pool
 from watcher.store import jobs as stored
 from watcher.store.database import transaction

@@ -18,8 +18,8 @@ from watcher.common.errors import UserError
 from watcher.config.edit import rewrite_config
 from watcher.config.jobs import JobConfig
 from watcher.config.load import parse_config
+from watcher.context import Context
 from watcher.operations import jobs
-from watcher.operations.context import Context
 from watcher.policy.schedules.kinds import After, OnDay
 from watcher.policy.schedules.phrases import spell_out
 from watcher.store import jobs as stored

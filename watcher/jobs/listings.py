@@ -6,9 +6,9 @@ from watcher.common.errors import UserError
 from watcher.common.privacy import redact
 from watcher.common.text import count, sentence, shorten
 from watcher.config.jobs import JobConfig
+from watcher.context import Context
 from watcher.jobs import worktrees
 from watcher.operations import health, jobs
-from watcher.operations.context import Context
 from watcher.operations.jobs import JobRun
 from watcher.store import jobs as stored
 from watcher.wording.times import format_clock, format_duration

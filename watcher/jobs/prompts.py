@@ -4,8 +4,8 @@ import asyncio
 from pathlib import Path
 
 from watcher.common.errors import UserError
+from watcher.config.prompts import vetted
 from watcher.jobs.claim import Claim
-from watcher.operations import queue
 
 _MOST_BYTES = 1_000_000
 
@@ -17,7 +17,7 @@ async def prompt_of(claim: Claim) -> str:
     text = await asyncio.to_thread(_read, job.prompt_file)
     try:
         # The config names the file but does not hold its text, so it may not carry commands into a session.
-        return queue.vetted(claim.context, text) if job.session else text
+        return vetted(claim.context.config, text) if job.session else text
     except UserError as error:
         raise UserError(f"the prompt file {job.prompt_file} is refused: {error}") from None
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from watcher.common.excerpts import head
 from watcher.common.privacy import redact
+from watcher.context import Context
 from watcher.jobs import kept_files, worktrees
 from watcher.jobs.claim import Claim, RunResult
-from watcher.operations import alerts, health, jobs
-from watcher.operations.context import Context
+from watcher.operations import health, jobs
 from watcher.policy.actions import Event
 from watcher.policy.schedules.timing import retry_at
+from watcher.store import deliveries
 from watcher.store import jobs as stored
 from watcher.store.database import transaction
 from watcher.store.jobs import Deferral, Run, Status
@@ -35,7 +36,7 @@ def finish(claim: Claim, outcome: RunResult, now: float) -> None:
         run.detail = redact("\n".join(filter(None, [outcome.detail, _defer(claim, now), _kept(run)])))
         claim.save()
         if headline := _headline(claim, now):
-            alerts.notify(context, Event.JOB, run.job, headline, run.detail, _quote(claim))
+            deliveries.notify(context.db, Event.JOB, run.job, headline, run.detail, _quote(claim))
 
 
 def write_off(context: Context, run: Run) -> None:
@@ -44,7 +45,7 @@ def write_off(context: Context, run: Run) -> None:
     run.status, run.child, run.detail = Status.INTERRUPTED, None, f"{told}\n{_kept(run)}".strip()
     with transaction(context.db):
         stored.save_run(context.db, run, stored.answer(context.db, run.id))
-        alerts.notify(context, Event.JOB, run.job, _HEADLINES[run.status], run.detail)
+        deliveries.notify(context.db, Event.JOB, run.job, _HEADLINES[run.status], run.detail)
 
 
 def _status(claim: Claim, outcome: RunResult) -> Status:

@@ -13,11 +13,11 @@ from watcher.common.errors import UserError
 from watcher.common.excerpts import head
 from watcher.common.text import shorten
 from watcher.config.jobs import JobConfig
+from watcher.context import Context
 from watcher.jobs import headless, landing, results, sessions, worktrees
 from watcher.jobs.children import end_orphan
 from watcher.jobs.claim import Claim, RunResult, claim, lock_job, unfinished
 from watcher.jobs.prompts import prompt_of
-from watcher.operations.context import Context
 from watcher.store.jobs import Run, Status
 from watcher.store.prompts import withdraw
 

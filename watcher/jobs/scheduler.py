@@ -6,10 +6,10 @@ from functools import partial
 
 from watcher.common.times import MINUTE
 from watcher.config.jobs import JobConfig
+from watcher.context import Context
 from watcher.jobs import sessions
 from watcher.jobs.claim import Claim, claim, lock_job, unfinished
 from watcher.operations import jobs
-from watcher.operations.context import Context
 from watcher.policy.schedules.kinds import EachWindow
 from watcher.store import jobs as stored
 from watcher.store.database import transaction

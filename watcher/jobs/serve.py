@@ -8,12 +8,13 @@ from contextlib import suppress
 
 import structlog
 
+from watcher.context import Context
 from watcher.jobs import runner, sessions, worktrees
 from watcher.jobs.claim import Claim
 from watcher.jobs.scheduler import Scheduler
-from watcher.operations import alerts, health
-from watcher.operations.context import Context
+from watcher.operations import health
 from watcher.policy.actions import Event
+from watcher.store import deliveries
 from watcher.store import jobs as stored
 from watcher.store.database import transaction
 from watcher.store.jobs import Status
@@ -96,5 +97,7 @@ def _report_strays(context: Context) -> None:
     if new := sorted(strays - set(health.recall(context, _STRAYS_NOTE).split("\n"))):
         detail = "They may hold work. Remove each with `git worktree remove` once you have looked."
         with transaction(context.db):
-            alerts.notify(context, Event.JOB, "jobs", "found worktrees that runs left behind", detail, "\n".join(new))
+            deliveries.notify(
+                context.db, Event.JOB, "jobs", "found worktrees that runs left behind", detail, "\n".join(new)
+            )
             health.remember(context, _STRAYS_NOTE, "\n".join(strays))

@@ -8,14 +8,15 @@ from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import sentence, shorten
 from watcher.common.times import MINUTE
+from watcher.context import Context
 from watcher.jobs.claim import Claim, RunResult
-from watcher.operations import agents, health, jobs, queue
-from watcher.operations.context import Context
+from watcher.operations import jobs, queue
 from watcher.policy.actions import PromptStatus
 from watcher.policy.prompts import MAX_LENGTH
 from watcher.store import agents as stored_agents
 from watcher.store import jobs as stored
-from watcher.store import prompts
+from watcher.store import prompts, watchers
+from watcher.store import statuses as agents
 from watcher.store.database import transaction
 from watcher.store.jobs import Run, Status
 from watcher.wording.times import format_duration
@@ -27,15 +28,15 @@ _LOOK = 0.5
 
 def is_up(context: Context, session: str) -> bool:
     with suppress(UserError):
-        found = agents.matching(context, session)
-        return any(agent.state is not State.GONE and health.is_watched(context, agent.socket) for agent in found)
+        found = agents.matching(context.db, session, context.socket)
+        return any(agent.state is not State.GONE and watchers.is_watched(context.db, agent.socket) for agent in found)
     return False
 
 
 async def run_in_session(claim: Claim, session: str, prompt: str) -> RunResult:
     context = claim.context
-    agent = agents.one(context, session)
-    if not health.is_watched(context, agent.socket):
+    agent = agents.one(context.db, session, context.socket)
+    if not watchers.is_watched(context.db, agent.socket):
         raise UserError(f"only a watcher types into {agent.name}, and none is running; start `panesitter watch`")
     if len(prompt) > MAX_LENGTH:
         raise UserError(f"the prompt is over a session's limit of {MAX_LENGTH:,} characters")
@@ -44,7 +45,9 @@ async def run_in_session(claim: Claim, session: str, prompt: str) -> RunResult:
         if left := _left_in_queue(claim, agent.id):
             claim.run.prompt_id, claim.run.prompt = left.prompt_id, left.prompt
         else:
-            claim.run.prompt_id = queue.enqueue(context, agent, prompt, f"job {shorten(claim.job.name, 30)}")
+            prompts.check_room(context.db, agent.id, agent.name)
+            source = f"job {shorten(claim.job.name, 30)}"
+            claim.run.prompt_id = prompts.add(context.db, agent.id, prompt, source, time.time(), wants_answer=False)
         claim.save()
     return await follow(claim)
 
@@ -97,7 +100,7 @@ async def follow(claim: Claim) -> RunResult:
             agent = "waits for a permission or an answer" if asks else "was not interrupted"
             waited = format_duration(claim.job.timeout)
             return RunResult(Status.TIMEOUT, f"No answer came from {session} in {waited}. The agent {agent}.")
-        if claim.run.manual and record and not health.is_watched(context, record.socket):
+        if claim.run.manual and record and not watchers.is_watched(context.db, record.socket):
             return take_back(claim) or RunResult(Status.UNKNOWN, f"The watcher has stopped; look at {session}.")
         await asyncio.sleep(_LOOK)
     return RunResult(Status.INTERRUPTED, f"Its prompt was removed from the queue of {session}.")

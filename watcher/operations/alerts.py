@@ -4,11 +4,9 @@ import time
 from dataclasses import dataclass
 
 from watcher.alerts.destinations import TELEGRAM, migration_note
-from watcher.common.phrases import Text, scrubbed
-from watcher.common.privacy import mask
-from watcher.operations.context import Context
+from watcher.context import Context
 from watcher.operations.health import recall, remember
-from watcher.policy.actions import Alert, Event
+from watcher.policy.actions import Event
 from watcher.store import deliveries
 from watcher.wording.times import format_moment
 
@@ -21,12 +19,6 @@ class Subject:
     event: Event
     incident: int | None
     passed: bool
-
-
-def notify(context: Context, event: Event, name: str, headline: Text, detail: Text = "", quote: Text = "") -> None:
-    """A running watcher delivers it, or else the next one. It joins the caller's transaction, if there is one."""
-    detail, quote = scrubbed(detail, mask), scrubbed(quote, mask)
-    deliveries.drop_off(context.db, Alert(event, headline, detail, quote, at=time.time(), name=name, session=name))
 
 
 def mute(context: Context, session: str | None, seconds: float) -> None:

@@ -8,11 +8,10 @@ from typing import TypeVar
 
 from detectors import Reading, State
 from watcher.common.text import count
-from watcher.operations.agents import AgentStatus, by_id
-from watcher.operations.context import Context
-from watcher.operations.health import is_watched
+from watcher.context import Context
 from watcher.policy.inputs import Ask
-from watcher.store import requests
+from watcher.store import requests, watchers
+from watcher.store.statuses import AgentStatus, by_id
 from watcher.wording import say
 
 T = TypeVar("T")
@@ -38,7 +37,7 @@ async def wait_for(found: Callable[[], T | None], patience: float = PATIENCE) ->
 
 async def ask(context: Context, agent: AgentStatus, what: Ask, incident: int | None = None) -> Answer:
     """With `incident`, nothing is done unless that very stop or dialog still stands."""
-    watched = is_watched(context, agent.socket)
+    watched = watchers.is_watched(context.db, agent.socket)
     if not watched and what not in _KEEPS:
         return Answer(False, "Nothing was done: no watcher is running.")
     request_id = requests.add(context.db, agent.id, what, time.time(), incident)
@@ -56,7 +55,7 @@ async def incident_of(context: Context, agent: AgentStatus, dialog: Reading) -> 
     """The incident of a dialog that was just read, once the watcher has seen that same one."""
 
     def seen() -> int | None:
-        status = by_id(context, agent.id)
+        status = by_id(context.db, agent.id)
         same = status.state is State.NEEDS_INPUT and status.evidence.split() == dialog.evidence.split()
         return status.incident if same else None
 
@@ -67,7 +66,7 @@ async def dismiss(context: Context, agent: AgentStatus, incident: int) -> Answer
     """Decline that very dialog, and give the agent a moment to come to rest, so that words can follow at once."""
 
     def at_rest() -> bool | None:
-        status = by_id(context, agent.id)
+        status = by_id(context.db, agent.id)
         return (status.incident != incident and status.state not in (State.WORKING, State.UNKNOWN)) or None
 
     answer = await ask(context, agent, Ask.DISMISS, incident)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from detectors import State
 from watcher import __version__
 from watcher.common.privacy import redact
-from watcher.operations.agents import list_agents
-from watcher.operations.context import Context
+from watcher.context import Context
 from watcher.store import problems, watchers
+from watcher.store.statuses import list_agents
 from watcher.wording import say
 from watcher.wording.times import format_duration
 
@@ -21,11 +21,6 @@ class Health:
     """Whole sentences, each with its fix."""
 
 
-def is_watched(context: Context, socket: str) -> bool:
-    heartbeat = watchers.heartbeats(context.db).get(socket)
-    return heartbeat is not None and heartbeat.running
-
-
 def health(context: Context) -> Health:
     now = time.time()
     beats = [beat for beat in watchers.heartbeats(context.db).values() if context.socket in (None, beat.socket)]
@@ -34,7 +29,7 @@ def health(context: Context) -> Health:
         last = f" The last one looked {format_duration(now - beats[0].swept_at)} ago." if beats else ""
         fix = "Start one with `panesitter watch` or as a service (`panesitter service --help`)."
         return Health(False, (f"No watcher is running.{last} {fix}",))
-    agents = list_agents(context) if len(running) < len(beats) else []
+    agents = list_agents(context.db, context.socket) if len(running) < len(beats) else []
     in_use = {agent.socket for agent in agents if agent.state is not State.GONE}
     warnings = [f"No watcher is running on {b.socket}." for b in beats if b.socket in in_use and b not in running]
     for beat in running:

@@ -10,7 +10,7 @@ from pathlib import Path
 from detectors.claude import ClaudeDetector
 from watcher.common.errors import UserError
 from watcher.config.jobs import JobConfig
-from watcher.operations.context import Context
+from watcher.context import Context
 
 _CLAUDE = re.compile(r"claude(?:-code)?(?:@.+)?")
 _FIX = "set command in the job to Claude Code's full path"

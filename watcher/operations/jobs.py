@@ -14,9 +14,9 @@ from watcher.common.privacy import mask
 from watcher.common.text import shorten
 from watcher.common.times import DAY, local_zone
 from watcher.config.jobs import JobConfig
+from watcher.context import Context
 from watcher.observe.processes import ProcessTable
-from watcher.operations import agents, history, job_programs
-from watcher.operations.context import Context
+from watcher.operations import history, job_programs
 from watcher.policy.actions import PromptStatus
 from watcher.policy.schedules.kinds import EachWindow, Once, RandomMoment
 from watcher.policy.schedules.phrases import parse_when
@@ -25,6 +25,7 @@ from watcher.policy.schedules.windows import UsageWindow as UsageWindow
 from watcher.policy.schedules.windows import window_at
 from watcher.store import events, prompts, watchers
 from watcher.store import jobs as stored
+from watcher.store import statuses as agents
 from watcher.store.database import transaction
 from watcher.store.jobs import JobState, Run, Status
 from watcher.wording import say
@@ -167,7 +168,11 @@ def _limited_until(context: Context, job: JobConfig) -> float:
         if run.command == (job.command or "")
     ]
     if not job.command:
-        limits += [(each.reset_at, each.evidence) for each in agents.list_agents(context) if each.agent == _CLAUDE]
+        limits += [
+            (each.reset_at, each.evidence)
+            for each in agents.list_agents(context.db, context.socket)
+            if each.agent == _CLAUDE
+        ]
     resets = [
         reset_at + context.config.resume.margin
         for reset_at, banner in limits
@@ -195,7 +200,7 @@ def doubts(context: Context, job: JobConfig) -> list[str]:
         if not job.session:
             job_programs.check_agent(context, job)
         elif not context.config.session(job.session):
-            agents.one(context, job.session)
+            agents.one(context.db, job.session, context.socket)
     except UserError as error:
         found.append(str(error))
     return found
@@ -227,7 +232,7 @@ def _working_spans(context: Context, since: float) -> list[tuple[float, float]]:
     seen_until = max((beat.swept_at for beat in watchers.heartbeats(context.db).values()), default=0)
     return [
         (span.start, max(span.start, min(span.end, seen_until)))
-        for agent_id, spans in history.timeline(context, since).items()
+        for agent_id, spans in events.timeline(context.db, since, time.time()).items()
         for span in spans
         if agent_id in claudes and span.state == State.WORKING
     ]

@@ -7,25 +7,23 @@ from enum import StrEnum
 from detectors import Blocker, State
 from watcher.common.errors import UserError
 from watcher.common.phrases import phrase
-from watcher.common.privacy import holds_secret
 from watcher.common.text import count
-from watcher.operations import agents, screens
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context
+from watcher.config.prompts import vetted
+from watcher.context import Context
+from watcher.operations import screens
 from watcher.operations.control import PATIENCE, Answer, ask, wait_for
-from watcher.operations.health import is_watched
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
-from watcher.policy.prompts import UnfitTextError, vet
 from watcher.policy.queue import takes_owners_text
 from watcher.store import agents as stored
-from watcher.store import prompts
+from watcher.store import prompts, watchers
+from watcher.store import statuses as agents
 from watcher.store.database import transaction
 from watcher.store.prompts import Prompt
-from watcher.wording import WordedError, say
+from watcher.store.statuses import AgentStatus
+from watcher.wording import say
 from watcher.wording.times import format_moment
 
-MAX_QUEUED = 50
 _RUSH = 7
 
 
@@ -52,30 +50,6 @@ class SendResult:
     dialog_open: bool = False
 
 
-def vetted(context: Context, text: str) -> str:
-    """The text as it will be typed. Raises UserError if an agent would take it as more than a prompt."""
-    settings = context.config.prompts
-    try:
-        cleaned = vet(text, settings.allow_commands, mentions=settings.allow_file_mentions)
-    except UnfitTextError as error:
-        raise WordedError(error.reason) from None
-    if holds_secret(cleaned):
-        raise UserError("it holds the bot token or a webhook URL, which are never stored")
-    return cleaned
-
-
-def enqueue(context: Context, agent: AgentStatus, text: str, source: str) -> int:
-    """Store text that is vetted, or that the config holds. The caller reports its answer, by the id returned."""
-    with transaction(context.db):
-        _check_room(context, agent)
-        return prompts.add(context.db, agent.id, text, source, time.time(), wants_answer=False)
-
-
-def _check_room(context: Context, agent: AgentStatus) -> None:
-    if len(prompts.waiting(context.db, agent.id)) >= MAX_QUEUED:
-        raise UserError(f"the queue of {agent.name} is full at {MAX_QUEUED} prompts; remove some first")
-
-
 async def send(
     context: Context,
     agent: AgentStatus,
@@ -87,7 +61,7 @@ async def send(
 ) -> SendResult:
     """With `wants_answer`, the end of its turn is alerted however short that is."""
     try:
-        return await _send(context, agent, vetted(context, text), source, mode, wants_answer)
+        return await _send(context, agent, vetted(context.config, text), source, mode, wants_answer)
     except UserError as error:
         return SendResult(SendStatus.REFUSED, f"Refused: {error}.")
 
@@ -102,7 +76,7 @@ async def _send(
         what = "asks for permission" if look.reading.permission else "has a dialog open"
         refusal = f"Refused: {agent.name} {what}, and text never answers that. Nothing was stored."
         return SendResult(SendStatus.REFUSED, refusal, dialog_open=True)
-    if not is_watched(context, agent.socket):
+    if not watchers.is_watched(context.db, agent.socket):
         obstacle = "no watcher is running"
     elif look is None or look.agent is None:
         obstacle = "the agent is gone from its pane"
@@ -112,7 +86,7 @@ async def _send(
     # A stored prompt keeps its place; a command such as /compact is often what unblocks the rest.
     rush = mode is not SendMode.QUEUE or text.startswith("/")
     with transaction(context.db):
-        _check_room(context, agent)
+        prompts.check_room(context.db, agent.id, agent.name)
         ahead = [
             prompt
             for prompt in prompts.waiting(context.db, agent.id)
@@ -140,7 +114,7 @@ async def _send(
         if prompts.withdraw(context.db, prompt_id):
             raise UserError("the pane was not free in time")
         return SendResult(SendStatus.UNSURE, f"It was still being typed into {agent.name}; look at the screen.")
-    return SendResult(SendStatus.QUEUED, _queued(agents.by_id(context, agent.id), prompt_id, len(ahead), obstacle))
+    return SendResult(SendStatus.QUEUED, _queued(agents.by_id(context.db, agent.id), prompt_id, len(ahead), obstacle))
 
 
 def _settled(context: Context, agent: AgentStatus, prompt_id: int) -> SendResult | None:
@@ -212,7 +186,7 @@ def _remove(context: Context, prompt_id: int) -> bool:
     with transaction(context.db):
         prompt = prompts.get(context.db, prompt_id)
         agent = stored.get(context.db, prompt.agent_id) if prompt and prompt.status is PromptStatus.TYPING else None
-        if agent and not is_watched(context, agent.socket):
+        if agent and not watchers.is_watched(context.db, agent.socket):
             prompts.mark(context.db, prompt_id, PromptStatus.REMOVED)
             return True
         return prompts.remove(context.db, prompt_id)

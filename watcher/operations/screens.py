@@ -8,14 +8,14 @@ from detectors.screen import plain_text
 from watcher.common.errors import UserError
 from watcher.common.privacy import mask
 from watcher.config.live import LiveConfig
+from watcher.context import Context
 from watcher.observe.gather import Gatherer, Subject
 from watcher.observe.merge import merge
 from watcher.observe.sources import PaneSource, Sources
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context
 from watcher.policy.inputs import Observation
 from watcher.store import agents as stored
 from watcher.store.agents import Agent
+from watcher.store.statuses import AgentStatus
 from watcher.tmux import panes
 from watcher.tmux.client import NoServerError, Tmux, TmuxError
 from watcher.tmux.panes import Pane

@@ -9,7 +9,7 @@ from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.config.live import LiveConfig
 from watcher.config.load import read_text, variables_in_effect
-from watcher.operations.context import open_context
+from watcher.context import open_context
 from watcher.service.base import Manager
 from watcher.service.launchd import Launchd
 from watcher.service.spec import ServiceSpec, plan_for, withheld_proxies

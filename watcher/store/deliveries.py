@@ -1,10 +1,12 @@
 """The stored outbox, the alerts that front ends drop off for it, and mutes."""
 
 import secrets
+import time
 from dataclasses import dataclass, field
 
-from watcher.common.phrases import Text
-from watcher.policy.actions import Alert
+from watcher.common.phrases import Text, scrubbed
+from watcher.common.privacy import mask
+from watcher.policy.actions import Alert, Event
 from watcher.store.database import Database
 from watcher.store.records import RECORD, readable, to_json
 
@@ -99,3 +101,9 @@ def unmute_all(db: Database) -> None:
 
 def mutes(db: Database, now: float) -> dict[str, float]:
     return dict(db.execute("SELECT session, until FROM mutes WHERE until > ?", (now,)))
+
+
+def notify(db: Database, event: Event, name: str, headline: Text, detail: Text = "", quote: Text = "") -> None:
+    """A running watcher delivers it, or else the next one. It joins the caller's transaction, if there is one."""
+    detail, quote = scrubbed(detail, mask), scrubbed(quote, mask)
+    drop_off(db, Alert(event, headline, detail, quote, at=time.time(), name=name, session=name))

@@ -58,3 +58,25 @@ def states_since(db: Database, moment: float) -> list[Entry]:
 
 def prune(db: Database, before: float) -> None:
     db.execute("DELETE FROM events WHERE at < ?", (before,))
+
+
+@dataclass(frozen=True)
+class Span:
+    state: str
+    start: float
+    end: float
+
+
+def timeline(db: Database, start: float, now: float) -> dict[int, list[Span]]:
+    """By agent id, the states that it was seen in. Time with no watcher is left out."""
+    changes: dict[int, list[Entry]] = {}
+    for entry in states_since(db, start):
+        changes.setdefault(entry.agent_id, []).append(entry)
+    return {
+        agent_id: [
+            Span(str(entry.detail), max(entry.at, start), end)
+            for entry, end in zip(own, [*(following.at for following in own[1:]), now], strict=True)
+            if entry.detail != UNWATCHED and end > max(entry.at, start)
+        ]
+        for agent_id, own in changes.items()
+    }

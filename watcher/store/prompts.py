@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from watcher.common.phrases import phrase
 from watcher.policy.actions import PromptStatus
 from watcher.store.database import Database
+from watcher.wording import WordedError
 
+MAX_QUEUED = 50
 BOOT = "boot"
 """The source of a boot prompt, which goes before all others."""
 WAITING = (PromptStatus.QUEUED, PromptStatus.TYPING, PromptStatus.UNSURE)
@@ -85,3 +88,9 @@ def withdraw(db: Database, prompt_id: int) -> bool:
 
 def prune(db: Database, before: float) -> None:
     db.execute("DELETE FROM prompts WHERE added_at < ? AND status NOT IN (?, ?, ?)", (before, *WAITING))
+
+
+def check_room(db: Database, agent_id: int, name: str) -> None:
+    """In the transaction that adds a prompt."""
+    if len(waiting(db, agent_id)) >= MAX_QUEUED:
+        raise WordedError(phrase("refusal.queue_full", name=name, most=MAX_QUEUED))

@@ -71,3 +71,8 @@ def write_note(db: Database, name: str, value: str) -> None:
 def read_note(db: Database, name: str) -> str:
     row = db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
     return str(row[0]) if row else ""
+
+
+def is_watched(db: Database, socket: str) -> bool:
+    heartbeat = heartbeats(db).get(socket)
+    return heartbeat is not None and heartbeat.running

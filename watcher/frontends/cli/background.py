@@ -4,8 +4,8 @@ import asyncio
 import importlib
 
 from watcher.config.live import LiveConfig
+from watcher.context import open_context
 from watcher.loop.background import BackgroundTask
-from watcher.operations.context import open_context
 
 
 def background_tasks(live_config: LiveConfig, socket: str, *, web: bool) -> list[BackgroundTask]:

@@ -29,9 +29,10 @@ def resume(
 def _ask(target: str, socket: str | None, *, pause: bool, now: bool = False) -> None:
     import asyncio
 
-    from watcher.operations import agents, control
-    from watcher.operations.context import open_context
+    from watcher.context import open_context
+    from watcher.operations import control
     from watcher.policy.inputs import Ask
+    from watcher.store import statuses as agents
 
     async def ask_one(agent: agents.AgentStatus) -> bool:
         answer = await (control.ask(context, agent, Ask.PAUSE) if pause else control.resume(context, agent, now=now))
@@ -39,7 +40,7 @@ def _ask(target: str, socket: str | None, *, pause: bool, now: bool = False) -> 
         return answer.done
 
     async def ask_all() -> bool:
-        return all(await asyncio.gather(*map(ask_one, agents.matching(context, target))))
+        return all(await asyncio.gather(*map(ask_one, agents.matching(context.db, target, context.socket))))
 
     with open_context(socket=socket) as context:
         if not asyncio.run(ask_all()):

@@ -31,9 +31,9 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """Show stops, resumes, time spent waiting, and what was typed."""
-    from watcher.operations import agents
+    from watcher.context import open_context
     from watcher.operations import history as recorded
-    from watcher.operations.context import open_context
+    from watcher.store import statuses as agents
 
     now = time.time()
     try:
@@ -43,7 +43,7 @@ def history(
     with open_context() as context:
         entries = recorded.entries(context, start, session)
         if session and not entries:  # a pane, or a name that is not known
-            wanted = {agent.id for agent in agents.matching(context, session)}
+            wanted = {agent.id for agent in agents.matching(context.db, session, context.socket)}
             entries = [entry for entry in recorded.entries(context, start) if entry.agent_id in wanted]
     if as_json:
         print_json(

@@ -56,9 +56,9 @@ def add(
 
     Repeat --template, --topic and --blackout to give several. Gates (`verify`) are written in the file itself.
     """
+    from watcher.context import open_context
     from watcher.jobs import editing, listings
     from watcher.operations import jobs
-    from watcher.operations.context import open_context
 
     for option, value in (("--timeout", timeout), ("--random-offset", random_offset)):
         if value and not value.strip()[-1:].isalpha():
@@ -102,9 +102,9 @@ def _print(*lines: str, to_error: bool = False) -> None:
 @jobs_app.command("list")
 def list_jobs(as_json: AsJson = False) -> None:
     """Show each job, and when it runs next."""
+    from watcher.context import open_context
     from watcher.jobs import listings
     from watcher.operations import jobs
-    from watcher.operations.context import open_context
 
     with open_context() as context:
         listed, warnings = jobs.list_jobs(context), listings.warnings(context)
@@ -125,8 +125,8 @@ def list_jobs(as_json: AsJson = False) -> None:
 @jobs_app.command()
 def remove(name: Name) -> None:
     """Take a job out of the config file. Its history stays."""
+    from watcher.context import open_context
     from watcher.jobs import editing
-    from watcher.operations.context import open_context
 
     with open_context() as context:
         editing.remove(context, name)
@@ -136,9 +136,9 @@ def remove(name: Name) -> None:
 @jobs_app.command()
 def enable(name: Name) -> None:
     """Switch a job on again."""
+    from watcher.context import open_context
     from watcher.jobs import editing, listings
     from watcher.operations import jobs
-    from watcher.operations.context import open_context
 
     with open_context() as context:
         editing.set_enabled(context, name, True)
@@ -149,8 +149,8 @@ def enable(name: Name) -> None:
 @jobs_app.command()
 def disable(name: Name) -> None:
     """Switch a job off. A run that is under way goes on."""
+    from watcher.context import open_context
     from watcher.jobs import editing
-    from watcher.operations.context import open_context
 
     with open_context() as context:
         editing.set_enabled(context, name, False)
@@ -165,9 +165,9 @@ def run(name: Name) -> None:
     """
     import asyncio
 
+    from watcher.context import open_context
     from watcher.jobs import runner
     from watcher.operations import jobs
-    from watcher.operations.context import open_context
 
     with open_context() as context:
         job, tell = jobs.find(context, name), partial(_print, to_error=True)
@@ -190,9 +190,9 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """Show the latest runs, of one job or of all."""
+    from watcher.context import open_context
     from watcher.jobs import listings
     from watcher.operations import jobs
-    from watcher.operations.context import open_context
 
     with open_context() as context:
         runs = jobs.list_runs(context, name and printable(name), limit, verbatim=True)
@@ -215,9 +215,9 @@ def show_job(
     number: Annotated[int | None, typer.Option("--run", metavar="NUMBER", help="A run from `jobs history`.")] = None,
 ) -> None:
     """Show a job and its latest answer, or one run."""
+    from watcher.context import open_context
     from watcher.jobs import listings
     from watcher.operations import jobs
-    from watcher.operations.context import open_context
 
     with open_context() as context:
         if number is not None:

@@ -13,11 +13,13 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def _agent_names(incomplete: str) -> list[str]:
-    from watcher.operations.agents import list_agents
-    from watcher.operations.context import open_context
+    from watcher.context import open_context
+    from watcher.store.statuses import list_agents
 
     with open_context() as context:
-        return sorted({agent.name for agent in list_agents(context) if agent.name.startswith(incomplete)})
+        return sorted(
+            {agent.name for agent in list_agents(context.db, context.socket) if agent.name.startswith(incomplete)}
+        )
 
 
 _TARGET = typer.Argument(metavar="SESSION", help="A session's name, or a pane such as %3.", autocompletion=_agent_names)

@@ -38,13 +38,14 @@ def send(
     """Give an agent a prompt, now or when it is free."""
     import asyncio
 
-    from watcher.operations import agents, queue
-    from watcher.operations.context import open_context
+    from watcher.context import open_context
+    from watcher.operations import queue
+    from watcher.store import statuses as agents
 
     if words and len(words) > 1:
         raise UserError("put the text in quotes, so that no part of it is taken for an option")
     with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
-        agent = agents.one(context, target)
+        agent = agents.one(context.db, target, context.socket)
         text = words[0] if words and words != ["-"] else _standard_input()
         result = asyncio.run(queue.send(context, agent, text, "cli", queue.SendMode.QUEUE))
     taken = result.status in (queue.SendStatus.SUBMITTED, queue.SendStatus.QUEUED)
@@ -74,11 +75,16 @@ def list_prompts(
     socket_path: SocketPath = None,
 ) -> None:
     """Show the waiting prompts, in order. Held ones wait for `resume`."""
-    from watcher.operations import agents, queue
-    from watcher.operations.context import open_context
+    from watcher.context import open_context
+    from watcher.operations import queue
+    from watcher.store import statuses as agents
 
     with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
-        chosen = agents.matching(context, target) if target else agents.list_agents(context)
+        chosen = (
+            agents.matching(context.db, target, context.socket)
+            if target
+            else agents.list_agents(context.db, context.socket)
+        )
         waiting = [(agent, prompt) for agent in chosen for prompt in queue.waiting(context, agent)]
     if as_json:
         print_json(
@@ -103,8 +109,8 @@ def remove(
     numbers: Annotated[list[int], typer.Argument(metavar="ID", help="As `queue list` shows them.")],
 ) -> None:
     """Remove waiting prompts."""
+    from watcher.context import open_context
     from watcher.operations import queue
-    from watcher.operations.context import open_context
 
     with open_context() as context:
         for number in numbers:
@@ -115,9 +121,10 @@ def remove(
 @queue_app.command()
 def clear(target: Target, socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
     """Remove all of a session's waiting prompts."""
-    from watcher.operations import agents, queue
-    from watcher.operations.context import open_context
+    from watcher.context import open_context
+    from watcher.operations import queue
+    from watcher.store import statuses as agents
 
     with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
-        removed = sum(queue.clear(context, agent) for agent in agents.matching(context, target))
+        removed = sum(queue.clear(context, agent) for agent in agents.matching(context.db, target, context.socket))
     print(f"Removed {count(removed, 'prompt')}.")

@@ -20,7 +20,7 @@ from watcher.wording import say
 from watcher.wording.times import format_clock, format_duration, format_moment
 
 if TYPE_CHECKING:
-    from watcher.operations.agents import AgentStatus
+    from watcher.store.statuses import AgentStatus
 
 app = typer.Typer()
 
@@ -41,16 +41,17 @@ def status(
     socket_path: SocketPath = None,
 ) -> None:
     """Show each agent's state, and what happens next."""
+    from watcher.context import open_context
     from watcher.frontends.status_line import status_line
-    from watcher.operations import agents, alerts, health, jobs
-    from watcher.operations.context import open_context
+    from watcher.operations import alerts, health, jobs
+    from watcher.store import statuses as agents
 
     socket = chosen_socket(socket_name, socket_path)
     if short:
         print(status_line(socket))
         return
     with open_context(socket=socket) as context:
-        statuses, state = agents.list_agents(context), health.health(context)
+        statuses, state = agents.list_agents(context.db, context.socket), health.health(context)
         now = time.time()
         notes = alerts.mute_lines(context)
         if not as_json and (window := jobs.usage_window(context)):

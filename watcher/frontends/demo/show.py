@@ -18,11 +18,12 @@ from watcher.common.errors import UserError
 from watcher.common.privacy import child_environment
 from watcher.config.live import LiveConfig
 from watcher.config.load import VARIABLES
+from watcher.context import Context, open_context
 from watcher.frontends.web import address, client, credentials
-from watcher.operations import agents, history, screens
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context, open_context
+from watcher.operations import history, screens
 from watcher.operations.control import wait_for
+from watcher.store import statuses as agents
+from watcher.store.statuses import AgentStatus
 from watcher.tmux import sessions
 from watcher.tmux.client import Tmux, TmuxError
 from watcher.wording import say
@@ -125,7 +126,10 @@ def _stand_in(folder: Path, prompt: str, steps: list[dict[str, Any]]) -> str:
 async def _narrate(context: Context) -> None:
     async def until(name: str, what: str, holds: Callable[[AgentStatus], bool]) -> AgentStatus:
         def found() -> AgentStatus | None:
-            return next((each for each in agents.list_agents(context) if each.name == name and holds(each)), None)
+            return next(
+                (each for each in agents.list_agents(context.db, context.socket) if each.name == name and holds(each)),
+                None,
+            )
 
         if status := await wait_for(found, _PATIENCE):
             return status

@@ -11,8 +11,8 @@ from watcher import __version__
 from watcher.common import paths
 from watcher.config.live import LiveConfig
 from watcher.config.load import VARIABLES, environment_has, read_text
+from watcher.context import open_context
 from watcher.frontends.set_up.findings import Finding, fault, ok, warning
-from watcher.operations.context import open_context
 from watcher.operations.health import health
 from watcher.store.database import DamagedStateError
 

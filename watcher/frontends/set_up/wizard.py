@@ -14,14 +14,14 @@ from watcher.config.edit import editing_config
 from watcher.config.live import LiveConfig
 from watcher.config.load import read_text, variables_in_effect
 from watcher.config.model import Telegram
+from watcher.context import open_context
 from watcher.frontends.cli.options import printable
 from watcher.frontends.set_up import telegram_step
 from watcher.frontends.set_up.choices import Flags, gather
 from watcher.frontends.set_up.template import TEMPLATE
-from watcher.operations.context import open_context
-from watcher.operations.health import is_watched
 from watcher.operations.screens import look_at_panes
 from watcher.operations.service import service_manager
+from watcher.store import watchers
 
 
 def run_wizard(flags: Flags, socket: str, server_flags: str) -> None:
@@ -110,6 +110,6 @@ def _show_next_steps(socket: str, server_flags: str) -> None:
 def _is_watched(socket: str) -> bool:
     try:
         with open_context() as context:
-            return is_watched(context, socket)
+            return watchers.is_watched(context.db, socket)
     except UserError:
         return False

@@ -10,12 +10,12 @@ from pathlib import PurePath
 from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
+from watcher.context import Context
 from watcher.frontends.telegram.offers import Deed, Offers
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.threads import About
-from watcher.operations import agents
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context
+from watcher.store import statuses as agents
+from watcher.store.statuses import AgentStatus
 
 ForAgent = Callable[[AgentStatus], Awaitable[BotMessage]]
 
@@ -33,7 +33,7 @@ class Call:
 
 
 def known_names(context: Context) -> set[str]:
-    everyone = agents.list_agents(context)
+    everyone = agents.list_agents(context.db, context.socket)
     return {name for each in everyone for name in (each.session, each.pane, f"{each.session}:{each.pane}")}
 
 
@@ -46,9 +46,9 @@ def split_name(text: str, names: Iterable[str]) -> tuple[str, str]:
 
 def candidates(call: Call, name: str = "") -> list[AgentStatus]:
     if name:
-        found = agents.matching(call.context, name)
+        found = agents.matching(call.context.db, name, call.context.socket)
         return [each for each in found if each.state is not State.GONE] or found
-    everyone = agents.list_agents(call.context)
+    everyone = agents.list_agents(call.context.db, call.context.socket)
     if call.about:
         ids = {about.agent_id for about in call.about}
         if found := [each for each in everyone if each.id in ids]:
@@ -73,7 +73,7 @@ def ask(
     call: Call, found: Sequence[AgentStatus], question: BotMessage, act: ForAgent, *, or_all: bool = False
 ) -> BotMessage:
     async def act_on(chosen: Sequence[AgentStatus]) -> list[BotMessage]:
-        fresh = [agents.by_id(call.context, agent.id) for agent in chosen]
+        fresh = [agents.by_id(call.context.db, agent.id) for agent in chosen]
         return list(await asyncio.gather(*map(act, fresh)))
 
     shown = found[:_MOST_BUTTONS]

@@ -10,6 +10,7 @@ import structlog
 from watcher.common.errors import UserError
 from watcher.common.privacy import mask
 from watcher.common.text import count, shorten
+from watcher.context import Context
 from watcher.frontends.telegram import offers, steering
 from watcher.frontends.telegram.choosing import Call
 from watcher.frontends.telegram.commands import COMMANDS, obey
@@ -18,7 +19,6 @@ from watcher.frontends.telegram.incoming import Heard, Pressed, Said
 from watcher.frontends.telegram.replier import BotMessage, Replier
 from watcher.frontends.telegram.threads import Threads
 from watcher.frontends.telegram.update_log import UpdateLog
-from watcher.operations.context import Context
 from watcher.policy.actions import Choice
 from watcher.wording.times import format_duration
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import structlog
 from telegram import CallbackQuery, Chat, Message, Update, User
 
+from watcher.context import Context
 from watcher.operations import alerts, health
-from watcher.operations.context import Context
 
 log = structlog.get_logger(__name__)
 

@@ -12,11 +12,12 @@ from telegram.error import Conflict, InvalidToken, RetryAfter
 from notifiers.telegram import delivery_error
 from watcher.common.privacy import redact
 from watcher.common.times import doubled
+from watcher.context import Context
 from watcher.frontends.telegram.incoming import KINDS
 from watcher.frontends.telegram.update_log import UpdateLog
-from watcher.operations import alerts, health
-from watcher.operations.context import Context
+from watcher.operations import health
 from watcher.policy.actions import Event
+from watcher.store import deliveries
 
 log = structlog.get_logger(__name__)
 
@@ -101,7 +102,7 @@ class Poller:
             )
         self._report(f"Telegram reports a conflict (409), so commands may be lost. {cause}")
         if self._conflicts == _LASTING_CONFLICTS:
-            alerts.notify(self._context, Event.WATCHER, "", "commands may not reach this machine", cause)
+            deliveries.notify(self._context.db, Event.WATCHER, "", "commands may not reach this machine", cause)
 
     def _worked(self) -> None:
         self._failures = 0

@@ -7,14 +7,16 @@ from functools import partial
 from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
+from watcher.config.prompts import vetted
+from watcher.context import Context
 from watcher.frontends.telegram.choosing import Call, ask, candidates, choose, known_names, split_name
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.showing import DISMISS, SHOW_SCREEN, about_screen
 from watcher.frontends.telegram.threads import About
-from watcher.operations import agents, queue, screens
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context
+from watcher.operations import queue, screens
 from watcher.operations.queue import SendMode, SendStatus
+from watcher.store import statuses as agents
+from watcher.store.statuses import AgentStatus
 
 SOURCE = "telegram"
 
@@ -37,7 +39,11 @@ def _sender(call: Call) -> _Submit:
     """Words that may be meant for a dialog must not wait, and meet something else later."""
     answers_dialog = call.about is None or any(about.dialog for about in call.about)
     # Noted now, because a dialog may close while the owner is choosing an agent.
-    asking = {agent.id for agent in agents.list_agents(call.context) if agent.state is State.NEEDS_INPUT}
+    asking = {
+        agent.id
+        for agent in agents.list_agents(call.context.db, call.context.socket)
+        if agent.state is State.NEEDS_INPUT
+    }
 
     def submit(text: str, agent: AgentStatus) -> Awaitable[BotMessage]:
         mode = SendMode.NOW if answers_dialog or agent.id in asking else SendMode.SEND
@@ -56,7 +62,7 @@ async def _addressed(call: Call, argument: str, submit: _Submit) -> list[BotMess
 
 
 async def _to(call: Call, name: str, text: str, submit: _Submit) -> list[BotMessage]:
-    queue.vetted(call.context, text)
+    vetted(call.context.config, text)
     return await choose(call, name, "Which agent is that for?", partial(submit, text))
 
 
@@ -71,7 +77,7 @@ def _confirm(call: Call, text: str, submit: _Submit) -> BotMessage:
     else:
         found, question = candidates(call), "If that word is part of the prompt, press an agent to send all of this:"
     try:
-        queue.vetted(call.context, text)
+        vetted(call.context.config, text)
     except UserError as error:
         raise UserError(f"no agent is called {shorten(word, 40)!r}, and as for the text, {error}") from None
     return ask(call, found, BotMessage(f"{unknown} {question}", quote=shorten(text, 300)), partial(submit, text))

@@ -13,7 +13,8 @@ from watcher.frontends.telegram import prompting
 from watcher.frontends.telegram.choosing import Call, known_names, labels, split_name
 from watcher.frontends.telegram.offers import Deed
 from watcher.frontends.telegram.replier import BotMessage
-from watcher.operations import agents, queue
+from watcher.operations import queue
+from watcher.store import statuses as agents
 
 _MOST_SHOWN = 20
 
@@ -24,7 +25,11 @@ async def queue_command(call: Call, argument: str) -> list[BotMessage]:
 
 
 def _listing(call: Call, name: str) -> BotMessage:
-    found = agents.matching(call.context, name) if name else agents.list_agents(call.context)
+    found = (
+        agents.matching(call.context.db, name, call.context.socket)
+        if name
+        else agents.list_agents(call.context.db, call.context.socket)
+    )
     lines: list[str] = []
     removals: list[tuple[str, Deed]] = []
     clearings: list[tuple[str, Deed]] = []

@@ -15,9 +15,9 @@ from notifiers import Button, DeliveryError, Message
 from notifiers.telegram import delivery_error, keyboard, render
 from watcher.common.privacy import mask, redact
 from watcher.common.times import MINUTE, doubled
+from watcher.context import Context
 from watcher.frontends.telegram.threads import About, Threads
 from watcher.operations import alerts
-from watcher.operations.context import Context
 
 log = structlog.get_logger(__name__)
 

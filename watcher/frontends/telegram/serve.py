@@ -9,6 +9,7 @@ from telegram import Bot
 
 from notifiers.background import in_background
 from notifiers.telegram import make_bot
+from watcher.context import Context
 from watcher.frontends.telegram import incoming, polling
 from watcher.frontends.telegram.commands import MENU
 from watcher.frontends.telegram.dispatcher import Dispatcher, message_ids
@@ -16,7 +17,6 @@ from watcher.frontends.telegram.replier import Replier
 from watcher.frontends.telegram.threads import Threads
 from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations import health
-from watcher.operations.context import Context
 
 log = structlog.get_logger(__name__)
 

@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from detectors import Blocker, Escape
 from notifiers import Button
 from watcher.common.text import shorten
+from watcher.context import Context
 from watcher.frontends.telegram.choosing import Call, choose, labels
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.threads import About
-from watcher.operations import agents, alerts, control, health, screens
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context
+from watcher.operations import alerts, control, health, screens
 from watcher.operations.screens import Look
 from watcher.policy.actions import Choice
+from watcher.store import statuses as agents
+from watcher.store.statuses import AgentStatus
 from watcher.wording.times import format_duration, format_moment
 
 SHOW_SCREEN = Button("Show screen", Choice.SCREEN)
@@ -23,7 +24,9 @@ _PAGE = 3500
 
 async def status(call: Call, name: str) -> list[BotMessage]:
     context = call.context
-    found = agents.matching(context, name) if name else agents.list_agents(context)
+    found = (
+        agents.matching(context.db, name, context.socket) if name else agents.list_agents(context.db, context.socket)
+    )
     blocks = [_describe(label, agent) for label, agent in zip(labels(found), found, strict=True)]
     warnings = [f"⚠ {warning}" for warning in health.health(context).warnings]
     about = About(found[0].id, dialog=found[0].needs_user) if len(found) == 1 else None

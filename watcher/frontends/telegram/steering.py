@@ -10,10 +10,11 @@ from watcher.frontends.telegram import showing
 from watcher.frontends.telegram.choosing import Call, choose, known_names, split_name
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.frontends.telegram.threads import About
-from watcher.operations import agents, alerts, control
-from watcher.operations.agents import AgentStatus
+from watcher.operations import alerts, control
 from watcher.policy.actions import Choice
 from watcher.policy.inputs import Ask
+from watcher.store import statuses as agents
+from watcher.store.statuses import AgentStatus
 
 _MUTE_USAGE = "/mute 2h, /mute SESSION 2h or /mute off"
 _PASSED = "Nothing was done: that has passed."
@@ -36,7 +37,7 @@ async def resume(call: Call, argument: str) -> list[BotMessage]:
     name, rest = split_name(argument, known_names(call.context))
     now = rest.lower() == "now"
     if rest and not now:
-        agents.matching(call.context, name or rest.removesuffix(" now"))
+        agents.matching(call.context.db, name or rest.removesuffix(" now"), call.context.socket)
         raise UserError("write /resume SESSION, or /resume SESSION now")
 
     async def act(agent: AgentStatus) -> BotMessage:
@@ -81,7 +82,7 @@ async def mute(call: Call, argument: str) -> list[BotMessage]:
         ]
     panes = known_names(context)
     name, span = split_name(argument, {*panes, *alerts.mutes(context), *(job.name for job in context.config.jobs)})
-    session = agents.matching(context, name)[0].session if name in panes else name
+    session = agents.matching(context.db, name, context.socket)[0].session if name in panes else name
     seconds = _seconds(span)
     alerts.mute(context, session or None, seconds)
     head = "Muted. Resuming goes on." if seconds else f"The mute{f' of {session}' if session else ''} is over."

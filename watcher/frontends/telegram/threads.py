@@ -3,8 +3,8 @@
 import json
 from dataclasses import astuple, dataclass
 
+from watcher.context import Context
 from watcher.operations import alerts, control, health
-from watcher.operations.context import Context
 from watcher.policy.actions import Event
 
 _KEPT = 300

@@ -5,8 +5,8 @@ import time
 from collections.abc import Collection
 
 from watcher.common.times import DAY
+from watcher.context import Context
 from watcher.operations import health
-from watcher.operations.context import Context
 
 # Telegram keeps an update for a day. After a quiet week it numbers them afresh, and an old offset would hide them.
 _OFFSET_LASTS = 3 * DAY

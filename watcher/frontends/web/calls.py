@@ -10,13 +10,14 @@ from aiohttp import web
 
 from watcher.common.errors import UserError
 from watcher.common.text import sentence
+from watcher.context import Context
 from watcher.frontends.web.text import cleaned
 from watcher.frontends.web.views import View
-from watcher.operations import agents, control, queue
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context
+from watcher.operations import control, queue
 from watcher.operations.queue import SendMode, SendStatus
 from watcher.policy.inputs import Ask
+from watcher.store import statuses as agents
+from watcher.store.statuses import AgentStatus
 
 T = TypeVar("T")
 Body = dict[str, Any]
@@ -33,7 +34,7 @@ async def answer(context: Context, request: web.Request) -> web.Response:
         raise web.HTTPNotFound
     body = await _read_body(request)
     try:
-        reply = await call(context, agents.by_id(context, int(request.match_info["agent"])), body)
+        reply = await call(context, agents.by_id(context.db, int(request.match_info["agent"])), body)
     except UserError as error:
         reply = {"done": False, "text": sentence(str(error))}
     return web.json_response(cleaned(reply))

@@ -12,15 +12,16 @@ import structlog
 from aiohttp import web
 
 from watcher.common.errors import UserError
+from watcher.context import Context, open_context
 from watcher.frontends.web import credentials, views
 from watcher.frontends.web.auth import SOCKET_PROTOCOL
 from watcher.frontends.web.text import cleaned
 from watcher.frontends.web.viewer import Viewer
 from watcher.frontends.web.views import View
-from watcher.operations import agents, screens
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context, open_context
+from watcher.operations import screens
 from watcher.operations.screens import Glimpse
+from watcher.store import statuses as agents
+from watcher.store.statuses import AgentStatus
 
 log = structlog.get_logger(__name__)
 
@@ -109,7 +110,7 @@ class Feed:
                 self._looking[status.id] = asyncio.create_task(self._look(status))
 
     def _overview(self) -> View:
-        self._statuses = agents.list_agents(self._context)
+        self._statuses = agents.list_agents(self._context.db, self._context.socket)
         return views.overview(self._context, self._statuses)
 
     async def _recall(self, statuses: list[AgentStatus]) -> None:

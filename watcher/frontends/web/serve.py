@@ -13,10 +13,10 @@ from aiohttp.typedefs import Handler
 
 from watcher.common.errors import UserError
 from watcher.config.model import Web
+from watcher.context import Context
 from watcher.frontends.web import address, calls, credentials
 from watcher.frontends.web.auth import Auth, add_headers
 from watcher.frontends.web.feed import Feed
-from watcher.operations.context import Context
 
 log = structlog.get_logger(__name__)
 

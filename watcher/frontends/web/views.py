@@ -6,12 +6,13 @@ from pathlib import Path
 
 from watcher.common.text import shorten
 from watcher.common.times import DAY, MINUTE
+from watcher.context import Context
 from watcher.frontends.web.text import styled_rows
 from watcher.operations import health, history, jobs, queue
-from watcher.operations.agents import AgentStatus
-from watcher.operations.context import Context
 from watcher.operations.screens import Glimpse
 from watcher.policy.actions import PromptStatus
+from watcher.store import events
+from watcher.store.statuses import AgentStatus
 from watcher.wording import say
 
 View = dict[str, object]
@@ -57,7 +58,7 @@ def past_day(context: Context, statuses: list[AgentStatus]) -> View:
     """A span that still lasts has no end."""
     now = time.time()
     since = (now - DAY) // (10 * MINUTE) * (10 * MINUTE)
-    timeline, entries = history.timeline(context, since), history.entries(context, since)
+    timeline, entries = events.timeline(context.db, since, time.time()), history.entries(context, since)
     return {
         str(status.id): {
             "spans": [

@@ -7,13 +7,13 @@ from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.phrases import Text
 from watcher.common.text import count, shorten
-from watcher.operations.context import Context
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
 from watcher.policy.status import tells_of_pause, tells_of_queue
 from watcher.store import agents as stored
 from watcher.store import prompts, requests, unwatched
 from watcher.store.agents import Agent
+from watcher.store.database import Database
 from watcher.store.prompts import Prompt
 from watcher.tmux.client import attach_command
 from watcher.wording import say
@@ -88,16 +88,16 @@ def _names(statuses: list[AgentStatus]) -> str:
     return shorten(", ".join(status.name for status in statuses), 300)
 
 
-def list_agents(context: Context, *, however_old: bool = False) -> list[AgentStatus]:
+def list_agents(db: Database, socket: str | None = None, *, however_old: bool = False) -> list[AgentStatus]:
     """Those that need the user come first. `however_old` keeps those on a live server that is long unwatched."""
     queued = defaultdict(list)
-    for prompt in prompts.waiting(context.db):
+    for prompt in prompts.waiting(db):
         queued[prompt.agent_id].append(prompt)
-    asked = requests.waiting(context.db)
-    watched = [agent for agent in stored.load(context.db, context.socket) if agent.watched]
+    asked = requests.waiting(db)
+    watched = [agent for agent in stored.load(db, socket) if agent.watched]
     statuses = [
         _status(agent, queued[agent.id], [request.ask for request in asked.get(agent.id, ())])
-        for agent in unwatched.still_worth_showing(context.db, watched, set(queued), however_old=however_old)
+        for agent in unwatched.still_worth_showing(db, watched, set(queued), however_old=however_old)
     ]
     return sorted(statuses, key=lambda s: (not s.needs_user, _URGENCY.index(s.state), s.session, int(s.pane[1:])))
 
@@ -136,16 +136,16 @@ def _status(agent: Agent, queued: list[Prompt], asked: list[Ask]) -> AgentStatus
     )
 
 
-def by_id(context: Context, agent_id: int) -> AgentStatus:
-    for status in list_agents(context, however_old=True):
+def by_id(db: Database, agent_id: int) -> AgentStatus:
+    for status in list_agents(db, however_old=True):
         if status.id == agent_id:
             return status
     raise UserError("that agent is no longer watched")
 
 
-def matching(context: Context, target: str) -> list[AgentStatus]:
+def matching(db: Database, target: str, socket: str | None = None) -> list[AgentStatus]:
     """The agents in a session, or the one in a pane (`%3` or `work:%3`). Names match exactly."""
-    everyone = list_agents(context, however_old=True)
+    everyone = list_agents(db, socket, however_old=True)
     found = [each for each in everyone if target in (each.session, each.pane, f"{each.session}:{each.pane}")]
     if not found:
         known = f"the watched ones are {_names(everyone)}" if everyone else "start `panesitter watch` first"
@@ -153,8 +153,8 @@ def matching(context: Context, target: str) -> list[AgentStatus]:
     return found
 
 
-def one(context: Context, target: str) -> AgentStatus:
-    found = matching(context, target)
+def one(db: Database, target: str, socket: str | None = None) -> AgentStatus:
+    found = matching(db, target, socket)
     present = [each for each in found if each.state is not State.GONE] or found
     if len(present) > 1:
         raise AmbiguousAgentError(target, present)

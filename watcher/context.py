@@ -1,4 +1,4 @@
-"""What every operation is given."""
+"""The state and the config, as the operations and the jobs are given them."""
 
 import sqlite3
 from collections.abc import Iterator

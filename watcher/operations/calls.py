@@ -1,0 +1,55 @@
+"""How a front end asks for an operation: it builds a call, which is plain data, and hands that to a client.
+
+@operation
+async def mute(context: Context, session: str, seconds: float) -> None: ...
+
+await client.run(mute("work", 60))
+"""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
+
+from watcher.context import Context
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+OPERATIONS: dict[str, Callable[..., Awaitable[Any]]] = {}
+"""Those of the modules that have been imported, by name."""
+
+
+@dataclass(frozen=True)
+class Call(Generic[R]):
+    name: str
+    arguments: dict[str, Any]
+
+
+def operation(function: Callable[Concatenate[Context, P], Awaitable[R]]) -> Callable[P, Call[R]]:
+    """Its arguments and its result must survive JSON."""
+    name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+    OPERATIONS[name], signature = function, inspect.signature(function)
+
+    @wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> Call[R]:
+        _, *arguments = signature.bind(None, *args, **kwargs).arguments.items()
+        return Call(name, dict(arguments))
+
+    return call
+
+
+class Client(Protocol):
+    async def run(self, call: Call[R]) -> R: ...
+
+
+@dataclass(frozen=True)
+class LocalClient:
+    """Runs calls on this machine."""
+
+    context: Context
+
+    async def run(self, call: Call[R]) -> R:
+        result: R = await OPERATIONS[call.name](self.context, **call.arguments)
+        return result
