@@ -6,6 +6,7 @@ then printed, when, and under which config. They are records: add a pair for a n
 """
 
 import json
+import os
 import re
 import sqlite3
 import time
@@ -23,7 +24,10 @@ from typer.testing import CliRunner
 from tests.support.receiver import Receiver
 from tests.support.waiting import until
 from watcher.common import paths
+from watcher.common.errors import UserError
 from watcher.frontends.cli.app import app
+from watcher.store import agents
+from watcher.store.opening import open_database
 
 STATES = Path(__file__).parents[1] / "states"
 SOCKET = "/tmp/tmux-1000/default"
@@ -113,3 +117,47 @@ def test_a_new_watcher_delivers_what_was_still_due_and_nothing_twice(old, world,
     sent = "\n".join(message["plain"] for message in telegram.sent)
     for delivered in ("rm -rf build", "git push", "Locks, in short", "resumed after an error", "the job failed"):
         assert delivered not in sent
+
+
+def test_stops_holds_and_keystrokes_are_as_they_stood(old):
+    old.install()
+    with closing(open_database(paths.state_file())) as db:
+        assert db.execute("SELECT count(*) FROM agents").fetchone() == (len(agents.load(db)),)
+        memories = {agent.session: agent.memory for agent in agents.load(db)}
+    assert {name: (each.stop.phase, each.stop.hold) for name, each in memories.items() if each.stop} == {
+        "waiting": ("waiting", None),
+        "error": ("waiting", None),
+        "verifying": ("verifying", None),
+        "forced": ("forced", None),
+        "declined": ("held", "declined"),
+        "cancelled": ("held", "cancelled"),
+        "gave-up": ("held", "gave_up"),
+    }
+    assert memories["forced"].keys.keystroke.text == "continue" and memories["typing"].keys.keystroke.prompt_id
+    assert memories["verifying"].resumes.at and memories["working"].turns.current.prompt_id
+    assert memories["held-queue"].turns.queue_held_through and memories["crashed"].process.crashed_run
+    # So that they are not alerted again.
+    assert memories["held-queue"].attention.key == "queue reason.queue_overtaken"
+    assert memories["gave-up"].attention.key == "held hold.gave_up False"
+    assert all(each.incidents >= each.attention.incident > 0 for each in memories.values() if each.attention)
+
+
+@pytest.mark.parametrize("garbage", ["{", "[]", '{"memory": null}', b"\xff"])
+def test_one_record_that_cannot_be_read_does_not_stop_the_migration(old, garbage):
+    old.install()
+    with closing(sqlite3.connect(paths.state_file(), isolation_level=None)) as db:
+        db.execute("UPDATE agents SET record = CAST(? AS TEXT) WHERE id = (SELECT min(id) FROM agents)", (garbage,))
+    with closing(open_database(paths.state_file())) as db:
+        assert len(agents.load(db)) == len(old.facts["printed"]["status --json"]) - 1
+
+
+def test_the_state_is_left_to_an_older_watcher_that_still_runs(old, back_then):
+    with closing(sqlite3.connect(paths.state_file(), isolation_level=None)) as db:
+        db.execute("UPDATE watchers SET pid = ?, swept_at = ?", (os.getpid(), time.time()))
+        before = list(db.iterdump())
+        assert "restart it" in output("status") and "gave-up" in output("status")
+        with pytest.raises(UserError, match="older release still runs; restart it"):
+            output("pause waiting")
+        with pytest.raises(UserError, match="older release still runs; restart it"):
+            open_database(paths.state_file())
+        assert list(db.iterdump()) == before

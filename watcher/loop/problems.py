@@ -1,6 +1,7 @@
 """The watcher's own problems. Each is logged, shown by `status`, and alerted once."""
 
-from collections.abc import Container
+import math
+from collections.abc import Container, Iterable
 from functools import partial
 
 import structlog
@@ -9,6 +10,7 @@ from watcher.alerts.outbox import Outbox
 from watcher.common.phrases import Phrase, Text, phrase, scrubbed
 from watcher.common.privacy import redact
 from watcher.common.tasks import monotonic
+from watcher.loop.tracked import Tracked
 from watcher.policy.actions import Alert, Event
 from watcher.store import problems as stored
 from watcher.store.database import Journal
@@ -17,6 +19,7 @@ from watcher.wording import say
 log = structlog.get_logger(__name__)
 
 _CAUSE = "watcher/"
+_RULE = "config rule "
 
 
 class Problems:
@@ -58,3 +61,23 @@ class Problems:
 
     def _store(self, name: str, text: Text) -> None:
         self._journal.add(partial(stored.report, socket=self._socket, name=name, text=text))
+
+
+class RuleFaults:
+    """A fault in a rule stands while some pane's reading has it. One that comes and goes is alerted only once."""
+
+    def __init__(self, problems: Problems) -> None:
+        self._problems = problems
+        self._told: set[str] = set()
+
+    def start_afresh(self) -> None:
+        self._told.clear()
+
+    def report(self, agents: Iterable[Tracked]) -> None:
+        screens = (tracked.facts.screen for tracked in agents)
+        # Named by its start, so that a fault whose text varies is still one fault.
+        standing = {f"{_RULE}{text[:40]}": text for screen in screens if screen for text in screen.reading.problems}
+        self._problems.clear_all(_RULE, but=standing)
+        for name, text in standing.items():
+            self._problems.raise_(name, phrase("problem.rule"), text, alert_after=math.inf if name in self._told else 0)
+        self._told.update(standing)

@@ -26,7 +26,7 @@ from watcher.loop.heartbeat import Heartbeats
 from watcher.loop.inboxes import Inboxes
 from watcher.loop.launcher import Launcher
 from watcher.loop.machine import Machine
-from watcher.loop.problems import Problems
+from watcher.loop.problems import Problems, RuleFaults
 from watcher.loop.roster import Roster
 from watcher.loop.sweep import Sweeper
 from watcher.loop.tracked import Tracked
@@ -42,7 +42,6 @@ log = structlog.get_logger(__name__)
 _TICK = 1
 """Requests and config edits are noticed this often, however long the interval is."""
 _ASLEEP = MINUTE
-_RULE = "config rule "
 
 
 class Watcher:
@@ -65,6 +64,7 @@ class Watcher:
         self._roster = roster = Roster(journal, socket)
         self._outbox = Outbox(journal, socket, lambda: live_config.config, clock)
         self._problems = Problems(journal, self._outbox, socket)
+        self._rule_faults = RuleFaults(self._problems)
         self._inboxes = Inboxes(roster, journal)
         self._launcher = Launcher(machine.tmux, roster, self._inboxes, journal, live_config, clock)
         self._sweeper = Sweeper(machine.sources, roster, live_config, clock)
@@ -76,7 +76,6 @@ class Watcher:
         self._stopping = False
         self._greeted = False
         self._to_start: tuple[Session, ...] = ()
-        self._rule_faults_told: set[str] = set()
         self._changes: int | None = None
         self._ticked_at = self._clock()
         self._swept_at = self._tidied_at = -math.inf
@@ -168,7 +167,8 @@ class Watcher:
             self._greeter.greet(self._live_config, self._sweeper.changes.listing, self._machine.sources.processes())
             await self._follow_live_config()
         self._decide_and_act(news)
-        self._report_rules(news)
+        if news:
+            self._rule_faults.report(self._roster)
         self._heartbeats.swept(self._live_config.config.watch, healthy=not self._journal.problem)
         if (took := monotonic() - self._swept_at) > interval:
             log.info("a sweep overran its interval", seconds=round(took, 2))
@@ -257,7 +257,7 @@ class Watcher:
             return
         config = self._live_config.config
         log.info("the config has changed")
-        self._rule_faults_told.clear()
+        self._rule_faults.start_afresh()
         if (config.telegram, config.notify) != (before.telegram, before.notify):
             await self._outbox.open(destinations)
         if config.sessions != before.sessions:
@@ -272,19 +272,6 @@ class Watcher:
         for problem in self._live_config.registry.problems:
             self._problems.raise_(f"config {problem}", phrase("problem.detector"), problem)
         await self._background_tasks.follow(self._live_config.config)
-
-    def _report_rules(self, news: list[Tracked]) -> None:
-        """A fault stands while some pane's reading has it. One that comes and goes is alerted only once."""
-        if not news:
-            return
-        # Named by its start, so that a fault whose text varies is still one fault.
-        screens = (tracked.facts.screen for tracked in self._roster)
-        standing = {f"{_RULE}{text[:40]}": text for screen in screens if screen for text in screen.reading.problems}
-        self._problems.clear_all(_RULE, but=standing)
-        for name, problem in standing.items():
-            patience = math.inf if name in self._rule_faults_told else 0
-            self._problems.raise_(name, phrase("problem.rule"), problem, alert_after=patience)
-        self._rule_faults_told.update(standing)
 
     def _tidy(self) -> None:
         self._tidied_at = self._swept_at

@@ -1,0 +1,11 @@
+from contextlib import closing
+
+import pytest
+
+from tests.loop.simulation import Simulation
+
+
+@pytest.fixture
+def sim():
+    with closing(Simulation()) as simulation:
+        yield simulation

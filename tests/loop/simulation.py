@@ -1,0 +1,199 @@
+"""The real loop, policy, detectors, store and outbox, on a made-up machine whose time passes at once."""
+
+import asyncio
+from dataclasses import dataclass
+from itertools import count
+from types import SimpleNamespace
+
+import tomlkit
+
+from detectors import Detector
+from notifiers import Notifier
+from tests.support import virtual_time
+from watcher.alerts.destinations import Destination
+from watcher.common import paths
+from watcher.config.live import LiveConfig
+from watcher.loop.machine import Machine
+from watcher.loop.watcher import Watcher
+from watcher.observe.sources import Sources
+from watcher.policy.inputs import Outcome
+from watcher.policy.memory import Move
+from watcher.store import agents, prompts, requests
+from watcher.store.opening import open_database
+from watcher.tmux.panes import Capture, Listing, Pane
+from watcher.tmux.receipts import Receipt
+from watcher.wording import say
+
+START = 1_800_000_000
+_RULE = "─" * 80
+
+
+class FakeAgent:
+    """Draws a little of what Claude Code draws. Each prompt ends in the next of `replies`, or else in an answer."""
+
+    def __init__(self, simulation, session, number):
+        self.session, self.pane_id, self.pid = session, f"%{number}", 1000 + number
+        self.replies, self.prompts, self.rows = [], [], []
+        self.draft, self.working, self.in_front, self.in_mode = "", False, True, False
+        self._simulation = simulation
+        self._printed_at = simulation.now
+
+    def print(self, *rows, working=False):
+        self.rows += rows
+        self.working, self._printed_at = working, self._simulation.now
+
+    def hit_limit(self, seconds):
+        self.print("❯ do the task", self._simulation.limit(seconds))
+
+    def submit(self, text):
+        self.prompts.append((round(self._simulation.now - START), text))
+        self.print(f"❯ {text}", working=True)
+        reply = self.replies.pop(0) if self.replies else f"● Answer {len(self.prompts)}."
+        asyncio.get_running_loop().call_later(2, self.print, "", reply, "")
+
+    @property
+    def pane(self):
+        return Pane(self.pane_id, self.pid, int(self._printed_at), "80x24", False, self.in_mode, False, self.session)
+
+    @property
+    def screen(self):
+        spinner, hint = (["", "✻ Working…", ""], "esc to interrupt") if self.working else ([], "? for shortcuts")
+        box = [_RULE, f"❯\xa0{self.draft}", _RULE, "" if self.draft else f"  {hint}"]
+        return "\n".join([*self.rows[-14:], *spinner, *box]) + "\n"
+
+
+@dataclass(frozen=True)
+class FakeProcess:
+    agent: FakeAgent
+    detector: Detector
+    identity: str
+    conversation_since = None
+
+    def read_by(self, detectors):
+        return FakeProcess(self.agent, detectors["claude"], self.identity)
+
+    def in_front(self, table):
+        return self.agent.in_front
+
+    def alive(self):
+        return True
+
+    def cwd(self):
+        return "/project"
+
+
+class FakeHost:
+    """Stands for the panes, the process table, the agents' records and the keyboard."""
+
+    def __init__(self):
+        self.agents = {}
+        self.captured = []
+        self.fault = None
+        self.capture_takes = 0
+
+    async def listing(self, preferred_sessions):
+        if self.fault:
+            raise self.fault
+        return Listing("1/1", {pane_id: agent.pane for pane_id, agent in self.agents.items()}, {})
+
+    async def capture(self, pane_ids, history=0):
+        self.captured += pane_ids
+        await asyncio.sleep(self.capture_takes)
+        return {each: Capture(self.agents[each].screen, False, None, "", False) for each in pane_ids}
+
+    def has_unread_input(self, tty):
+        return False
+
+    def find_agent(self, pid, detectors):
+        claude = next(detector for detector in detectors if detector.name == "claude")
+        found = (agent for agent in self.agents.values() if agent.pid == pid and agent.in_front)
+        return next((FakeProcess(agent, claude, f"{pid}/{pid}") for agent in found), None)
+
+    def find(self, process):
+        return None
+
+    async def press(self, agent, facts, press):
+        assert press.move is Move.SUBMIT
+        await asyncio.sleep(0.3)
+        self.agents[agent.pane].submit(press.text)
+        return Receipt(Outcome.DONE)
+
+
+class Phone(Notifier):
+    def __init__(self):
+        self.messages = []
+
+    async def send(self, message):
+        self.messages.append(f"{message.title}\n{message.body}")
+
+
+class Simulation:
+    """The `sim` fixture. Settings are the defaults, unless `configure` lays others over them."""
+
+    def __init__(self):
+        self.host, self.phone = FakeHost(), Phone()
+        self.db = open_database(paths.state_file())
+        self.slept = 0
+        self._runner = virtual_time.runner()
+        self._numbers = count()
+        self._watcher = self._task = None
+
+    @property
+    def now(self):
+        return START + self._runner.get_loop().time() + self.slept
+
+    def limit(self, seconds):
+        return f"  ⎿  \x1b[38;5;211mClaude AI usage limit reached|{int(self.now + seconds)}\x1b[0m"
+
+    def agent(self, session="work"):
+        agent = FakeAgent(self, session, next(self._numbers))
+        self.host.agents[agent.pane_id] = agent
+        return agent
+
+    def configure(self, **tables):
+        paths.config_file().parent.mkdir(parents=True, exist_ok=True)
+        paths.config_file().write_text(tomlkit.dumps(tables))
+
+    def start(self):
+        host = self.host
+        sources, tmux = Sources(host, lambda: host, host), SimpleNamespace(socket="socket")
+        machine = Machine(tmux, sources, host, lambda: self.now, lambda config: [Destination("phone", self.phone)])
+        self._own_db = open_database(paths.state_file())
+        self._watcher = Watcher(machine, self._own_db, LiveConfig())
+        self._task = self._runner.get_loop().create_task(self._watcher.run())
+        return self.wait(0.1)
+
+    def wait(self, seconds):
+        self._runner.run(asyncio.sleep(seconds))
+        if self._task and self._task.done():
+            self._task.result()
+        return self
+
+    def stop(self):
+        if self._task:
+            self._watcher.stop()
+            self._runner.run(asyncio.wait_for(self._task, 60))
+            self._own_db.close()
+            self._task = None
+        return self
+
+    def close(self):
+        self.stop()
+        self._runner.close()
+        self.db.close()
+
+    def stored(self, agent):
+        return next((each for each in agents.load(self.db) if each.pane == agent.pane_id), None)
+
+    def why(self, agent):
+        return say(self.stored(agent).memory.why)
+
+    def queue(self, agent, text):
+        prompts.add(self.db, self.stored(agent).id, text, "cli", self.now)
+
+    def ask(self, agent, ask):
+        requests.add(self.db, self.stored(agent).id, ask, self.now, None)
+        return self.wait(1.1)
+
+    def alerts(self, words):
+        return [message for message in self.phone.messages if words in message]
