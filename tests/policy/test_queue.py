@@ -137,3 +137,15 @@ def test_promise_4_stranded_text_that_the_user_sends_is_not_sent_again():
     bench.queue("deploy")
     bench.see(dialog()).wait(5).see(working()).wait(5).see(idle()).wait(HOUR)
     assert bench.typed == ["deploy"] and "may not have been submitted" in bench.last_alert
+
+
+@pytest.mark.parametrize("outcome", [Outcome.REFUSED, Outcome.STRANDED])
+def test_a_lone_prompt_that_keeps_failing_is_alerted_once(outcome):
+    bench = Bench().moves_end(outcome).see(idle()).having("a").wait(HOUR)
+    assert len(bench.typed) > 8 and (len(bench.alerts), bench.settled) == (1, [])
+
+
+def test_a_lone_prompt_that_cannot_be_taken_back_is_not_called_passed_at_each_try():
+    bench = Bench().moves_end(Outcome.STRANDED).see(idle()).having("a").wait(1.6).moves_end(Outcome.REFUSED)
+    bench.see(idle(blocker=Blocker.DRAFT), holds_our_text=True).wait(HOUR)
+    assert bench.typed.count("take_back") > 8 and len(bench.alerts) <= 2

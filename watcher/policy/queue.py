@@ -3,15 +3,17 @@
 from detectors import State
 from watcher.common.phrases import Phrase, phrase
 from watcher.policy import keystrokes, turns
+from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import QueuedPrompt
 from watcher.policy.step import PAUSED, Step
 from watcher.policy.stops.phases import Stop
 
 
 def length(step: Step) -> int:
-    """A prompt that is stranded in the box is still waiting."""
-    typed = step.keystroke
-    return len(step.inbox.prompts) + bool(typed and typed.prompt_id is not None and not typed.move)
+    """A prompt is still waiting while it is typed, stranded in the box, or on its way back to the queue."""
+    typed = step.keystroke.prompt_id if step.keystroke else None
+    put_back = step.marked(PromptStatus.QUEUED)
+    return len({typed, *put_back, *(prompt.id for prompt in step.inbox.prompts)} - {None})
 
 
 def in_doubt(step: Step) -> QueuedPrompt | None:

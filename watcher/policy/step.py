@@ -39,8 +39,10 @@ class Step:
     @property
     def requeued(self) -> list[int]:
         """Prompts that this decision puts back at the head of the queue. Only the next inbox shows them there."""
-        marks = (action for action in self.actions if isinstance(action, MarkPrompt))
-        return [mark.prompt_id for mark in marks if mark.status in (PromptStatus.QUEUED, PromptStatus.UNSURE)]
+        return self.marked(PromptStatus.QUEUED) + self.marked(PromptStatus.UNSURE)
+
+    def marked(self, status: PromptStatus) -> list[int]:
+        return [each.prompt_id for each in self.actions if isinstance(each, MarkPrompt) and each.status is status]
 
     def do(self, *actions: Action) -> None:
         self.actions.extend(actions)
