@@ -12,11 +12,10 @@ import tomlkit
 
 from watcher.common import paths
 from watcher.config.live import LiveConfig
-from watcher.jobs import results, runner
+from watcher.jobs import overview, results, runner
 from watcher.jobs.claim import RunResult, claim, lock_job
 from watcher.jobs.scheduler import Scheduler
 from watcher.observe.processes import ProcessTable
-from watcher.operations import jobs
 from watcher.store import deliveries
 from watcher.store.jobs import Status
 
@@ -98,10 +97,10 @@ class Bench:
         return await self.run_again()
 
     async def run_again(self, name="job"):
-        job = jobs.find(self.context, name)
+        job = overview.find(self.context, name)
         claimed = claim(self.context, job, lock_job(name), time.time())
         await runner.carry_out(claimed)
-        return jobs.list_runs(self.context, name, 1)[0]
+        return overview.list_runs(self.context, name, 1)[0]
 
     def simulate(self, start, end, play=lambda claim: RunResult(Status.OK)):
         """The claims made while the clock goes from `start` to `end`. Runs take no time, and end as `play` says."""
@@ -119,7 +118,7 @@ class Bench:
         return [claim.run.started_at for claim in self.simulate(start, end, play)]
 
     def status(self, now, name="job"):
-        return jobs.job_status(self.context, jobs.find(self.context, name), now)
+        return overview.job_status(self.context, overview.find(self.context, name), now)
 
     def alerts(self):
         """Those since the last call."""

@@ -7,8 +7,7 @@ import pytest
 
 from tests.jobs.support import wall
 from tests.support.waiting import eventually
-from watcher.jobs import runner, sessions
-from watcher.operations import jobs
+from watcher.jobs import overview, runner, sessions
 from watcher.policy.actions import PromptStatus
 from watcher.store import jobs as stored
 from watcher.store import prompts, watchers
@@ -52,14 +51,14 @@ async def test_the_run_waits_for_the_user_through_its_timeout_a_blackout_and_a_r
     await asyncio.sleep(0)
     prompts.mark(bench.context.db, prompt_id, PromptStatus.FINISHED, "Seen.")
     await recovering
-    assert [(run.status, run.answer) for run in jobs.list_runs(bench.context)] == [("ok", "Seen.")]
+    assert [(run.status, run.answer) for run in overview.list_runs(bench.context)] == [("ok", "Seen.")]
 
 
 async def test_a_run_that_cannot_wait_leaves_the_prompt_and_the_next_takes_it_over(bench, monkeypatch):
     bench.configure(JOB)
     said = []
     running, prompt_id = await in_doubt(
-        bench, runner.run_now(bench.context, jobs.find(bench.context, "job"), said.append)
+        bench, runner.run_now(bench.context, overview.find(bench.context, "job"), said.append)
     )
     await eventually(lambda: said)
     with monkeypatch.context() as stopped:

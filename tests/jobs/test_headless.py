@@ -11,8 +11,7 @@ from tests.jobs.support import alive
 from tests.support.waiting import eventually
 from watcher.common.errors import UserError
 from watcher.config.jobs import JobConfig
-from watcher.jobs import children
-from watcher.operations import job_programs, jobs
+from watcher.jobs import children, overview, programs
 
 TOKEN = "123456789:" + "Ab1" * 12
 FLAGS = ["-p", "--output-format", "stream-json", "--verbose"]
@@ -53,13 +52,13 @@ async def test_a_prompt_is_never_a_flag_and_no_permission_flag_is_carried_over(b
     ],
 )
 def test_the_program_comes_from_the_watched_command(own, watched, expected):
-    assert job_programs.program(JobConfig(name="a", when="hourly", prompt="p", command=own), watched) == expected
+    assert programs.program(JobConfig(name="a", when="hourly", prompt="p", command=own), watched) == expected
 
 
 @pytest.mark.parametrize("watched", ["cd app && claude", "claude 'open", "--flag", "bash -lc 'claude -c'"])
 def test_a_watched_command_that_is_no_program_is_refused(watched):
     with pytest.raises(UserError, match="set command in the job"):
-        job_programs.program(JobConfig(name="a", when="hourly", prompt="p"), watched)
+        programs.program(JobConfig(name="a", when="hourly", prompt="p"), watched)
 
 
 async def test_secrets_stay_in(bench, claude, monkeypatch):
@@ -187,7 +186,7 @@ async def test_a_cancelled_run_is_ended_and_recorded(bench, claude, home):
     await eventually(lambda: pids(home))
     running.cancel()
     await asyncio.wait([running])
-    assert [run.status for run in jobs.list_runs(bench.context)] == ["interrupted"]
+    assert [run.status for run in overview.list_runs(bench.context)] == ["interrupted"]
     await eventually(lambda: not alive(pids(home)[0]))
 
 

@@ -7,20 +7,19 @@ from tests.jobs.support import alive, make_repository, wall
 from tests.support.waiting import until
 from tests.support.world import limit
 from watcher.context import open_context
-from watcher.jobs import worktrees
-from watcher.operations import jobs
+from watcher.jobs import overview, worktrees
 
 SOON = {"name": "job", "when": "in 1 second", "prompt": "Look around."}
 
 
 def statuses():
     with open_context() as context:
-        return [run.status for run in reversed(jobs.list_runs(context))]
+        return [run.status for run in reversed(overview.list_runs(context))]
 
 
 def listed():
     with open_context() as context:
-        return jobs.list_jobs(context)[0]
+        return overview.list_jobs(context)[0]
 
 
 def test_a_job_added_later_meets_a_limit_and_runs_after_the_reset(world, telegram, claude):

@@ -9,9 +9,8 @@ import pytest
 
 from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
-from watcher.jobs import runner
+from watcher.jobs import overview, planning, runner
 from watcher.jobs.claim import RunResult, lock_job
-from watcher.operations import jobs
 from watcher.store import jobs as stored
 from watcher.store.jobs import Status
 
@@ -156,7 +155,7 @@ async def test_a_run_is_not_repeated_after_a_crash(bench):
         bench.restart()
         await runner.recover(bench.context, "job")
         assert bench.starts(nine + 1, nine + DAY) == []
-    assert [run.status for run in jobs.list_runs(bench.context, limit=99)] == ["interrupted"] * 30
+    assert [run.status for run in overview.list_runs(bench.context, limit=99)] == ["interrupted"] * 30
     assert [alert.headline for alert in bench.alerts()] == ["the job was interrupted"] * 30
 
 
@@ -219,7 +218,7 @@ def test_history_is_bounded_for_each_job(bench):
 
 
 def move_machine(monkeypatch, zone):
-    monkeypatch.setattr(jobs, "local_zone", lambda: ZoneInfo(zone))
+    monkeypatch.setattr(planning, "local_zone", lambda: ZoneInfo(zone))
 
 
 @pytest.mark.parametrize("when", ["every 4 hours", "every day at 9am", "randomly between 9am and 10am daily"])

@@ -16,7 +16,7 @@ from tests.real.installs import CLAUDE, CODEX, GEMINI, OLD_CLAUDE
 from tests.support.waiting import until
 from watcher.config.live import LiveConfig
 from watcher.context import Context
-from watcher.operations import jobs
+from watcher.jobs import usage
 from watcher.store.opening import open_database
 
 pytestmark = [pytest.mark.real, pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE], ids=str)]
@@ -55,7 +55,7 @@ def test_a_success(lab, install):
     assert (run["status"], run["tokens"]) == ("ok", 1240)
     state = open_database(lab.home / ".local/state/panesitter/state.db")
     with closing(state):
-        seen = jobs.usage_window(Context(state, LiveConfig()))
+        seen = usage.usage_window(Context(state, LiveConfig()))
     assert (seen.end, seen.estimated) == (window["reset"], False)
 
 

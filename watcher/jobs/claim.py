@@ -9,8 +9,8 @@ from filelock import BaseFileLock
 
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
+from watcher.jobs import planning, usage
 from watcher.jobs.children import Identity
-from watcher.operations import jobs
 from watcher.policy.schedules import pool
 from watcher.store import jobs as stored
 from watcher.store.database import transaction
@@ -59,7 +59,7 @@ def unfinished(context: Context, name: str) -> Run | None:
 def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, manual: bool = False) -> Claim:
     """Record a run and move the schedule on, in one step. A run by hand leaves the schedule as it is."""
     with transaction(context.db):
-        state = jobs.state_of(context, job, now)
+        state = planning.state_of(context, job, now)
         run = Run(job.name, now, manual, command=job.command or "")
         owed, plan, used = state.deferral, state.plan, state.pool_used
         if owed:
@@ -69,7 +69,7 @@ def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, m
         if job.templates and not drawn:
             drawn, used = pool.draw(job.templates, job.topics, used, Random())
         if not manual:
-            plan = jobs.timing_of(context, job).started(plan, now, Random(), partial(jobs.window_open_at, context))
+            plan = planning.timing_of(context, job).started(plan, now, Random(), partial(usage.window_open_at, context))
         stored.save_state(context.db, replace(state, plan=plan, deferral=None, pool_used=used))
         stored.add_run(context.db, run)
         stored.prune(context.db, job.name, now)

@@ -19,7 +19,7 @@ from watcher.config.edit import rewrite_config
 from watcher.config.jobs import JobConfig
 from watcher.config.load import parse_config
 from watcher.context import Context
-from watcher.operations import jobs
+from watcher.jobs import overview, planning
 from watcher.policy.schedules.kinds import After, OnDay
 from watcher.policy.schedules.phrases import spell_out
 from watcher.store import jobs as stored
@@ -53,7 +53,7 @@ def _checked(settings: Mapping[str, object]) -> JobConfig:
 
 def _lasting_when(context: Context, job: JobConfig) -> str:
     """In a file, "tomorrow" would not say which day was meant."""
-    timing = jobs.timing_of(context, job)
+    timing = planning.timing_of(context, job)
     if not isinstance(timing.schedule, After | OnDay):
         return job.when
     moment = timing.schedule.first(time.time(), timing.zone, Random())
@@ -65,7 +65,7 @@ def _lasting_when(context: Context, job: JobConfig) -> str:
 
 
 def remove(context: Context, name: str) -> None:
-    jobs.find(context, name)
+    overview.find(context, name)
     _rewrite(lambda text: _change_table(text, name, lambda table: ""))
     stored.forget(context.db, name)
 
@@ -78,10 +78,10 @@ def set_enabled(context: Context, name: str, enabled: bool) -> None:
             settings["enabled"] = enabled
         return tomlkit.dumps(document)
 
-    job = jobs.find(context, name)
+    job = overview.find(context, name)
     _rewrite(lambda text: _change_table(text, name, switch))
     # Planned now, so that a job which is off and on again between two watchers does not catch up.
-    jobs.state_of(context, job.model_copy(update={"enabled": enabled}), time.time())
+    planning.state_of(context, job.model_copy(update={"enabled": enabled}), time.time())
 
 
 def _rewrite(change: Callable[[str], str]) -> None:

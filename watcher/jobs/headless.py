@@ -10,10 +10,10 @@ from watcher.common.excerpts import head, tail
 from watcher.common.privacy import redact
 from watcher.common.text import shorten
 from watcher.common.times import local_zone
+from watcher.jobs import programs
 from watcher.jobs.children import MOST_OUTPUT, Exit, run_child
 from watcher.jobs.claim import Claim, RunResult
 from watcher.jobs.stream import Denial, Stream
-from watcher.operations import job_programs
 from watcher.store.jobs import Run, Status
 from watcher.wording.times import format_duration
 
@@ -27,12 +27,12 @@ _HELP_TAKES = 30
 async def find_program(claim: Claim, folder: Path) -> list[str]:
     """A wrapper whose name does not tell what it runs is asked for its help, which starts with the agent's name."""
     context, job = claim.context, claim.job
-    agent = job_programs.named_agent(context, job)
+    agent = programs.named_agent(context, job)
     if agent is None and not job.command:
-        wrapper = job_programs.choose(context, job, None)
+        wrapper = programs.choose(context, job, None)
         ended = await run_child([*wrapper, "--help"], folder, _HELP_TAKES, on_start=claim.waits_for)
-        agent = job_programs.first_agent_in(context, ended.out) if ended.code == 0 else None
-    return job_programs.choose(context, job, agent)
+        agent = programs.first_agent_in(context, ended.out) if ended.code == 0 else None
+    return programs.choose(context, job, agent)
 
 
 async def begin(claim: Claim, folder: Path, prompt: str) -> RunResult:

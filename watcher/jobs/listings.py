@@ -7,9 +7,8 @@ from watcher.common.privacy import redact
 from watcher.common.text import count, sentence, shorten
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import worktrees
-from watcher.operations import health, jobs
-from watcher.operations.jobs import JobRun
+from watcher.jobs import overview, planning, worktrees
+from watcher.jobs.overview import JobRun
 from watcher.store import jobs as stored
 from watcher.wording.times import format_clock, format_duration
 
@@ -17,14 +16,16 @@ _FOLDERS_LISTED = 10
 
 
 def warnings(context: Context) -> list[str]:
-    if health.health(context).running:
+    if overview.any_watcher(context):
         return []
     return ["No watcher is running, and jobs start only while one is. Start one with `panesitter watch`."]
 
 
 def next_runs(context: Context, job: JobConfig, now: float) -> list[str]:
-    zone, starts = jobs.timing_of(context, job).zone, jobs.forecast(context, job, now)
-    lines = [sentence(f"it {note}" if starts else note)] if (note := jobs.job_status(context, job, now).note) else []
+    zone, starts = planning.timing_of(context, job).zone, planning.forecast(context, job, now)
+    lines = (
+        [sentence(f"it {note}" if starts else note)] if (note := overview.job_status(context, job, now).note) else []
+    )
     if starts:
         lines.append("It runs once:" if len(starts) == 1 else "Next runs:")
     for start, settled in starts:
@@ -49,7 +50,7 @@ def history_row(run: JobRun, now: float) -> list[str]:
 def one_job(context: Context, job: JobConfig, now: float) -> list[str]:
     lines = [f"{key}: {_setting(value)}" for key, value in job if key in job.model_fields_set]
     if job.templates:
-        used, size = len(jobs.state_of(context, job, now).pool_used), len(job.templates) * (len(job.topics) or 1)
+        used, size = len(planning.state_of(context, job, now).pool_used), len(job.templates) * (len(job.topics) or 1)
         lines.append(f"{used} of the pool's {size} prompts are used.")
     lines += ["", *next_runs(context, job, now)]
     runs = stored.runs(context.db, job.name)
@@ -74,7 +75,7 @@ def one_run(context: Context, number: int, now: float) -> list[str]:
     record = stored.get_run(context.db, number) if 0 < number < 2**63 else None
     if record is None:
         raise UserError(f"there is no run {number}; `panesitter jobs history` lists them")
-    run = jobs.describe(context, record)
+    run = overview.describe(context, record)
     facts = [
         run.status,
         f"started {format_clock(run.started_at, now)}" + (" by hand" if record.manual else ""),

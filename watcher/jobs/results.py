@@ -5,9 +5,8 @@ from dataclasses import replace
 from watcher.common.excerpts import head
 from watcher.common.privacy import redact
 from watcher.context import Context
-from watcher.jobs import kept_files, worktrees
+from watcher.jobs import kept_files, overview, planning, worktrees
 from watcher.jobs.claim import Claim, RunResult
-from watcher.operations import health, jobs
 from watcher.policy.actions import Event
 from watcher.policy.schedules.timing import retry_at
 from watcher.store import deliveries
@@ -66,8 +65,8 @@ def _defer(claim: Claim, now: float) -> str:
         resume, limits = context.config.resume, claim.owed.limits if claim.owed else 0
         at = retry_at(now, run.reset_at, limits, resume.margin, resume.fallback_wait)
         deferral = Deferral(at, limits + 1, claim.drawn, run.conversation, run.repairs, run.worktree)
-    stored.save_state(context.db, replace(jobs.state_of(context, job, now), deferral=deferral))
-    start = jobs.timing_of(context, job).allowed_from(deferral.at)
+    stored.save_state(context.db, replace(planning.state_of(context, job, now), deferral=deferral))
+    start = planning.timing_of(context, job).allowed_from(deferral.at)
     return f"The watcher runs it again {f'at {format_clock(start, now)}' if start > now else 'when it can'}."
 
 
@@ -82,7 +81,7 @@ def _headline(claim: Claim, now: float) -> str:
     """Empty if nobody is to be told."""
     run, after_limit = claim.run, bool(claim.owed and claim.owed.limits)
     # With no watcher, the alert would arrive long after the user has read the answer.
-    if run.manual and not health.health(claim.context).running:
+    if run.manual and not overview.any_watcher(claim.context):
         return ""
     if run.status is Status.OK:
         finished = f"finished after {format_duration(now - run.started_at)}"

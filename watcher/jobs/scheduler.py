@@ -7,9 +7,8 @@ from functools import partial
 from watcher.common.times import MINUTE
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import sessions
+from watcher.jobs import planning, sessions, usage
 from watcher.jobs.claim import Claim, claim, lock_job, unfinished
-from watcher.operations import jobs
 from watcher.policy.schedules.kinds import EachWindow
 from watcher.store import jobs as stored
 from watcher.store.database import transaction
@@ -53,12 +52,12 @@ class Scheduler:
         return job.session is not None and now < self._agents_up_by and not sessions.is_up(self._context, job.session)
 
     def _start_of(self, job: JobConfig, now: float) -> float | None:
-        state = self._follow_windows(job, jobs.state_of(self._context, job, now), now)
-        return jobs.next_start(self._context, job, state, now)[0]
+        state = self._follow_windows(job, planning.state_of(self._context, job, now), now)
+        return planning.next_start(self._context, job, state, now)[0]
 
     def _follow_windows(self, job: JobConfig, state: JobState, now: float) -> JobState:
         """What is known of a window improves while it is open. That reads days of history, so it is done seldom."""
-        timing = jobs.timing_of(self._context, job)
+        timing = planning.timing_of(self._context, job)
         if not job.enabled or not isinstance(timing.schedule, EachWindow):
             return state
         looked_at = self._looked_at_windows.get(job.name, 0)
@@ -66,10 +65,10 @@ class Scheduler:
         if not just_due and abs(now - looked_at) < _WINDOW_LOOK:
             return state
         self._looked_at_windows[job.name] = now
-        plan = timing.follow_windows(state.plan, partial(jobs.window_open_at, self._context))
+        plan = timing.follow_windows(state.plan, partial(usage.window_open_at, self._context))
         if plan != state.plan:
             with transaction(self._context.db):
-                state = replace(jobs.state_of(self._context, job, now), plan=plan)
+                state = replace(planning.state_of(self._context, job, now), plan=plan)
                 stored.save_state(self._context.db, state)
         return state
 

@@ -12,9 +12,8 @@ from watcher.context import Context
 from watcher.jobs import runner, sessions, worktrees
 from watcher.jobs.claim import Claim
 from watcher.jobs.scheduler import Scheduler
-from watcher.operations import health
 from watcher.policy.actions import Event
-from watcher.store import deliveries
+from watcher.store import deliveries, watchers
 from watcher.store import jobs as stored
 from watcher.store.database import transaction
 from watcher.store.jobs import Status
@@ -94,10 +93,10 @@ def _report_strays(context: Context) -> None:
         return
     known = [run.worktree for run in stored.runs(context.db) if run.worktree]
     strays = present - {path for worktree in known for path in (worktree.path, worktrees.copy_path(worktree))}
-    if new := sorted(strays - set(health.recall(context, _STRAYS_NOTE).split("\n"))):
+    if new := sorted(strays - set(watchers.read_note(context.db, _STRAYS_NOTE).split("\n"))):
         detail = "They may hold work. Remove each with `git worktree remove` once you have looked."
         with transaction(context.db):
             deliveries.notify(
                 context.db, Event.JOB, "jobs", "found worktrees that runs left behind", detail, "\n".join(new)
             )
-            health.remember(context, _STRAYS_NOTE, "\n".join(strays))
+            watchers.write_note(context.db, _STRAYS_NOTE, "\n".join(strays))

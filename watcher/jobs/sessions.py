@@ -9,8 +9,8 @@ from watcher.common.errors import UserError
 from watcher.common.text import sentence, shorten
 from watcher.common.times import MINUTE
 from watcher.context import Context
+from watcher.jobs import overview, planning
 from watcher.jobs.claim import Claim, RunResult
-from watcher.operations import jobs, queue
 from watcher.policy.actions import PromptStatus
 from watcher.policy.prompts import MAX_LENGTH
 from watcher.store import agents as stored_agents
@@ -55,7 +55,7 @@ async def run_in_session(claim: Claim, session: str, prompt: str) -> RunResult:
 def _left_in_queue(claim: Claim, agent_id: int) -> Run | None:
     """The run before, if it ended while its prompt still waited. This one takes that over, and adds no second copy."""
     earlier = next((run for run in stored.runs(claim.context.db, claim.job.name) if run.prompt_id), None)
-    prompt = queue.get(claim.context, earlier.prompt_id or 0) if earlier else None
+    prompt = prompts.get(claim.context.db, earlier.prompt_id or 0) if earlier else None
     return earlier if prompt and prompt.agent_id == agent_id and prompt.status in prompts.WAITING else None
 
 
@@ -63,7 +63,7 @@ async def follow(claim: Claim) -> RunResult:
     """Time in the queue, in doubt, or stopped by a limit, does not count towards the timeout."""
     context, session, worked, deserted = claim.context, claim.job.session, 0.0, 0.0
     status = None
-    while prompt := queue.get(context, claim.run.prompt_id or 0):
+    while prompt := prompts.get(context.db, claim.run.prompt_id or 0):
         record = stored_agents.get(context.db, prompt.agent_id)
         claim.drawn = prompt.text if claim.job.templates else ""  # known only from here after a restart
         # An agent that left during a stop may be started again for its resume.
@@ -83,7 +83,7 @@ async def follow(claim: Claim) -> RunResult:
                         Status.UNKNOWN, f"The prompt may not have reached {session}, whose agent has left."
                     )
                 if status is not before:
-                    claim.tell(sentence(f"it {jobs.queue_note(claim.job, status)}"))
+                    claim.tell(sentence(f"it {overview.queue_note(claim.job, status)}"))
             case PromptStatus.REMOVED:
                 break
             case PromptStatus.QUEUED:
@@ -111,7 +111,7 @@ def _may_start(claim: Claim) -> bool:
     if claim.run.manual:
         return True
     job, now = next((job for job in claim.context.config.jobs if job.name == claim.job.name), None), time.time()
-    return job is not None and job.enabled and jobs.timing_of(claim.context, job).allowed_from(now) == now
+    return job is not None and job.enabled and planning.timing_of(claim.context, job).allowed_from(now) == now
 
 
 def take_back(claim: Claim) -> RunResult | None:

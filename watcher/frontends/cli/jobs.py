@@ -57,8 +57,7 @@ def add(
     Repeat --template, --topic and --blackout to give several. Gates (`verify`) are written in the file itself.
     """
     from watcher.context import open_context
-    from watcher.jobs import editing, listings
-    from watcher.operations import jobs
+    from watcher.jobs import doubts, editing, listings, overview
 
     for option, value in (("--timeout", timeout), ("--random-offset", random_offset)):
         if value and not value.strip()[-1:].isalpha():
@@ -90,8 +89,10 @@ def add(
         editing.add(context, {key: value for key, value in settings.items() if value is not None})
     with open_context() as context:
         print(f"Added {name.strip()}.")
-        _print(*listings.next_runs(context, jobs.find(context, name.strip()), time.time()))
-        _print(*listings.warnings(context), *map(sentence, jobs.doubts(context, jobs.find(context, name.strip()))))
+        _print(*listings.next_runs(context, overview.find(context, name.strip()), time.time()))
+        _print(
+            *listings.warnings(context), *map(sentence, doubts.doubts(context, overview.find(context, name.strip())))
+        )
 
 
 def _print(*lines: str, to_error: bool = False) -> None:
@@ -103,12 +104,11 @@ def _print(*lines: str, to_error: bool = False) -> None:
 def list_jobs(as_json: AsJson = False) -> None:
     """Show each job, and when it runs next."""
     from watcher.context import open_context
-    from watcher.jobs import listings
-    from watcher.operations import jobs
+    from watcher.jobs import listings, overview
 
     with open_context() as context:
-        listed, warnings = jobs.list_jobs(context), listings.warnings(context)
-        last = {job.name: run.status for job in listed for run in jobs.list_runs(context, job.name, 1)}
+        listed, warnings = overview.list_jobs(context), listings.warnings(context)
+        last = {job.name: run.status for job in listed for run in overview.list_runs(context, job.name, 1)}
     if as_json:
         print_json([vars(job) | {"next_run": iso(job.next_run), "last": last.get(job.name)} for job in listed])
     elif listed:
@@ -137,13 +137,12 @@ def remove(name: Name) -> None:
 def enable(name: Name) -> None:
     """Switch a job on again."""
     from watcher.context import open_context
-    from watcher.jobs import editing, listings
-    from watcher.operations import jobs
+    from watcher.jobs import editing, listings, overview
 
     with open_context() as context:
         editing.set_enabled(context, name, True)
     with open_context() as context:
-        _print(f"Enabled {name}.", *listings.next_runs(context, jobs.find(context, name), time.time()))
+        _print(f"Enabled {name}.", *listings.next_runs(context, overview.find(context, name), time.time()))
 
 
 @jobs_app.command()
@@ -166,15 +165,14 @@ def run(name: Name) -> None:
     import asyncio
 
     from watcher.context import open_context
-    from watcher.jobs import runner
-    from watcher.operations import jobs
+    from watcher.jobs import overview, runner
 
     with open_context() as context:
-        job, tell = jobs.find(context, name), partial(_print, to_error=True)
+        job, tell = overview.find(context, name), partial(_print, to_error=True)
         if job.session:
             tell(f"Waiting for the answer from {job.session}.")
         try:
-            ended = jobs.describe(context, asyncio.run(runner.run_by_hand(context, job, tell)))
+            ended = overview.describe(context, asyncio.run(runner.run_by_hand(context, job, tell)))
         except asyncio.CancelledError:
             tell(f"Stopped. See `panesitter jobs show {name}`.")
             raise typer.Exit(130) from None
@@ -191,13 +189,12 @@ def history(
 ) -> None:
     """Show the latest runs, of one job or of all."""
     from watcher.context import open_context
-    from watcher.jobs import listings
-    from watcher.operations import jobs
+    from watcher.jobs import listings, overview
 
     with open_context() as context:
-        runs = jobs.list_runs(context, name and printable(name), limit, verbatim=True)
+        runs = overview.list_runs(context, name and printable(name), limit, verbatim=True)
         if name is not None and not runs:
-            jobs.find(context, name)
+            overview.find(context, name)
     if as_json:
         print_json([vars(each) | {"started_at": iso(each.started_at)} for each in runs])
     elif runs:
@@ -216,13 +213,12 @@ def show_job(
 ) -> None:
     """Show a job and its latest answer, or one run."""
     from watcher.context import open_context
-    from watcher.jobs import listings
-    from watcher.operations import jobs
+    from watcher.jobs import listings, overview
 
     with open_context() as context:
         if number is not None:
             _print(*listings.one_run(context, number, time.time()))
         elif name is not None:
-            _print(*listings.one_job(context, jobs.find(context, name), time.time()))
+            _print(*listings.one_job(context, overview.find(context, name), time.time()))
         else:
             raise UserError("give a job's name, or --run with a number from `panesitter jobs history`")

@@ -1,0 +1,104 @@
+"""When each job runs next. Its plan is stored, so that every process sees the same one."""
+
+from dataclasses import replace
+from functools import partial
+from random import Random
+from zoneinfo import ZoneInfo
+
+from detectors.claude import ClaudeDetector
+from detectors.models import limit_covers
+from watcher.common.times import local_zone
+from watcher.config.jobs import JobConfig
+from watcher.context import Context
+from watcher.jobs.usage import window_open_at
+from watcher.policy.schedules.kinds import EachWindow, Once, RandomMoment
+from watcher.policy.schedules.phrases import parse_when
+from watcher.policy.schedules.timing import Timing
+from watcher.store import jobs as stored
+from watcher.store import statuses as agents
+from watcher.store.database import transaction
+from watcher.store.jobs import JobState, Status
+
+_LIMITS_CONSULTED = 10
+
+
+def timing_of(context: Context, job: JobConfig) -> Timing:
+    zone = ZoneInfo(job.timezone) if job.timezone else local_zone()
+    margin = context.config.resume.margin
+    return Timing(parse_when(job.when), zone, job.blackout, job.active_hours, job.random_offset, margin)
+
+
+def state_of(context: Context, job: JobConfig, now: float) -> JobState:
+    """Where the job stands. A new or rescheduled one is planned here, once, whoever asks first."""
+    timing = timing_of(context, job)
+    # A repeating job starts over when it is enabled again. A one-time job must stay retired.
+    settings = (job.timezone,) if isinstance(timing.schedule, Once) else (job.enabled, job.random_offset)
+    planned_for = " | ".join(map(str, [" ".join(job.when.lower().split()), *settings]))
+    state, zone = stored.state(context.db, job.name), str(timing.zone)
+    if state and (state.planned_for, state.zone) == (planned_for, zone):
+        return state
+    plan = timing.plan(now, Random(), partial(window_open_at, context))
+    with transaction(context.db):
+        state = stored.state(context.db, job.name)
+        if state is None:
+            state = JobState(job.name, planned_for, plan)
+        elif state.planned_for != planned_for:
+            state = replace(state, planned_for=planned_for, plan=plan, deferral=state.deferral if job.enabled else None)
+        elif state.zone != zone:
+            state = replace(state, plan=timing.moved(state.plan, now, Random()))
+        state = replace(state, zone=zone)
+        stored.save_state(context.db, state)
+    return state
+
+
+def next_start(context: Context, job: JobConfig, state: JobState, now: float) -> tuple[float | None, str]:
+    """When the job may next start, which is `now` if it is overdue, and why it waits."""
+    due_at = state.deferral.at if state.deferral else state.plan.due_at
+    if not job.enabled:
+        return None, "disabled"
+    if due_at is None:
+        return None, "retired" if state.plan.has_run else "never runs: its time had passed when it was first read"
+    start, note = timing_of(context, job).start_at(due_at, now, _limited_until(context, job))
+    if state.deferral and state.deferral.limits and due_at > now:
+        note = "was stopped by a limit, and runs after the reset"
+    return start, note
+
+
+def forecast(context: Context, job: JobConfig, now: float, number: int = 3) -> list[tuple[float, bool]]:
+    """The next starts, each with whether it is settled. Later random moments and usage windows are examples."""
+    timing, state = timing_of(context, job), state_of(context, job, now)
+    start, plan, starts = next_start(context, job, state, now)[0], state.plan, list[tuple[float, bool]]()
+    while start is not None and len(starts) < number:
+        starts.append((start, not starts or not isinstance(timing.schedule, RandomMoment | EachWindow)))
+        plan = timing.started(plan, start, Random(), lambda moment: None)
+        start = None if plan.due_at is None else timing.start_at(plan.due_at, start)[0]
+    return starts
+
+
+def _limited_until(context: Context, job: JobConfig) -> float:
+    """Only limits that surely apply. A run that meets another costs nothing, and is deferred."""
+    if job.session:  # the session's queue waits through its limit
+        return 0
+    limits = [
+        (run.reset_at, run.detail)
+        for run in stored.runs_with(context.db, Status.LIMIT, _last_success(context), _LIMITS_CONSULTED)
+        if run.command == (job.command or "")
+    ]
+    if not job.command:
+        limits += [
+            (each.reset_at, each.evidence)
+            for each in agents.list_agents(context.db, context.socket)
+            if each.agent == ClaudeDetector.name
+        ]
+    resets = [
+        reset_at + context.config.resume.margin
+        for reset_at, banner in limits
+        if reset_at and limit_covers(banner, job.model)
+    ]
+    return max(resets, default=0)
+
+
+def _last_success(context: Context) -> int:
+    """The id of the newest run that got an answer, which shows that earlier limits are over."""
+    newest = (stored.runs_with(context.db, status, limit=1) for status in (Status.OK, Status.ALL_CLEAR))
+    return max((run.id for found in newest for run in found if run.tokens), default=0)

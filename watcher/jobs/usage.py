@@ -1,0 +1,45 @@
+"""Claude's usage window, as the history of panes and runs shows it."""
+
+import time
+
+from detectors import LimitKind, State
+from detectors.claude import ClaudeDetector
+from detectors.resets import read_limit_kind
+from watcher.common.times import DAY
+from watcher.context import Context
+from watcher.policy.schedules.windows import UsageWindow, window_at
+from watcher.store import events, watchers
+from watcher.store import jobs as stored
+from watcher.wording import say
+
+
+def usage_window(context: Context) -> UsageWindow | None:
+    """Claude's five-hour window, if one is known to be open."""
+    return window_open_at(context, time.time())
+
+
+def window_open_at(context: Context, moment: float) -> UsageWindow | None:
+    # From a day's start, so that the estimate does not slide with the time of asking.
+    since = (moment // DAY - 2) * DAY
+    runs = stored.runs_since(context.db, since)
+    resets = [run.window_end for run in runs if run.window_end] + [
+        entry.reset_at
+        for entry in events.since(context.db, since)
+        if (entry.kind, entry.agent) == ("limit", ClaudeDetector.name)
+        and entry.reset_at
+        and read_limit_kind(say(entry.detail)) is LimitKind.FIVE_HOUR
+    ]
+    activity = [(run.started_at, run.ended_at or run.started_at) for run in runs if run.tokens]
+    return window_at(moment, resets, activity + _working_spans(context, since))
+
+
+def _working_spans(context: Context, since: float) -> list[tuple[float, float]]:
+    claudes = {entry.agent_id for entry in events.states_since(context.db, since) if entry.agent == ClaudeDetector.name}
+    # What an agent did after the last sweep is not known.
+    seen_until = max((beat.swept_at for beat in watchers.heartbeats(context.db).values()), default=0)
+    return [
+        (span.start, max(span.start, min(span.end, seen_until)))
+        for agent_id, spans in events.timeline(context.db, since, time.time()).items()
+        for span in spans
+        if agent_id in claudes and span.state == State.WORKING
+    ]
