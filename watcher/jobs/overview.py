@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, replace
 
 from watcher.common.errors import UserError
+from watcher.common.phrases import Text, scrubbed
 from watcher.common.privacy import mask
 from watcher.common.text import shorten
 from watcher.config.jobs import JobConfig
@@ -23,7 +24,7 @@ class JobStatus:
     enabled: bool
     next_run: float | None
     running: bool
-    note: str
+    note: Text
     """Why it waits, or will not run."""
 
 
@@ -38,7 +39,7 @@ class JobRun:
     ok: bool
     tokens: int | None
     answer: str
-    detail: str
+    detail: Text
 
 
 def find(context: Context, name: str) -> JobConfig:
@@ -75,7 +76,9 @@ def queue_note(job: JobConfig, status: PromptStatus) -> str:
 def list_runs(context: Context, name: str | None = None, limit: int = 20, *, verbatim: bool = False) -> list[JobRun]:
     """Newest first. Keys and passwords are masked unless `verbatim`, which is for the user's own terminal."""
     runs = [describe(context, run) for run in stored.runs(context.db, name, limit)]
-    return runs if verbatim else [replace(run, answer=mask(run.answer), detail=mask(run.detail)) for run in runs]
+    return (
+        runs if verbatim else [replace(run, answer=mask(run.answer), detail=scrubbed(run.detail, mask)) for run in runs]
+    )
 
 
 def describe(context: Context, run: Run) -> JobRun:
