@@ -15,9 +15,9 @@ from watcher.config.live import LiveConfig
 from watcher.jobs import overview, results, runner
 from watcher.jobs.claim import RunResult, claim, lock_job
 from watcher.jobs.scheduler import Scheduler
+from watcher.jobs.store import Status
 from watcher.observe.processes import ProcessTable
 from watcher.store import deliveries
-from watcher.store.jobs import Status
 
 alive = ProcessTable.exists
 

@@ -7,9 +7,8 @@ import pytest
 
 from tests.jobs.support import wall
 from tests.support.waiting import eventually
-from watcher.jobs import overview, runner, sessions
+from watcher.jobs import overview, runner, sessions, store
 from watcher.policy.actions import PromptStatus
-from watcher.store import jobs as stored
 from watcher.store import prompts, watchers
 
 JOB = {"session": "work", "timeout": "200ms"}
@@ -45,7 +44,7 @@ async def test_the_run_waits_for_the_user_through_its_timeout_a_blackout_and_a_r
     assert "may not have reached work" in bench.status(time.time()).note
     running.cancel()
     await asyncio.wait([running])
-    assert (queue(bench), stored.runs(bench.context.db)[0].status) == (["unsure"], "running")
+    assert (queue(bench), store.runs(bench.context.db)[0].status) == (["unsure"], "running")
 
     recovering = asyncio.create_task(runner.recover(bench.context, "job"))
     await asyncio.sleep(0)
@@ -67,7 +66,7 @@ async def test_a_run_that_cannot_wait_leaves_the_prompt_and_the_next_takes_it_ov
     assert len(said) == 1 and "may not have reached" in said[0]
 
     again = asyncio.create_task(bench.run_again())
-    await eventually(lambda: [run.prompt_id for run in stored.runs(bench.context.db)] == [prompt_id] * 2)
+    await eventually(lambda: [run.prompt_id for run in store.runs(bench.context.db)] == [prompt_id] * 2)
     assert queue(bench) == ["unsure"]
     prompts.mark(bench.context.db, prompt_id, PromptStatus.REMOVED)
     assert (await again).status == "interrupted"

@@ -7,9 +7,9 @@ from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
 from watcher.jobs import usage
 from watcher.jobs.claim import RunResult
-from watcher.policy.schedules.windows import UsageWindow, window_at
+from watcher.jobs.store import Status
+from watcher.jobs.windows import UsageWindow, window_at
 from watcher.store import events, watchers
-from watcher.store.jobs import Status
 
 MONDAY = at("2027-01-04")
 

@@ -9,10 +9,9 @@ import pytest
 
 from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
-from watcher.jobs import overview, planning, runner
+from watcher.jobs import overview, planning, runner, store
 from watcher.jobs.claim import RunResult, lock_job
-from watcher.store import jobs as stored
-from watcher.store.jobs import Status
+from watcher.jobs.store import Status
 
 BERLIN, NEW_YORK, LORD_HOWE = "Europe/Berlin", "America/New_York", "Australia/Lord_Howe"
 MONDAY = at("2027-01-04")
@@ -44,7 +43,7 @@ def test_a_daily_job_runs_once_on_each_day_of_the_year(bench, zone, clock, excep
     walls = [wall(start, zone) for start in year(bench, zone)]
     assert len(walls) == len({each[:10] for each in walls}) == 365
     assert [each for each in walls if not each.endswith(clock)] == exceptions
-    assert len(stored.runs(bench.context.db)) in (90, 91)  # the days that history is kept for
+    assert len(store.runs(bench.context.db)) in (90, 91)  # the days that history is kept for
 
 
 def test_a_late_start_in_the_repeated_hour_does_not_run_twice(bench):
@@ -214,7 +213,7 @@ def test_an_idle_scheduler_writes_nothing(bench):
 def test_history_is_bounded_for_each_job(bench):
     bench.configure({"when": "every minute"}, {"name": "rare", "when": "in 1 minute"})
     bench.starts(MONDAY, MONDAY + 4 * HOUR)
-    assert Counter(run.job for run in stored.runs(bench.context.db)) == {"job": stored.RUNS_PER_JOB, "rare": 1}
+    assert Counter(run.job for run in store.runs(bench.context.db)) == {"job": store.RUNS_PER_JOB, "rare": 1}
 
 
 def move_machine(monkeypatch, zone):

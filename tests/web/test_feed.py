@@ -11,11 +11,11 @@ from tests.support.waiting import eventually
 from tests.web.visitor import UPGRADE
 from watcher.frontends.web import feed, viewer, views
 from watcher.frontends.web.auth import KEY_HEADER
+from watcher.jobs import store as stored_jobs
 from watcher.operations import queue, screens
 from watcher.policy.actions import PromptStatus
 from watcher.store import agents as stored
 from watcher.store import events, prompts
-from watcher.store import jobs as stored_jobs
 from watcher.store import statuses as agents
 from watcher.tmux import panes
 from watcher.tmux.client import Tmux

@@ -19,6 +19,7 @@ from watcher.config.fields import (
     UserPath,
 )
 
+PLACEHOLDER = "{topic}"
 _LARGEST_POOL = 10_000
 _HEADLESS_ONLY = ("cwd", "model", "command", "worktree")
 _WORKTREE_ONLY = ("verify", "verify_rounds", "verify_timeout", "remote", "base", "branch_prefix")
@@ -31,7 +32,7 @@ def _name(name: str) -> str:
 
 
 def _when(text: str) -> str:
-    from watcher.policy.schedules.phrases import parse_when
+    from watcher.config.when.grammar import parse_when
 
     parse_when(text)
     return text
@@ -110,8 +111,6 @@ class JobConfig(Section):
 
     @model_validator(mode="after")
     def _has_one_prompt(self) -> Self:
-        from watcher.policy.schedules.pool import PLACEHOLDER
-
         if sum(map(bool, (self.prompt, self.prompt_file, self.templates))) != 1:
             raise ValueError("give exactly one of prompt, prompt_file and templates")
         if self.topics and not self.templates:
@@ -134,9 +133,9 @@ class JobConfig(Section):
 
     @model_validator(mode="after")
     def _can_start(self) -> Self:
-        from watcher.policy.schedules.kinds import EachWindow
-        from watcher.policy.schedules.phrases import parse_when
-        from watcher.policy.schedules.timing import allows
+        from watcher.config.when.grammar import parse_when
+        from watcher.config.when.hours import allows
+        from watcher.config.when.kinds import EachWindow
 
         if self.random_offset and not isinstance(parse_when(self.when), EachWindow):
             raise ValueError(

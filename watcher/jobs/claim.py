@@ -9,12 +9,10 @@ from filelock import BaseFileLock
 
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import planning, usage
+from watcher.jobs import planning, pool, store, usage
 from watcher.jobs.children import Identity
-from watcher.policy.schedules import pool
-from watcher.store import jobs as stored
+from watcher.jobs.store import Deferral, Run, Status
 from watcher.store.database import transaction
-from watcher.store.jobs import Deferral, Run, Status
 from watcher.store.locks import try_lock
 
 
@@ -34,7 +32,7 @@ class Claim:
     """Reaches the user who waits for a run by hand."""
 
     def save(self) -> None:
-        stored.save_run(self.context.db, self.run, self.answer)
+        store.save_run(self.context.db, self.run, self.answer)
 
     def waits_for(self, child: Identity) -> None:
         self.run.child = child
@@ -53,7 +51,7 @@ def lock_job(name: str) -> BaseFileLock | None:
 
 
 def unfinished(context: Context, name: str) -> Run | None:
-    return next((run for run in stored.runs_with(context.db, Status.RUNNING) if run.job == name), None)
+    return next((run for run in store.runs_with(context.db, Status.RUNNING) if run.job == name), None)
 
 
 def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, manual: bool = False) -> Claim:
@@ -70,7 +68,7 @@ def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, m
             drawn, used = pool.draw(job.templates, job.topics, used, Random())
         if not manual:
             plan = planning.timing_of(context, job).started(plan, now, Random(), partial(usage.window_open_at, context))
-        stored.save_state(context.db, replace(state, plan=plan, deferral=None, pool_used=used))
-        stored.add_run(context.db, run)
-        stored.prune(context.db, job.name, now)
+        store.save_state(context.db, replace(state, plan=plan, deferral=None, pool_used=used))
+        store.add_run(context.db, run)
+        store.prune(context.db, job.name, now)
     return Claim(context, job, run, lock, owed, drawn)

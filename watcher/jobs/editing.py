@@ -18,11 +18,10 @@ from watcher.common.errors import UserError
 from watcher.config.edit import rewrite_config
 from watcher.config.jobs import JobConfig
 from watcher.config.load import parse_config
+from watcher.config.when.grammar import spell_out
+from watcher.config.when.kinds import After, OnDay
 from watcher.context import Context
-from watcher.jobs import overview, planning
-from watcher.policy.schedules.kinds import After, OnDay
-from watcher.policy.schedules.phrases import spell_out
-from watcher.store import jobs as stored
+from watcher.jobs import overview, planning, store
 
 
 def add(context: Context, settings: Mapping[str, object]) -> None:
@@ -39,7 +38,7 @@ def add(context: Context, settings: Mapping[str, object]) -> None:
         return f"{text}\n{table}" if text else table
 
     _rewrite(append)
-    stored.forget(context.db, job.name)
+    store.forget(context.db, job.name)
 
 
 def _checked(settings: Mapping[str, object]) -> JobConfig:
@@ -67,7 +66,7 @@ def _lasting_when(context: Context, job: JobConfig) -> str:
 def remove(context: Context, name: str) -> None:
     overview.find(context, name)
     _rewrite(lambda text: _change_table(text, name, lambda table: ""))
-    stored.forget(context.db, name)
+    store.forget(context.db, name)
 
 
 def set_enabled(context: Context, name: str, enabled: bool) -> None:

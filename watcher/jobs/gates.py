@@ -11,7 +11,7 @@ from watcher.common.excerpts import head, tail
 from watcher.jobs import worktrees
 from watcher.jobs.children import run_child
 from watcher.jobs.claim import Claim
-from watcher.store.jobs import Status, Worktree
+from watcher.jobs.store import Status, Worktree
 from watcher.wording.times import format_duration
 
 _OUTPUT = 8000

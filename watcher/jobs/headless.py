@@ -13,8 +13,8 @@ from watcher.common.times import local_zone
 from watcher.jobs import programs
 from watcher.jobs.children import MOST_OUTPUT, Exit, run_child
 from watcher.jobs.claim import Claim, RunResult
+from watcher.jobs.store import Run, Status
 from watcher.jobs.stream import Denial, Stream
-from watcher.store.jobs import Run, Status
 from watcher.wording.times import format_duration
 
 _LONGEST_ANSWER = 200_000

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.store.jobs import Worktree
+from watcher.jobs.store import Worktree
 
 # What a tool makes again by itself. Not `build`, `dist` or `out`, which may hold what the job was for.
 _DISPOSABLE = re.compile(

@@ -6,10 +6,9 @@ from watcher.common.errors import UserError
 from watcher.common.excerpts import head, tail
 from watcher.common.privacy import mask
 from watcher.common.text import count
-from watcher.jobs import gates, headless, kept_files, pushing, worktrees
+from watcher.jobs import gates, headless, kept_files, pushing, store, worktrees
 from watcher.jobs.claim import Claim, RunResult
-from watcher.store import jobs as stored
-from watcher.store.jobs import Status, Worktree
+from watcher.jobs.store import Status, Worktree
 
 _EARLIER_RUNS = 10
 _QUOTED_OUTPUT = 1500
@@ -104,6 +103,6 @@ async def _land(claim: Claim, worktree: Worktree, commit: str) -> RunResult:
 
 async def _clear_away_untouched(claim: Claim) -> None:
     """A job that fails every night before it changes anything would otherwise fill the disk."""
-    for earlier in stored.runs(claim.context.db, claim.job.name, _EARLIER_RUNS):
+    for earlier in store.runs(claim.context.db, claim.job.name, _EARLIER_RUNS):
         if earlier.worktree and worktrees.exists(earlier.worktree):
             await worktrees.remove_if_untouched(earlier.worktree)

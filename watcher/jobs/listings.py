@@ -7,9 +7,8 @@ from watcher.common.privacy import redact
 from watcher.common.text import count, sentence, shorten
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import overview, planning, worktrees
+from watcher.jobs import overview, planning, store, worktrees
 from watcher.jobs.overview import JobRun
-from watcher.store import jobs as stored
 from watcher.wording.times import format_clock, format_duration
 
 _FOLDERS_LISTED = 10
@@ -53,7 +52,7 @@ def one_job(context: Context, job: JobConfig, now: float) -> list[str]:
         used, size = len(planning.state_of(context, job, now).pool_used), len(job.templates) * (len(job.topics) or 1)
         lines.append(f"{used} of the pool's {size} prompts are used.")
     lines += ["", *next_runs(context, job, now)]
-    runs = stored.runs(context.db, job.name)
+    runs = store.runs(context.db, job.name)
     if kept := dict.fromkeys(run.worktree.path for run in runs if run.worktree and worktrees.exists(run.worktree)):
         lines += ["", "Worktrees:", *(f"  {path}" for path in kept)]
     if folders := worktrees.kept_folders(job):
@@ -72,7 +71,7 @@ def _setting(value: object) -> str:
 
 
 def one_run(context: Context, number: int, now: float) -> list[str]:
-    record = stored.get_run(context.db, number) if 0 < number < 2**63 else None
+    record = store.get_run(context.db, number) if 0 < number < 2**63 else None
     if record is None:
         raise UserError(f"there is no run {number}; `panesitter jobs history` lists them")
     run = overview.describe(context, record)

@@ -9,12 +9,12 @@ from watcher.common.privacy import mask
 from watcher.common.text import shorten
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
+from watcher.jobs import store
 from watcher.jobs.planning import next_start, state_of
+from watcher.jobs.store import Run, Status
 from watcher.observe.processes import ProcessTable
 from watcher.policy.actions import PromptStatus
-from watcher.store import jobs as stored
 from watcher.store import prompts, watchers
-from watcher.store.jobs import Run, Status
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def list_jobs(context: Context) -> list[JobStatus]:
 
 def job_status(context: Context, job: JobConfig, now: float) -> JobStatus:
     next_run, note = next_start(context, job, state_of(context, job, now), now)
-    unfinished = (run for run in stored.runs_with(context.db, Status.RUNNING) if run.job == job.name)
+    unfinished = (run for run in store.runs_with(context.db, Status.RUNNING) if run.job == job.name)
     run = next((run for run in unfinished if run.prompt_id or ProcessTable.exists(run.owner)), None)
     if run:
         prompt = prompts.get(context.db, run.prompt_id) if run.prompt_id else None
@@ -75,7 +75,7 @@ def queue_note(job: JobConfig, status: PromptStatus) -> str:
 
 def list_runs(context: Context, name: str | None = None, limit: int = 20, *, verbatim: bool = False) -> list[JobRun]:
     """Newest first. Keys and passwords are masked unless `verbatim`, which is for the user's own terminal."""
-    runs = [describe(context, run) for run in stored.runs(context.db, name, limit)]
+    runs = [describe(context, run) for run in store.runs(context.db, name, limit)]
     return (
         runs if verbatim else [replace(run, answer=mask(run.answer), detail=scrubbed(run.detail, mask)) for run in runs]
     )
@@ -84,7 +84,7 @@ def list_runs(context: Context, name: str | None = None, limit: int = 20, *, ver
 def describe(context: Context, run: Run) -> JobRun:
     """Not masked: for the user's own terminal."""
     duration = None if run.ended_at is None else max(0, run.ended_at - run.started_at)
-    answer = stored.answer(context.db, run.id)
+    answer = store.answer(context.db, run.id)
     return JobRun(
         run.id, run.job, run.started_at, duration, run.status.value, run.status.ok, run.tokens, answer, run.detail
     )

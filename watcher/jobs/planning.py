@@ -9,15 +9,15 @@ from detectors.claude import ClaudeDetector
 from detectors.models import limit_covers
 from watcher.common.times import local_zone
 from watcher.config.jobs import JobConfig
+from watcher.config.when.grammar import parse_when
+from watcher.config.when.kinds import EachWindow, Once, RandomMoment
 from watcher.context import Context
+from watcher.jobs import store
+from watcher.jobs.store import JobState, Status
+from watcher.jobs.timing import Timing
 from watcher.jobs.usage import window_open_at
-from watcher.policy.schedules.kinds import EachWindow, Once, RandomMoment
-from watcher.policy.schedules.phrases import parse_when
-from watcher.policy.schedules.timing import Timing
-from watcher.store import jobs as stored
 from watcher.store import statuses as agents
 from watcher.store.database import transaction
-from watcher.store.jobs import JobState, Status
 
 _LIMITS_CONSULTED = 10
 
@@ -34,12 +34,12 @@ def state_of(context: Context, job: JobConfig, now: float) -> JobState:
     # A repeating job starts over when it is enabled again. A one-time job must stay retired.
     settings = (job.timezone,) if isinstance(timing.schedule, Once) else (job.enabled, job.random_offset)
     planned_for = " | ".join(map(str, [" ".join(job.when.lower().split()), *settings]))
-    state, zone = stored.state(context.db, job.name), str(timing.zone)
+    state, zone = store.state(context.db, job.name), str(timing.zone)
     if state and (state.planned_for, state.zone) == (planned_for, zone):
         return state
     plan = timing.plan(now, Random(), partial(window_open_at, context))
     with transaction(context.db):
-        state = stored.state(context.db, job.name)
+        state = store.state(context.db, job.name)
         if state is None:
             state = JobState(job.name, planned_for, plan)
         elif state.planned_for != planned_for:
@@ -47,7 +47,7 @@ def state_of(context: Context, job: JobConfig, now: float) -> JobState:
         elif state.zone != zone:
             state = replace(state, plan=timing.moved(state.plan, now, Random()))
         state = replace(state, zone=zone)
-        stored.save_state(context.db, state)
+        store.save_state(context.db, state)
     return state
 
 
@@ -81,7 +81,7 @@ def _limited_until(context: Context, job: JobConfig) -> float:
         return 0
     limits = [
         (run.reset_at, run.detail)
-        for run in stored.runs_with(context.db, Status.LIMIT, _last_success(context), _LIMITS_CONSULTED)
+        for run in store.runs_with(context.db, Status.LIMIT, _last_success(context), _LIMITS_CONSULTED)
         if run.command == (job.command or "")
     ]
     if not job.command:
@@ -100,5 +100,5 @@ def _limited_until(context: Context, job: JobConfig) -> float:
 
 def _last_success(context: Context) -> int:
     """The id of the newest run that got an answer, which shows that earlier limits are over."""
-    newest = (stored.runs_with(context.db, status, limit=1) for status in (Status.OK, Status.ALL_CLEAR))
+    newest = (store.runs_with(context.db, status, limit=1) for status in (Status.OK, Status.ALL_CLEAR))
     return max((run.id for found in newest for run in found if run.tokens), default=0)

@@ -5,14 +5,13 @@ from dataclasses import replace
 from watcher.common.excerpts import head
 from watcher.common.privacy import redact
 from watcher.context import Context
-from watcher.jobs import kept_files, overview, planning, worktrees
+from watcher.jobs import kept_files, overview, planning, store, worktrees
 from watcher.jobs.claim import Claim, RunResult
+from watcher.jobs.store import Deferral, Run, Status
+from watcher.jobs.timing import retry_at
 from watcher.policy.actions import Event
-from watcher.policy.schedules.timing import retry_at
 from watcher.store import deliveries
-from watcher.store import jobs as stored
 from watcher.store.database import transaction
-from watcher.store.jobs import Deferral, Run, Status
 from watcher.wording.times import format_clock, format_duration
 
 _QUOTED_ANSWER = 2500
@@ -43,7 +42,7 @@ def write_off(context: Context, run: Run) -> None:
     told = "panesitter stopped unexpectedly during this run, which is not repeated."
     run.status, run.child, run.detail = Status.INTERRUPTED, None, f"{told}\n{_kept(run)}".strip()
     with transaction(context.db):
-        stored.save_run(context.db, run, stored.answer(context.db, run.id))
+        store.save_run(context.db, run, store.answer(context.db, run.id))
         deliveries.notify(context.db, Event.JOB, run.job, _HEADLINES[run.status], run.detail)
 
 
@@ -65,7 +64,7 @@ def _defer(claim: Claim, now: float) -> str:
         resume, limits = context.config.resume, claim.owed.limits if claim.owed else 0
         at = retry_at(now, run.reset_at, limits, resume.margin, resume.fallback_wait)
         deferral = Deferral(at, limits + 1, claim.drawn, run.conversation, run.repairs, run.worktree)
-    stored.save_state(context.db, replace(planning.state_of(context, job, now), deferral=deferral))
+    store.save_state(context.db, replace(planning.state_of(context, job, now), deferral=deferral))
     start = planning.timing_of(context, job).allowed_from(deferral.at)
     return f"The watcher runs it again {f'at {format_clock(start, now)}' if start > now else 'when it can'}."
 

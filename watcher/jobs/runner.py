@@ -18,7 +18,7 @@ from watcher.jobs import headless, landing, results, sessions, worktrees
 from watcher.jobs.children import end_orphan
 from watcher.jobs.claim import Claim, RunResult, claim, lock_job, unfinished
 from watcher.jobs.prompts import prompt_of
-from watcher.store.jobs import Run, Status
+from watcher.jobs.store import Run, Status
 from watcher.store.prompts import withdraw
 
 log = structlog.get_logger(__name__)

@@ -6,13 +6,12 @@ from functools import partial
 
 from watcher.common.times import MINUTE
 from watcher.config.jobs import JobConfig
+from watcher.config.when.kinds import EachWindow
 from watcher.context import Context
-from watcher.jobs import planning, sessions, usage
+from watcher.jobs import planning, sessions, store, usage
 from watcher.jobs.claim import Claim, claim, lock_job, unfinished
-from watcher.policy.schedules.kinds import EachWindow
-from watcher.store import jobs as stored
+from watcher.jobs.store import JobState
 from watcher.store.database import transaction
-from watcher.store.jobs import JobState
 
 _WINDOW_LOOK = 5 * MINUTE
 
@@ -24,7 +23,7 @@ class Scheduler:
         """The earliest start that lies ahead, as of the last `claim_due`."""
         self._context = context
         self._agents_up_by = agents_up_by
-        self._known = stored.names(context.db)
+        self._known = store.names(context.db)
         self._looked_at_windows: dict[str, float] = {}
 
     def claim_due(self, now: float) -> Iterator[Claim]:
@@ -45,7 +44,7 @@ class Scheduler:
         """Only jobs that were known: `jobs add` stores a plan a moment before our config follows."""
         names = {job.name for job in self._context.config.jobs}
         for name in self._known - names:
-            stored.forget(self._context.db, name)
+            store.forget(self._context.db, name)
         self._known = names
 
     def _awaits_agent(self, job: JobConfig, now: float) -> bool:
@@ -69,7 +68,7 @@ class Scheduler:
         if plan != state.plan:
             with transaction(self._context.db):
                 state = replace(planning.state_of(self._context, job, now), plan=plan)
-                stored.save_state(self._context.db, state)
+                store.save_state(self._context.db, state)
         return state
 
     def _claim(self, job: JobConfig, now: float) -> Claim | None:

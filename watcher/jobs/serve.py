@@ -9,14 +9,13 @@ from contextlib import suppress
 import structlog
 
 from watcher.context import Context
-from watcher.jobs import runner, sessions, worktrees
+from watcher.jobs import runner, sessions, store, worktrees
 from watcher.jobs.claim import Claim
 from watcher.jobs.scheduler import Scheduler
+from watcher.jobs.store import Status
 from watcher.policy.actions import Event
 from watcher.store import deliveries, watchers
-from watcher.store import jobs as stored
 from watcher.store.database import transaction
-from watcher.store.jobs import Status
 
 log = structlog.get_logger(__name__)
 
@@ -58,7 +57,7 @@ class _Service:
     def _look(self, now: float) -> None:
         self._look_at = now + _LOOK
         try:
-            for run in stored.runs_with(self._context.db, Status.RUNNING):
+            for run in store.runs_with(self._context.db, Status.RUNNING):
                 if run.job not in self._tasks:
                     self._start(run.job, runner.recover(self._context, run.job))
             for claim in self._scheduler.claim_due(now):
@@ -91,7 +90,7 @@ def _report_strays(context: Context) -> None:
     present = {str(path) for path in worktrees.folder().glob("*/")}
     if not present:
         return
-    known = [run.worktree for run in stored.runs(context.db) if run.worktree]
+    known = [run.worktree for run in store.runs(context.db) if run.worktree]
     strays = present - {path for worktree in known for path in (worktree.path, worktrees.copy_path(worktree))}
     if new := sorted(strays - set(watchers.read_note(context.db, _STRAYS_NOTE).split("\n"))):
         detail = "They may hold work. Remove each with `git worktree remove` once you have looked."

@@ -9,16 +9,15 @@ from watcher.common.errors import UserError
 from watcher.common.text import sentence, shorten
 from watcher.common.times import MINUTE
 from watcher.context import Context
-from watcher.jobs import overview, planning
+from watcher.jobs import overview, planning, store
 from watcher.jobs.claim import Claim, RunResult
+from watcher.jobs.store import Run, Status
 from watcher.policy.actions import PromptStatus
 from watcher.policy.prompts import MAX_LENGTH
 from watcher.store import agents as stored_agents
-from watcher.store import jobs as stored
 from watcher.store import prompts, watchers
 from watcher.store import statuses as agents
 from watcher.store.database import transaction
-from watcher.store.jobs import Run, Status
 from watcher.wording.times import format_duration
 
 STARTING_TAKES = MINUTE
@@ -54,7 +53,7 @@ async def run_in_session(claim: Claim, session: str, prompt: str) -> RunResult:
 
 def _left_in_queue(claim: Claim, agent_id: int) -> Run | None:
     """The run before, if it ended while its prompt still waited. This one takes that over, and adds no second copy."""
-    earlier = next((run for run in stored.runs(claim.context.db, claim.job.name) if run.prompt_id), None)
+    earlier = next((run for run in store.runs(claim.context.db, claim.job.name) if run.prompt_id), None)
     prompt = prompts.get(claim.context.db, earlier.prompt_id or 0) if earlier else None
     return earlier if prompt and prompt.agent_id == agent_id and prompt.status in prompts.WAITING else None
 

@@ -7,9 +7,9 @@ from detectors.claude import ClaudeDetector
 from detectors.resets import read_limit_kind
 from watcher.common.times import DAY
 from watcher.context import Context
-from watcher.policy.schedules.windows import UsageWindow, window_at
+from watcher.jobs import store
+from watcher.jobs.windows import UsageWindow, window_at
 from watcher.store import events, watchers
-from watcher.store import jobs as stored
 from watcher.wording import say
 
 
@@ -21,7 +21,7 @@ def usage_window(context: Context) -> UsageWindow | None:
 def window_open_at(context: Context, moment: float) -> UsageWindow | None:
     # From a day's start, so that the estimate does not slide with the time of asking.
     since = (moment // DAY - 2) * DAY
-    runs = stored.runs_since(context.db, since)
+    runs = store.runs_since(context.db, since)
     resets = [run.window_end for run in runs if run.window_end] + [
         entry.reset_at
         for entry in events.since(context.db, since)

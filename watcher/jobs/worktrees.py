@@ -14,7 +14,7 @@ from watcher.common.times import MINUTE, local_time
 from watcher.config.jobs import JobConfig
 from watcher.jobs import kept_files
 from watcher.jobs.children import run_child
-from watcher.store.jobs import Run, Worktree
+from watcher.jobs.store import Run, Worktree
 
 _PATIENCE = 10 * MINUTE
 # A hook may change the user's checkout or the tree under test, and the agent may have written it.

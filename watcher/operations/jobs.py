@@ -6,8 +6,8 @@ from watcher.jobs import doubts as job_doubts
 from watcher.jobs import overview, usage
 from watcher.jobs.overview import JobRun as JobRun
 from watcher.jobs.overview import JobStatus as JobStatus
+from watcher.jobs.windows import UsageWindow as UsageWindow
 from watcher.operations.calls import operation
-from watcher.policy.schedules.windows import UsageWindow as UsageWindow
 
 
 @operation

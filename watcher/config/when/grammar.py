@@ -1,4 +1,4 @@
-"""Reads a job's `when`. The grammar is small and whole-phrase, so that no word is ever skipped or guessed at."""
+"""Reads a `when`. The grammar is small and must match the whole text, so that no word is ever skipped or guessed at."""
 
 import re
 from datetime import UTC, date, datetime, time
@@ -8,7 +8,7 @@ from random import Random
 from watcher.common.hours import CLOCK, Hours, parse_clock
 from watcher.common.text import shorten
 from watcher.common.times import parse_duration
-from watcher.policy.schedules.kinds import After, Cron, EachWindow, Interval, OnDay, RandomMoment, Schedule
+from watcher.config.when.kinds import After, Cron, EachWindow, Interval, OnDay, RandomMoment, Schedule
 
 _EXAMPLES = (
     '"every weekday at 9am", "every 4 hours", "tomorrow at 3pm", "next Tuesday at 2pm", '
@@ -51,42 +51,40 @@ class _UnreadableError(Exception):
 @lru_cache(maxsize=256)
 def parse_when(text: str) -> Schedule:
     """Raises ValueError, with examples, unless the text has exactly one meaning."""
-    phrase = " ".join(text.lower().split())
+    words = " ".join(text.lower().split())
     try:
-        if len(phrase) > _LONGEST:
+        if len(words) > _LONGEST:
             raise _UnreadableError
-        return _parse(_SHORTHANDS.get(phrase, phrase))
+        return _parse(_SHORTHANDS.get(words, words))
     except _UnreadableError as error:
         because = f" ({error})" if str(error) else ""
         raise ValueError(f"cannot read {shorten(text, 60)!r} as a time{because}; write it like {_EXAMPLES}") from None
 
 
-def _parse(phrase: str) -> Schedule:
-    if re.match(r"[\d*][\d*,/-]* [\d*][\d*,/-]*(?: |$)", phrase):
-        return _cron(phrase)
-    if re.fullmatch(r"(?:each|every) (?:new )?(?:usage )?window", phrase):
+def _parse(words: str) -> Schedule:
+    if re.match(r"[\d*][\d*,/-]* [\d*][\d*,/-]*(?: |$)", words):
+        return _cron(words)
+    if re.fullmatch(r"(?:each|every) (?:new )?(?:usage )?window", words):
         return EachWindow()
-    if match := _RANDOM.fullmatch(phrase):
+    if match := _RANDOM.fullmatch(words):
         return _random(match)
-    if match := re.fullmatch(r"(?:each|every) (second|minute|hour|\d[^:]*?)", phrase):
+    if match := re.fullmatch(r"(?:each|every) (second|minute|hour|\d[^:]*?)", words):
         return Interval(_seconds(match[1]))
-    if match := re.fullmatch(r"in (.+)", phrase):
+    if match := re.fullmatch(r"in (.+)", words):
         return After(_seconds(re.sub(r"^an? ", "1 ", match[1])))
-    if re.fullmatch(rf"(?:at )?{_CLOCK}", phrase):
+    if re.fullmatch(rf"(?:at )?{_CLOCK}", words):
         raise _UnreadableError("say on which day or days")
     if match := (
-        re.fullmatch(rf"(?P<days>\d{{4}}-\d\d-\d\d)[t ](?P<clocks>{_CLOCK})", phrase)
-        or re.fullmatch(rf"(?P<days>.+?) at (?P<clocks>{_CLOCKS})", phrase)
-        or re.fullmatch(rf"(?:at )?(?P<clocks>{_CLOCKS}) (?P<days>.+)", phrase)
-        or re.fullmatch(rf"(?P<days>.+?) (?P<clocks>{_CLOCKS})", phrase)
+        re.fullmatch(rf"(?P<days>\d{{4}}-\d\d-\d\d)[t ](?P<clocks>{_CLOCK})", words)
+        or re.fullmatch(rf"(?P<days>.+?) at (?P<clocks>{_CLOCKS})", words)
+        or re.fullmatch(rf"(?:at )?(?P<clocks>{_CLOCKS}) (?P<days>.+)", words)
+        or re.fullmatch(rf"(?P<days>.+?) (?P<clocks>{_CLOCKS})", words)
     ):
         schedule = _at(match["days"].removeprefix("on "), [_clock(each) for each in re.split(_AND, match["clocks"])])
         if isinstance(schedule, OnDay) and match["clocks"] == "midnight":
             raise _UnreadableError("midnight may be the start or the end of that day; say 00:00 or 23:59")
         return schedule
-    if re.fullmatch(
-        r"daily|nightly|weekly|monthly|today|tomorrow|(?:every|each|next|on) [a-z]+days?|every day", phrase
-    ):
+    if re.fullmatch(r"daily|nightly|weekly|monthly|today|tomorrow|(?:every|each|next|on) [a-z]+days?|every day", words):
         raise _UnreadableError("say at what time")
     raise _UnreadableError
 

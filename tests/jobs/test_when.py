@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.jobs.support import at, wall
-from watcher.policy.schedules.kinds import EachWindow, RandomMoment
-from watcher.policy.schedules.phrases import parse_when
-from watcher.policy.schedules.timing import Timing
+from watcher.config.when.grammar import parse_when
+from watcher.config.when.kinds import EachWindow, RandomMoment
+from watcher.jobs.timing import Timing
 
 BERLIN = "Europe/Berlin"
 THURSDAY = at("2026-12-31 10:00", BERLIN)

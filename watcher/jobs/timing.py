@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime, time, tzinfo
+from datetime import datetime, tzinfo
 from random import Random
 
 from watcher.common.hours import Hours
 from watcher.common.times import DAY, HOUR, MINUTE, doubled
-from watcher.policy.schedules.kinds import Cron, EachWindow, RandomMoment, Schedule
-from watcher.policy.schedules.windows import LENGTH, UsageWindow
+from watcher.config.when.hours import allows
+from watcher.config.when.kinds import Cron, EachWindow, RandomMoment, Schedule
+from watcher.jobs.windows import LENGTH, UsageWindow
 
 WindowAt = Callable[[float], UsageWindow | None]
 
@@ -23,10 +24,6 @@ class SchedulePosition:
     """When it was planned, or last started."""
     has_run: bool = False
     offset: float = 0
-
-
-def allows(clock: time, blackout: tuple[Hours, ...], active_hours: Hours | None) -> bool:
-    return not any(clock in hours for hours in blackout) and (active_hours is None or clock in active_hours)
 
 
 def retry_at(now: float, reset_at: float | None, tries: int, margin: float, fallback_wait: float) -> float:

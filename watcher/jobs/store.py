@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from watcher.common.times import DAY
-from watcher.policy.schedules.timing import SchedulePosition
+from watcher.jobs.timing import SchedulePosition
 from watcher.store.database import Database
 from watcher.store.records import RECORD, from_json, to_json
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-PLACEHOLDER = "{topic}"
+from watcher.config.jobs import PLACEHOLDER
 
 
 def _key(template: str, topic: str) -> str:

@@ -1,1 +1,0 @@
-"""When jobs run. Pure: the time, the zone and the source of chance are passed in. Times are epoch seconds."""
