@@ -7,7 +7,7 @@ import pytest
 
 from tests.jobs.support import wall
 from tests.support.waiting import eventually
-from watcher.jobs import overview, runner, sessions, store
+from watcher.jobs import overview, runner, session_runs, store
 from watcher.policy.actions import PromptStatus
 from watcher.store import prompts, watchers
 
@@ -22,7 +22,7 @@ def session(world, monkeypatch):
     world.wait_for_status("work", state="idle")
     watcher.stop()
     monkeypatch.setattr(watchers, "is_watched", lambda *_: True)
-    monkeypatch.setattr(sessions, "_LOOK", 0.02)
+    monkeypatch.setattr(session_runs, "_LOOK", 0.02)
 
 
 async def in_doubt(bench, work):

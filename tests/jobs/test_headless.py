@@ -11,7 +11,8 @@ from tests.jobs.support import alive
 from tests.support.waiting import eventually
 from watcher.common.errors import UserError
 from watcher.config.jobs import JobConfig
-from watcher.jobs import children, overview, programs
+from watcher.jobs import overview, programs
+from watcher.work import children
 
 TOKEN = "123456789:" + "Ab1" * 12
 FLAGS = ["-p", "--output-format", "stream-json", "--verbose"]

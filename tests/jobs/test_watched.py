@@ -7,7 +7,8 @@ from tests.jobs.support import alive, make_repository, wall
 from tests.support.waiting import until
 from tests.support.world import limit
 from watcher.context import open_context
-from watcher.jobs import overview, worktrees
+from watcher.jobs import overview
+from watcher.work import worktrees
 
 SOON = {"name": "job", "when": "in 1 second", "prompt": "Look around."}
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.jobs.support import branches, git, make_repository
 from tests.jobs.test_commands import jobs
-from watcher.jobs import worktrees
+from watcher.work import worktrees
 
 GATE = "if grep -n BUG app.txt; then echo in $PWD/app.txt; exit 1; fi"
 

@@ -10,10 +10,10 @@ from filelock import BaseFileLock
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
 from watcher.jobs import planning, pool, store, usage
-from watcher.jobs.children import Identity
 from watcher.jobs.store import Deferral, Run, Status
 from watcher.store.database import transaction
 from watcher.store.locks import try_lock
+from watcher.work.children import Identity
 
 
 @dataclass

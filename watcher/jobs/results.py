@@ -5,7 +5,7 @@ from dataclasses import replace
 from watcher.common.excerpts import head
 from watcher.common.privacy import redact
 from watcher.context import Context
-from watcher.jobs import kept_files, overview, planning, store, worktrees
+from watcher.jobs import overview, planning, store
 from watcher.jobs.claim import Claim, RunResult
 from watcher.jobs.store import Deferral, Run, Status
 from watcher.jobs.timing import retry_at
@@ -13,6 +13,7 @@ from watcher.policy.actions import Event
 from watcher.store import deliveries
 from watcher.store.database import transaction
 from watcher.wording.times import format_clock, format_duration
+from watcher.work import kept_files, worktrees
 
 _QUOTED_ANSWER = 2500
 _DECORATION = " \t\r\n*_`\"'.!"

@@ -14,12 +14,13 @@ from watcher.common.excerpts import head
 from watcher.common.text import shorten
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import headless, landing, results, sessions, worktrees
-from watcher.jobs.children import end_orphan
+from watcher.jobs import results, session_runs, worktree_runs
 from watcher.jobs.claim import Claim, RunResult, claim, lock_job, unfinished
 from watcher.jobs.prompts import prompt_of
 from watcher.jobs.store import Run, Status
 from watcher.store.prompts import withdraw
+from watcher.work import headless, worktrees
+from watcher.work.children import end_orphan
 
 log = structlog.get_logger(__name__)
 
@@ -65,7 +66,7 @@ async def recover(context: Context, name: str) -> None:
             job = next((job for job in context.config.jobs if job.name == name), None)
             if job and job.session and run.prompt_id:
                 claimed = Claim(context, job, run, lock)
-                await _see_through(claimed, sessions.follow(claimed))
+                await _see_through(claimed, session_runs.follow(claimed))
             else:
                 await _clear_up(context, run)
     finally:
@@ -87,12 +88,12 @@ async def _work(claim: Claim) -> RunResult:
     prompt = await prompt_of(claim)
     claim.run.prompt = shorten(head(prompt, 2000), 300)
     if job.session:
-        return await sessions.run_in_session(claim, job.session, prompt)
+        return await session_runs.run_in_session(claim, job.session, prompt)
     folder = job.cwd or Path.home()
     if not await asyncio.to_thread(folder.is_dir):
         raise UserError(f"the folder {folder} does not exist; create it, or change cwd")
     claim.program = await headless.find_program(claim, folder)
-    return await (landing.run_in_worktree if job.worktree else headless.begin)(claim, folder, prompt)
+    return await (worktree_runs.run_in_worktree if job.worktree else headless.begin)(claim, folder, prompt)
 
 
 async def _see_through(claim: Claim, work: Awaitable[RunResult]) -> None:
@@ -101,7 +102,7 @@ async def _see_through(claim: Claim, work: Awaitable[RunResult]) -> None:
     except asyncio.CancelledError:
         # A turn in a session goes on without us, and the next watcher follows it.
         stopped = RunResult(Status.INTERRUPTED, "panesitter was stopped during this run, which is not repeated.")
-        if outcome := sessions.take_back(claim) if claim.run.prompt_id else stopped:
+        if outcome := session_runs.take_back(claim) if claim.run.prompt_id else stopped:
             results.finish(claim, outcome, time.time())
         raise
     finally:

@@ -8,7 +8,7 @@ from watcher.common.times import MINUTE
 from watcher.config.jobs import JobConfig
 from watcher.config.when.kinds import EachWindow
 from watcher.context import Context
-from watcher.jobs import planning, sessions, store, usage
+from watcher.jobs import planning, session_runs, store, usage
 from watcher.jobs.claim import Claim, claim, lock_job, unfinished
 from watcher.jobs.store import JobState
 from watcher.store.database import transaction
@@ -48,7 +48,9 @@ class Scheduler:
         self._known = names
 
     def _awaits_agent(self, job: JobConfig, now: float) -> bool:
-        return job.session is not None and now < self._agents_up_by and not sessions.is_up(self._context, job.session)
+        return (
+            job.session is not None and now < self._agents_up_by and not session_runs.is_up(self._context, job.session)
+        )
 
     def _start_of(self, job: JobConfig, now: float) -> float | None:
         state = self._follow_windows(job, planning.state_of(self._context, job, now), now)

@@ -9,13 +9,14 @@ from contextlib import suppress
 import structlog
 
 from watcher.context import Context
-from watcher.jobs import runner, sessions, store, worktrees
+from watcher.jobs import runner, session_runs, store
 from watcher.jobs.claim import Claim
 from watcher.jobs.scheduler import Scheduler
 from watcher.jobs.store import Status
 from watcher.policy.actions import Event
 from watcher.store import deliveries, watchers
 from watcher.store.database import transaction
+from watcher.work import worktrees
 
 log = structlog.get_logger(__name__)
 
@@ -33,7 +34,7 @@ async def serve(context: Context) -> None:
 class _Service:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._scheduler = Scheduler(context, time.time() + sessions.STARTING_TAKES)
+        self._scheduler = Scheduler(context, time.time() + session_runs.STARTING_TAKES)
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._look_at = 0.0
 

@@ -57,7 +57,8 @@ def add(
     Repeat --template, --topic and --blackout to give several. Gates (`verify`) are written in the file itself.
     """
     from watcher.context import open_context
-    from watcher.jobs import doubts, editing, listings, overview
+    from watcher.frontends.cli import job_listings
+    from watcher.jobs import doubts, editing, overview
 
     for option, value in (("--timeout", timeout), ("--random-offset", random_offset)):
         if value and not value.strip()[-1:].isalpha():
@@ -89,9 +90,10 @@ def add(
         editing.add(context, {key: value for key, value in settings.items() if value is not None})
     with open_context() as context:
         print(f"Added {name.strip()}.")
-        _print(*listings.next_runs(context, overview.find(context, name.strip()), time.time()))
+        _print(*job_listings.next_runs(context, overview.find(context, name.strip()), time.time()))
         _print(
-            *listings.warnings(context), *map(sentence, doubts.doubts(context, overview.find(context, name.strip())))
+            *job_listings.warnings(context),
+            *map(sentence, doubts.doubts(context, overview.find(context, name.strip()))),
         )
 
 
@@ -104,10 +106,11 @@ def _print(*lines: str, to_error: bool = False) -> None:
 def list_jobs(as_json: AsJson = False) -> None:
     """Show each job, and when it runs next."""
     from watcher.context import open_context
-    from watcher.jobs import listings, overview
+    from watcher.frontends.cli import job_listings
+    from watcher.jobs import overview
 
     with open_context() as context:
-        listed, warnings = overview.list_jobs(context), listings.warnings(context)
+        listed, warnings = overview.list_jobs(context), job_listings.warnings(context)
         last = {job.name: run.status for job in listed for run in overview.list_runs(context, job.name, 1)}
     if as_json:
         print_json([vars(job) | {"next_run": iso(job.next_run), "last": last.get(job.name)} for job in listed])
@@ -137,12 +140,13 @@ def remove(name: Name) -> None:
 def enable(name: Name) -> None:
     """Switch a job on again."""
     from watcher.context import open_context
-    from watcher.jobs import editing, listings, overview
+    from watcher.frontends.cli import job_listings
+    from watcher.jobs import editing, overview
 
     with open_context() as context:
         editing.set_enabled(context, name, True)
     with open_context() as context:
-        _print(f"Enabled {name}.", *listings.next_runs(context, overview.find(context, name), time.time()))
+        _print(f"Enabled {name}.", *job_listings.next_runs(context, overview.find(context, name), time.time()))
 
 
 @jobs_app.command()
@@ -189,7 +193,8 @@ def history(
 ) -> None:
     """Show the latest runs, of one job or of all."""
     from watcher.context import open_context
-    from watcher.jobs import listings, overview
+    from watcher.frontends.cli import job_listings
+    from watcher.jobs import overview
 
     with open_context() as context:
         runs = overview.list_runs(context, name and printable(name), limit, verbatim=True)
@@ -200,7 +205,7 @@ def history(
     elif runs:
         rows = Table("RUN", "JOB", "STARTED", "STATUS", "TOOK", "TOKENS", "RESULT")
         for each in runs:
-            rows.add_row(*map(printable, listings.history_row(each, time.time())))
+            rows.add_row(*map(printable, job_listings.history_row(each, time.time())))
         rows.show()
     else:
         print("No runs yet.")
@@ -213,12 +218,13 @@ def show_job(
 ) -> None:
     """Show a job and its latest answer, or one run."""
     from watcher.context import open_context
-    from watcher.jobs import listings, overview
+    from watcher.frontends.cli import job_listings
+    from watcher.jobs import overview
 
     with open_context() as context:
         if number is not None:
-            _print(*listings.one_run(context, number, time.time()))
+            _print(*job_listings.one_run(context, number, time.time()))
         elif name is not None:
-            _print(*listings.one_job(context, overview.find(context, name), time.time()))
+            _print(*job_listings.one_job(context, overview.find(context, name), time.time()))
         else:
             raise UserError("give a job's name, or --run with a number from `panesitter jobs history`")

@@ -6,9 +6,10 @@ from watcher.common.errors import UserError
 from watcher.common.excerpts import head, tail
 from watcher.common.privacy import mask
 from watcher.common.text import count
-from watcher.jobs import gates, headless, kept_files, pushing, store, worktrees
+from watcher.jobs import store
 from watcher.jobs.claim import Claim, RunResult
 from watcher.jobs.store import Status, Worktree
+from watcher.work import gates, headless, kept_files, pushing, worktrees
 
 _EARLIER_RUNS = 10
 _QUOTED_OUTPUT = 1500

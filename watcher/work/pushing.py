@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from watcher.jobs.store import Worktree
-from watcher.jobs.worktrees import git
+from watcher.work.worktrees import git
 
 _STAND_IN_REMOTE = "panesitter-destination"
 # Whatever the user's settings, a fetch of ours adds objects and changes no ref.

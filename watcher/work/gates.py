@@ -8,11 +8,11 @@ from pathlib import Path
 from detectors.screen import plain_text
 from watcher.common.errors import UserError
 from watcher.common.excerpts import head, tail
-from watcher.jobs import worktrees
-from watcher.jobs.children import run_child
 from watcher.jobs.claim import Claim
 from watcher.jobs.store import Status, Worktree
 from watcher.wording.times import format_duration
+from watcher.work import worktrees
+from watcher.work.children import run_child
 
 _OUTPUT = 8000
 _SHELL_COULD_NOT_START = (126, 127)

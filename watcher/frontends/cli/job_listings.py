@@ -7,9 +7,10 @@ from watcher.common.privacy import redact
 from watcher.common.text import count, sentence, shorten
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import overview, planning, store, worktrees
+from watcher.jobs import overview, planning, store
 from watcher.jobs.overview import JobRun
 from watcher.wording.times import format_clock, format_duration
+from watcher.work import worktrees
 
 _FOLDERS_LISTED = 10
 

@@ -12,9 +12,9 @@ from watcher.common.errors import UserError
 from watcher.common.excerpts import head, tail
 from watcher.common.times import MINUTE, local_time
 from watcher.config.jobs import JobConfig
-from watcher.jobs import kept_files
-from watcher.jobs.children import run_child
 from watcher.jobs.store import Run, Worktree
+from watcher.work import kept_files
+from watcher.work.children import run_child
 
 _PATIENCE = 10 * MINUTE
 # A hook may change the user's checkout or the tree under test, and the agent may have written it.

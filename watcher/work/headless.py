@@ -11,11 +11,11 @@ from watcher.common.privacy import redact
 from watcher.common.text import shorten
 from watcher.common.times import local_zone
 from watcher.jobs import programs
-from watcher.jobs.children import MOST_OUTPUT, Exit, run_child
 from watcher.jobs.claim import Claim, RunResult
 from watcher.jobs.store import Run, Status
-from watcher.jobs.stream import Denial, Stream
 from watcher.wording.times import format_duration
+from watcher.work.children import MOST_OUTPUT, Exit, run_child
+from watcher.work.stream import Denial, Stream
 
 _LONGEST_ANSWER = 200_000
 _QUOTED = 2000
