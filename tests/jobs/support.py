@@ -15,7 +15,7 @@ from watcher.config.live import LiveConfig
 from watcher.jobs import overview, results, runner
 from watcher.jobs.claim import RunResult, claim, lock_job
 from watcher.jobs.scheduler import Scheduler
-from watcher.jobs.store import Status
+from watcher.jobs.store import RunStatus
 from watcher.observe.processes import ProcessTable
 from watcher.store import deliveries
 
@@ -99,10 +99,10 @@ class Bench:
     async def run_again(self, name="job"):
         job = overview.find(self.context, name)
         claimed = claim(self.context, job, lock_job(name), time.time())
-        await runner.carry_out(claimed)
+        await runner.execute(claimed)
         return overview.list_runs(self.context, name, 1)[0]
 
-    def simulate(self, start, end, play=lambda claim: RunResult(Status.OK)):
+    def simulate(self, start, end, play=lambda claim: RunResult(RunStatus.OK)):
         """The claims made while the clock goes from `start` to `end`. Runs take no time, and end as `play` says."""
         now, claims = start, []
         while now is not None and now < end:
@@ -114,7 +114,7 @@ class Bench:
             now = now if due else self.scheduler.next_start
         return claims
 
-    def starts(self, start, end, play=lambda claim: RunResult(Status.OK)):
+    def starts(self, start, end, play=lambda claim: RunResult(RunStatus.OK)):
         return [claim.run.started_at for claim in self.simulate(start, end, play)]
 
     def status(self, now, name="job"):

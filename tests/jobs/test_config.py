@@ -64,6 +64,7 @@ def test_the_examples_load_together_and_run_through_a_week(bench):
 def test_a_user_with_no_jobs_loads_none_of_this():
     script = """import sys, watcher.frontends.cli.app, watcher.loop.run, watcher.config.load as load
 load.load_config()
-print([name for name in sys.modules if name.startswith(("cronsim", "watcher.jobs", "watcher.work", "watcher.config.when"))])
+theirs = ("cronsim", "watcher.jobs", "watcher.work", "watcher.config.when")
+print([name for name in sys.modules if name.startswith(theirs)])
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"

@@ -22,7 +22,7 @@ from detectors.models import limited_model
         ("Your Claude weekly limit has been reached", None),
         ("You've hit your monthly spend limit", None),
         ("Weekly limit reached", None),
-        ("Usage limit reached · limit resets 3:45pm", None),
+        ("TokenUsage limit reached · limit resets 3:45pm", None),
         ("5-hour limit reached ∙ resets 3pm", None),
         ("Claude AI usage limit reached|1798761600", None),
     ],

@@ -7,7 +7,7 @@ from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
 from watcher.jobs import usage
 from watcher.jobs.claim import RunResult
-from watcher.jobs.store import Status
+from watcher.jobs.store import RunStatus
 from watcher.jobs.windows import UsageWindow, window_at
 from watcher.store import events, watchers
 
@@ -21,7 +21,7 @@ def seen(bench, moment, kind, detail, agent="claude", reset_at=None):
 
 def spend(claim):
     claim.run.tokens = 10
-    return RunResult(Status.OK)
+    return RunResult(RunStatus.OK)
 
 
 def test_activity_opens_windows_one_after_another():
@@ -87,7 +87,7 @@ def test_a_window_job_waits_for_the_open_window_and_follows_what_is_learnt(bench
 
 def test_a_window_job_that_fails_is_not_tried_in_a_loop(bench):
     bench.configure({"when": "each usage window"})
-    assert bench.starts(MONDAY, MONDAY + 6 * HOUR, lambda _: RunResult(Status.ERROR)) == [
+    assert bench.starts(MONDAY, MONDAY + 6 * HOUR, lambda _: RunResult(RunStatus.ERROR)) == [
         MONDAY,
         MONDAY + 5 * HOUR + 60,
     ]

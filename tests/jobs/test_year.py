@@ -11,7 +11,7 @@ from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
 from watcher.jobs import overview, planning, runner, store
 from watcher.jobs.claim import RunResult, lock_job
-from watcher.jobs.store import Status
+from watcher.jobs.store import RunStatus
 
 BERLIN, NEW_YORK, LORD_HOWE = "Europe/Berlin", "America/New_York", "Australia/Lord_Howe"
 MONDAY = at("2027-01-04")
@@ -24,7 +24,7 @@ def year(bench, zone):
 def limited(reset_at, banner="You've hit your 5-hour limit"):
     def play(claim):
         claim.run.reset_at = reset_at
-        return RunResult(Status.LIMIT, banner)
+        return RunResult(RunStatus.LIMIT, banner)
 
     return play
 
@@ -196,8 +196,8 @@ def test_a_pool_is_used_up_before_it_repeats_across_restarts_and_limits(bench):
     drawn = []
     for day in range(18):
         bench.restart()
-        drawn += [each.drawn for each in bench.simulate(MONDAY + day * DAY + 10 * HOUR, MONDAY + (day + 1) * DAY)]
-    assert drawn[0] == stopped.drawn and len(drawn) == 18 and "b 1 {x}" in drawn
+        drawn += [each.pool_prompt for each in bench.simulate(MONDAY + day * DAY + 10 * HOUR, MONDAY + (day + 1) * DAY)]
+    assert drawn[0] == stopped.pool_prompt and len(drawn) == 18 and "b 1 {x}" in drawn
     assert [len(set(drawn[start : start + 6])) for start in (0, 6, 12)] == [6, 6, 6]
     assert all(earlier[2] != later[2] for earlier, later in pairwise(drawn))
 

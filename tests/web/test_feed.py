@@ -144,7 +144,7 @@ def test_a_prompt_in_doubt_is_told_from_those_that_are_only_held(context, monkey
 
 def test_jobs_come_with_their_next_run_and_results(world, context):
     world.configure(jobs=[{"name": "review", "when": "0 7 * * *", "prompt": "review it", "command": "false"}])
-    run = stored_jobs.Run("review", 100, status=stored_jobs.Status.OK, ended_at=160)
+    run = stored_jobs.Run("review", 100, status=stored_jobs.RunStatus.OK, ended_at=160)
     stored_jobs.add_run(context.db, run)
     stored_jobs.save_run(context.db, run, "fine " * 5000)
     [job] = views.scheduled(context)["jobs"]

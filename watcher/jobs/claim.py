@@ -10,10 +10,10 @@ from filelock import BaseFileLock
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
 from watcher.jobs import planning, pool, store, usage
-from watcher.jobs.store import Deferral, Run, Status
+from watcher.jobs.store import Deferral, Run, RunStatus
 from watcher.store.database import transaction
 from watcher.store.locks import try_lock
-from watcher.work.children import Identity
+from watcher.work.children import ChildId
 
 
 @dataclass
@@ -22,26 +22,26 @@ class Claim:
     job: JobConfig
     run: Run
     lock: BaseFileLock
-    owed: Deferral | None = None
+    deferral: Deferral | None = None
     """What this run makes up for."""
-    drawn: str = ""
+    pool_prompt: str = ""
     program: list[str] = field(default_factory=list)
     answer: str = ""
     committed: bool = False
-    tell: Callable[[str], None] = lambda news: None
+    on_news: Callable[[str], None] = lambda news: None
     """Reaches the user who waits for a run by hand."""
 
     def save(self) -> None:
         store.save_run(self.context.db, self.run, self.answer)
 
-    def waits_for(self, child: Identity) -> None:
+    def record_child(self, child: ChildId) -> None:
         self.run.child = child
         self.save()
 
 
 @dataclass(frozen=True)
 class RunResult:
-    status: Status
+    status: RunStatus
     detail: str = ""
 
 
@@ -51,7 +51,7 @@ def lock_job(name: str) -> BaseFileLock | None:
 
 
 def unfinished(context: Context, name: str) -> Run | None:
-    return next((run for run in store.runs_with(context.db, Status.RUNNING) if run.job == name), None)
+    return next((run for run in store.runs_with(context.db, RunStatus.RUNNING) if run.job == name), None)
 
 
 def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, manual: bool = False) -> Claim:
@@ -59,11 +59,11 @@ def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, m
     with transaction(context.db):
         state = planning.state_of(context, job, now)
         run = Run(job.name, now, manual, command=job.command or "")
-        owed, plan, used = state.deferral, state.plan, state.pool_used
-        if owed:
-            run.conversation, run.repairs = owed.conversation, owed.repairs
-            run.worktree = owed.worktree if job.worktree else None
-        drawn = owed.drawn if owed and job.templates else ""
+        deferral, plan, used = state.deferral, state.plan, state.pool_used
+        if deferral:
+            run.conversation, run.repairs = deferral.conversation, deferral.repairs
+            run.worktree = deferral.worktree if job.worktree else None
+        drawn = deferral.drawn if deferral and job.templates else ""
         if job.templates and not drawn:
             drawn, used = pool.draw(job.templates, job.topics, used, Random())
         if not manual:
@@ -71,4 +71,4 @@ def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, m
         store.save_state(context.db, replace(state, plan=plan, deferral=None, pool_used=used))
         store.add_run(context.db, run)
         store.prune(context.db, job.name, now)
-    return Claim(context, job, run, lock, owed, drawn)
+    return Claim(context, job, run, lock, deferral, drawn)

@@ -26,7 +26,7 @@ from watcher.jobs import overview, planning, store
 
 def add(context: Context, settings: Mapping[str, object]) -> None:
     job = _checked(settings)
-    table = tomlkit.dumps({"jobs": [{**settings, "name": job.name, "when": _lasting_when(context, job)}]})
+    table = tomlkit.dumps({"jobs": [{**settings, "name": job.name, "when": _absolute_when(context, job)}]})
     try:
         table.encode()
     except UnicodeEncodeError:
@@ -50,7 +50,7 @@ def _checked(settings: Mapping[str, object]) -> JobConfig:
         raise UserError(setting + error["msg"].removeprefix("Value error, ")) from None
 
 
-def _lasting_when(context: Context, job: JobConfig) -> str:
+def _absolute_when(context: Context, job: JobConfig) -> str:
     """In a file, "tomorrow" would not say which day was meant."""
     timing = planning.timing_of(context, job)
     if not isinstance(timing.schedule, After | OnDay):

@@ -11,7 +11,7 @@ from watcher.config.jobs import JobConfig
 from watcher.context import Context
 from watcher.jobs import store
 from watcher.jobs.planning import next_start, state_of
-from watcher.jobs.store import Run, Status
+from watcher.jobs.store import Run, RunStatus
 from watcher.observe.processes import ProcessTable
 from watcher.policy.actions import PromptStatus
 from watcher.store import prompts, watchers
@@ -58,7 +58,7 @@ def list_jobs(context: Context) -> list[JobStatus]:
 
 def job_status(context: Context, job: JobConfig, now: float) -> JobStatus:
     next_run, note = next_start(context, job, state_of(context, job, now), now)
-    unfinished = (run for run in store.runs_with(context.db, Status.RUNNING) if run.job == job.name)
+    unfinished = (run for run in store.runs_with(context.db, RunStatus.RUNNING) if run.job == job.name)
     run = next((run for run in unfinished if run.prompt_id or ProcessTable.exists(run.owner)), None)
     if run:
         prompt = prompts.get(context.db, run.prompt_id) if run.prompt_id else None

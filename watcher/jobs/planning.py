@@ -13,7 +13,7 @@ from watcher.config.when.grammar import parse_when
 from watcher.config.when.kinds import EachWindow, Once, RandomMoment
 from watcher.context import Context
 from watcher.jobs import store
-from watcher.jobs.store import JobState, Status
+from watcher.jobs.store import JobState, RunStatus
 from watcher.jobs.timing import Timing
 from watcher.jobs.usage import window_open_at
 from watcher.store import statuses as agents
@@ -81,7 +81,7 @@ def _limited_until(context: Context, job: JobConfig) -> float:
         return 0
     limits = [
         (run.reset_at, run.detail)
-        for run in store.runs_with(context.db, Status.LIMIT, _last_success(context), _LIMITS_CONSULTED)
+        for run in store.runs_with(context.db, RunStatus.LIMIT, _last_success(context), _LIMITS_CONSULTED)
         if run.command == (job.command or "")
     ]
     if not job.command:
@@ -100,5 +100,5 @@ def _limited_until(context: Context, job: JobConfig) -> float:
 
 def _last_success(context: Context) -> int:
     """The id of the newest run that got an answer, which shows that earlier limits are over."""
-    newest = (store.runs_with(context.db, status, limit=1) for status in (Status.OK, Status.ALL_CLEAR))
+    newest = (store.runs_with(context.db, status, limit=1) for status in (RunStatus.OK, RunStatus.ALL_CLEAR))
     return max((run.id for found in newest for run in found if run.tokens), default=0)

@@ -13,7 +13,7 @@ _MOST_BYTES = 1_000_000
 async def prompt_of(claim: Claim) -> str:
     job = claim.job
     if job.prompt_file is None:
-        return claim.drawn or job.prompt or ""
+        return claim.pool_prompt or job.prompt or ""
     text = await asyncio.to_thread(_read, job.prompt_file)
     try:
         # The config names the file but does not hold its text, so it may not carry commands into a session.

@@ -1,4 +1,4 @@
-"""Ends a run: its record, the run that a limit leaves owed, and the alert, all in one step."""
+"""Ends a run: records it, defers it after a limit and queues its alert, all in one transaction."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from watcher.common.privacy import redact
 from watcher.context import Context
 from watcher.jobs import overview, planning, store
 from watcher.jobs.claim import Claim, RunResult
-from watcher.jobs.store import Deferral, Run, Status
+from watcher.jobs.store import Deferral, Run, RunStatus
 from watcher.jobs.timing import retry_at
 from watcher.policy.actions import Event
 from watcher.store import deliveries
@@ -18,53 +18,53 @@ from watcher.work import kept_files, worktrees
 _QUOTED_ANSWER = 2500
 _DECORATION = " \t\r\n*_`\"'.!"
 _HEADLINES = {
-    Status.LIMIT: "the job hit a usage limit",
-    Status.PERMISSION: "the job was denied a permission",
-    Status.ERROR: "the job failed",
-    Status.TIMEOUT: "the job timed out",
-    Status.RED: "the job's gate is red",
-    Status.UNKNOWN: "the job's outcome is unknown",
-    Status.INTERRUPTED: "the job was interrupted",
+    RunStatus.LIMIT: "the job hit a usage limit",
+    RunStatus.PERMISSION: "the job was denied a permission",
+    RunStatus.ERROR: "the job failed",
+    RunStatus.TIMEOUT: "the job timed out",
+    RunStatus.RED: "the job's gate is red",
+    RunStatus.UNKNOWN: "the job's outcome is unknown",
+    RunStatus.INTERRUPTED: "the job was interrupted",
 }
 
 
-def finish(claim: Claim, outcome: RunResult, now: float) -> None:
+def finish(claim: Claim, result: RunResult, now: float) -> None:
     context, run = claim.context, claim.run
-    run.status, run.ended_at, run.child = _status(claim, outcome), now, None
+    run.status, run.ended_at, run.child = _status(claim, result), now, None
     with transaction(context.db):
-        run.detail = redact("\n".join(filter(None, [outcome.detail, _defer(claim, now), _kept(run)])))
+        run.detail = redact("\n".join(filter(None, [result.detail, _defer(claim, now), _kept(run)])))
         claim.save()
         if headline := _headline(claim, now):
             deliveries.notify(context.db, Event.JOB, run.job, headline, run.detail, _quote(claim))
 
 
-def write_off(context: Context, run: Run) -> None:
+def record_crash(context: Context, run: Run) -> None:
     """For a run whose process died."""
     told = "panesitter stopped unexpectedly during this run, which is not repeated."
-    run.status, run.child, run.detail = Status.INTERRUPTED, None, f"{told}\n{_kept(run)}".strip()
+    run.status, run.child, run.detail = RunStatus.INTERRUPTED, None, f"{told}\n{_kept(run)}".strip()
     with transaction(context.db):
         store.save_run(context.db, run, store.answer(context.db, run.id))
         deliveries.notify(context.db, Event.JOB, run.job, _HEADLINES[run.status], run.detail)
 
 
-def _status(claim: Claim, outcome: RunResult) -> Status:
+def _status(claim: Claim, result: RunResult) -> RunStatus:
     """The all-clear is the whole answer: "OK, but the disk is full" is news."""
     word = claim.job.all_clear
     said = word is not None and claim.answer.strip(_DECORATION).casefold() == word.strip(_DECORATION).casefold()
-    return Status.ALL_CLEAR if outcome.status is Status.OK and said and not claim.committed else outcome.status
+    return RunStatus.ALL_CLEAR if result.status is RunStatus.OK and said and not claim.committed else result.status
 
 
 def _defer(claim: Claim, now: float) -> str:
     """Returns a sentence about what comes next."""
     context, run = claim.context, claim.run
     job = next((job for job in context.config.jobs if job.name == run.job), None)
-    if run.status not in (Status.LIMIT, Status.POSTPONED) or job is None or not job.enabled:
+    if run.status not in (RunStatus.LIMIT, RunStatus.POSTPONED) or job is None or not job.enabled:
         return ""
-    deferral = Deferral(now, 0, claim.drawn)
-    if run.status is Status.LIMIT:
-        resume, limits = context.config.resume, claim.owed.limits if claim.owed else 0
+    deferral = Deferral(now, 0, claim.pool_prompt)
+    if run.status is RunStatus.LIMIT:
+        resume, limits = context.config.resume, claim.deferral.limits if claim.deferral else 0
         at = retry_at(now, run.reset_at, limits, resume.margin, resume.fallback_wait)
-        deferral = Deferral(at, limits + 1, claim.drawn, run.conversation, run.repairs, run.worktree)
+        deferral = Deferral(at, limits + 1, claim.pool_prompt, run.conversation, run.repairs, run.worktree)
     store.save_state(context.db, replace(planning.state_of(context, job, now), deferral=deferral))
     start = planning.timing_of(context, job).allowed_from(deferral.at)
     return f"The watcher runs it again {f'at {format_clock(start, now)}' if start > now else 'when it can'}."
@@ -79,18 +79,18 @@ def _kept(run: Run) -> str:
 
 def _headline(claim: Claim, now: float) -> str:
     """Empty if nobody is to be told."""
-    run, after_limit = claim.run, bool(claim.owed and claim.owed.limits)
+    run, after_limit = claim.run, bool(claim.deferral and claim.deferral.limits)
     # With no watcher, the alert would arrive long after the user has read the answer.
     if run.manual and not overview.any_watcher(claim.context):
         return ""
-    if run.status is Status.OK:
+    if run.status is RunStatus.OK:
         finished = f"finished after {format_duration(now - run.started_at)}"
         if after_limit:
             return f"the job resumed after the limit, and {finished}"
         # A heartbeat's trouble is any answer but the all-clear.
         return f"the job {finished}" if claim.job.notify == "always" or claim.job.all_clear else ""
-    probed_in_vain = run.status is Status.LIMIT and after_limit and (run.reset_at or 0) <= now
-    return "" if probed_in_vain else _HEADLINES.get(run.status, "")
+    still_limited = run.status is RunStatus.LIMIT and after_limit and (run.reset_at or 0) <= now
+    return "" if still_limited else _HEADLINES.get(run.status, "")
 
 
 def _quote(claim: Claim) -> str:

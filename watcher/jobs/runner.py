@@ -17,7 +17,7 @@ from watcher.context import Context
 from watcher.jobs import results, session_runs, worktree_runs
 from watcher.jobs.claim import Claim, RunResult, claim, lock_job, unfinished
 from watcher.jobs.prompts import prompt_of
-from watcher.jobs.store import Run, Status
+from watcher.jobs.store import Run, RunStatus
 from watcher.store.prompts import withdraw
 from watcher.work import headless, worktrees
 from watcher.work.children import end_orphan
@@ -27,16 +27,16 @@ log = structlog.get_logger(__name__)
 _RECORDING_WAITS = (1, 5, 30, 120, 600)
 
 
-async def run_by_hand(context: Context, job: JobConfig, tell: Callable[[str], None]) -> Run:
+async def run_by_hand(context: Context, job: JobConfig, on_news: Callable[[str], None]) -> Run:
     """As a process's main task. A signal cancels the run, since the agent is in a session that no signal reaches."""
-    task = asyncio.create_task(run_now(context, job, tell))
+    task = asyncio.create_task(run_now(context, job, on_news))
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)
     return await task
 
 
-async def run_now(context: Context, job: JobConfig, tell: Callable[[str], None]) -> Run:
+async def run_now(context: Context, job: JobConfig, on_news: Callable[[str], None]) -> Run:
     """Neither a blackout nor a known limit holds it."""
     if not (lock := lock_job(job.name)):
         raise UserError(f"{job.name} is running already; see `panesitter jobs list`")
@@ -44,17 +44,17 @@ async def run_now(context: Context, job: JobConfig, tell: Callable[[str], None])
         if left := unfinished(context, job.name):
             if left.prompt_id:
                 raise UserError(f"the last run of {job.name} is still in its session; a watcher will see it to its end")
-            await _clear_up(context, left)
+            await _clean_up_after_crash(context, left)
         claimed = claim(context, job, lock, time.time(), manual=True)
-        claimed.tell = tell
-        await carry_out(claimed)
+        claimed.on_news = on_news
+        await execute(claimed)
     finally:
         lock.release()
     return claimed.run
 
 
-async def carry_out(claim: Claim) -> None:
-    await _see_through(claim, _work(claim))
+async def execute(claim: Claim) -> None:
+    await _run_and_record(claim, _work(claim))
 
 
 async def recover(context: Context, name: str) -> None:
@@ -66,21 +66,21 @@ async def recover(context: Context, name: str) -> None:
             job = next((job for job in context.config.jobs if job.name == name), None)
             if job and job.session and run.prompt_id:
                 claimed = Claim(context, job, run, lock)
-                await _see_through(claimed, session_runs.follow(claimed))
+                await _run_and_record(claimed, session_runs.follow(claimed))
             else:
-                await _clear_up(context, run)
+                await _clean_up_after_crash(context, run)
     finally:
         lock.release()
 
 
-async def _clear_up(context: Context, run: Run) -> None:
+async def _clean_up_after_crash(context: Context, run: Run) -> None:
     if run.child:
         end_orphan(run.child)
     if run.worktree:
         await worktrees.remove_copy(run.worktree)
     if run.prompt_id:
         withdraw(context.db, run.prompt_id)
-    results.write_off(context, run)
+    results.record_crash(context, run)
 
 
 async def _work(claim: Claim) -> RunResult:
@@ -96,35 +96,35 @@ async def _work(claim: Claim) -> RunResult:
     return await (worktree_runs.run_in_worktree if job.worktree else headless.begin)(claim, folder, prompt)
 
 
-async def _see_through(claim: Claim, work: Awaitable[RunResult]) -> None:
+async def _run_and_record(claim: Claim, work: Awaitable[RunResult]) -> None:
     try:
-        await _record(claim, await _outcome_of(work))
+        await _record(claim, await _result_of(work))
     except asyncio.CancelledError:
         # A turn in a session goes on without us, and the next watcher follows it.
-        stopped = RunResult(Status.INTERRUPTED, "panesitter was stopped during this run, which is not repeated.")
-        if outcome := session_runs.take_back(claim) if claim.run.prompt_id else stopped:
-            results.finish(claim, outcome, time.time())
+        stopped = RunResult(RunStatus.INTERRUPTED, "panesitter was stopped during this run, which is not repeated.")
+        if result := session_runs.take_back(claim) if claim.run.prompt_id else stopped:
+            results.finish(claim, result, time.time())
         raise
     finally:
         claim.lock.release()
 
 
-async def _outcome_of(work: Awaitable[RunResult]) -> RunResult:
+async def _result_of(work: Awaitable[RunResult]) -> RunResult:
     try:
         return await work
     except UserError as error:
-        return RunResult(Status.ERROR, f"The run failed: {error}")
+        return RunResult(RunStatus.ERROR, f"The run failed: {error}")
     except Exception as error:
         log.exception("a job failed")
-        return RunResult(Status.ERROR, head(f"The run failed: {type(error).__name__}: {error}", 500))
+        return RunResult(RunStatus.ERROR, head(f"The run failed: {type(error).__name__}: {error}", 500))
 
 
-async def _record(claim: Claim, outcome: RunResult) -> None:
+async def _record(claim: Claim, result: RunResult) -> None:
     """The answer has been paid for, so it waits out a locked state or a full disk."""
     ended_at = time.time()
     for wait in _RECORDING_WAITS:
         try:
-            return results.finish(claim, outcome, ended_at)
+            return results.finish(claim, result, ended_at)
         except sqlite3.OperationalError:
             await asyncio.sleep(wait)
-    return results.finish(claim, outcome, ended_at)
+    return results.finish(claim, result, ended_at)

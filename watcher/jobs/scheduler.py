@@ -13,7 +13,7 @@ from watcher.jobs.claim import Claim, claim, lock_job, unfinished
 from watcher.jobs.store import JobState
 from watcher.store.database import transaction
 
-_WINDOW_LOOK = 5 * MINUTE
+_WINDOW_POLL = 5 * MINUTE
 
 
 class Scheduler:
@@ -24,7 +24,7 @@ class Scheduler:
         self._context = context
         self._agents_up_by = agents_up_by
         self._known = store.names(context.db)
-        self._looked_at_windows: dict[str, float] = {}
+        self._windows_checked_at: dict[str, float] = {}
 
     def claim_due(self, now: float) -> Iterator[Claim]:
         configured = self._context.config.jobs
@@ -61,11 +61,11 @@ class Scheduler:
         timing = planning.timing_of(self._context, job)
         if not job.enabled or not isinstance(timing.schedule, EachWindow):
             return state
-        looked_at = self._looked_at_windows.get(job.name, 0)
-        just_due = looked_at < (state.plan.due_at or 0) <= now
-        if not just_due and abs(now - looked_at) < _WINDOW_LOOK:
+        checked_at = self._windows_checked_at.get(job.name, 0)
+        just_due = checked_at < (state.plan.due_at or 0) <= now
+        if not just_due and abs(now - checked_at) < _WINDOW_POLL:
             return state
-        self._looked_at_windows[job.name] = now
+        self._windows_checked_at[job.name] = now
         plan = timing.follow_windows(state.plan, partial(usage.window_open_at, self._context))
         if plan != state.plan:
             with transaction(self._context.db):
@@ -78,7 +78,7 @@ class Scheduler:
             return None
         claimed = None
         try:
-            # Again under the lock: a run by hand may have just paid what was owed.
+            # Checked again under the lock: a run by hand may have just done the deferred run.
             if self._start_of(job, now) == now:
                 claimed = claim(self._context, job, lock, now)
         finally:

@@ -12,7 +12,7 @@ from watcher.context import Context
 from watcher.jobs import runner, session_runs, store
 from watcher.jobs.claim import Claim
 from watcher.jobs.scheduler import Scheduler
-from watcher.jobs.store import Status
+from watcher.jobs.store import RunStatus
 from watcher.policy.actions import Event
 from watcher.store import deliveries, watchers
 from watcher.store.database import transaction
@@ -20,34 +20,34 @@ from watcher.work import worktrees
 
 log = structlog.get_logger(__name__)
 
-_NAP = 1
+_LONGEST_SLEEP = 1
 """Short, because the wall clock jumps when a laptop wakes and the config may be edited."""
-_LOOK = 10
+_POLL = 10
 """How long a change that another process made to the state may go unseen."""
 _STRAYS_NOTE = "stray worktrees"
 
 
 async def serve(context: Context) -> None:
-    await _Service(context).run()
+    await _JobLoop(context).run()
 
 
-class _Service:
+class _JobLoop:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._scheduler = Scheduler(context, time.time() + session_runs.STARTING_TAKES)
+        self._scheduler = Scheduler(context, time.time() + session_runs.STARTUP_TIMEOUT)
         self._tasks: dict[str, asyncio.Task[None]] = {}
-        self._look_at = 0.0
+        self._poll_at = 0.0
 
     async def run(self) -> None:
-        _report_strays(self._context)
+        _report_stray_worktrees(self._context)
         config = None
         try:
             while True:
                 now = time.time()
-                if self._context.config is not config or not 0 < self._look_at - now <= _LOOK:
+                if self._context.config is not config or not 0 < self._poll_at - now <= _POLL:
                     config = self._context.config
-                    self._look(now)
-                await asyncio.sleep(min(_NAP, max(self._look_at - time.time(), 0.01)))
+                    self._poll(now)
+                await asyncio.sleep(min(_LONGEST_SLEEP, max(self._poll_at - time.time(), 0.01)))
         finally:
             for task in self._tasks.values():
                 task.cancel()
@@ -55,25 +55,25 @@ class _Service:
             with suppress(sqlite3.DatabaseError):
                 self._scheduler.forget_removed()
 
-    def _look(self, now: float) -> None:
-        self._look_at = now + _LOOK
+    def _poll(self, now: float) -> None:
+        self._poll_at = now + _POLL
         try:
-            for run in store.runs_with(self._context.db, Status.RUNNING):
+            for run in store.runs_with(self._context.db, RunStatus.RUNNING):
                 if run.job not in self._tasks:
                     self._start(run.job, runner.recover(self._context, run.job))
             for claim in self._scheduler.claim_due(now):
-                self._start(claim.job.name, self._carry_out(claim))
+                self._start(claim.job.name, self._execute(claim))
         except sqlite3.OperationalError as error:
             # Not raised: that would end the runs that are under way.
             log.warning("no job can start while the state cannot be written", reason=str(error))
         else:
-            self._look_at = min(self._look_at, self._scheduler.next_start or self._look_at)
+            self._poll_at = min(self._poll_at, self._scheduler.next_start or self._poll_at)
 
-    async def _carry_out(self, claim: Claim) -> None:
+    async def _execute(self, claim: Claim) -> None:
         log.info("a job starts", job=claim.job.name, run=claim.run.id)
-        await runner.carry_out(claim)
+        await runner.execute(claim)
         log.info("a job has ended", job=claim.job.name, run=claim.run.id, status=claim.run.status.value)
-        self._look_at = 0
+        self._poll_at = 0
 
     def _start(self, name: str, work: Coroutine[None, None, None]) -> None:
         def ended(task: asyncio.Task[None]) -> None:
@@ -86,7 +86,7 @@ class _Service:
         self._tasks[name].add_done_callback(ended)
 
 
-def _report_strays(context: Context) -> None:
+def _report_stray_worktrees(context: Context) -> None:
     """Worktrees that no recorded run accounts for, as after the state was lost. Each is told of once."""
     present = {str(path) for path in worktrees.folder().glob("*/")}
     if not present:

@@ -11,7 +11,7 @@ from watcher.common.times import MINUTE
 from watcher.context import Context
 from watcher.jobs import overview, planning, store
 from watcher.jobs.claim import Claim, RunResult
-from watcher.jobs.store import Run, Status
+from watcher.jobs.store import Run, RunStatus
 from watcher.policy.actions import PromptStatus
 from watcher.policy.prompts import MAX_LENGTH
 from watcher.store import agents as stored_agents
@@ -20,9 +20,9 @@ from watcher.store import statuses as agents
 from watcher.store.database import transaction
 from watcher.wording.times import format_duration
 
-STARTING_TAKES = MINUTE
+STARTUP_TIMEOUT = MINUTE
 """How long an agent is given to come up."""
-_LOOK = 0.5
+_POLL = 0.5
 
 
 def is_up(context: Context, session: str) -> bool:
@@ -60,49 +60,49 @@ def _left_in_queue(claim: Claim, agent_id: int) -> Run | None:
 
 async def follow(claim: Claim) -> RunResult:
     """Time in the queue, in doubt, or stopped by a limit, does not count towards the timeout."""
-    context, session, worked, deserted = claim.context, claim.job.session, 0.0, 0.0
+    context, session, worked, gone_for = claim.context, claim.job.session, 0.0, 0.0
     status = None
     while prompt := prompts.get(context.db, claim.run.prompt_id or 0):
         record = stored_agents.get(context.db, prompt.agent_id)
-        claim.drawn = prompt.text if claim.job.templates else ""  # known only from here after a restart
+        claim.pool_prompt = prompt.text if claim.job.templates else ""  # known only from here after a restart
         # An agent that left during a stop may be started again for its resume.
         gone = record is None or (record.memory.state is State.GONE and record.memory.stop is None)
-        deserted = deserted + _LOOK if gone else 0
-        abandoned = deserted > min(claim.job.timeout, STARTING_TAKES)
+        gone_for = gone_for + _POLL if gone else 0
+        abandoned = gone_for > min(claim.job.timeout, STARTUP_TIMEOUT)
         before, status = status, prompt.status
         match status:
             case PromptStatus.FINISHED:
                 claim.answer = prompt.answer
-                return RunResult(Status.OK, f"It ran in the session {session}.")
+                return RunResult(RunStatus.OK, f"It ran in the session {session}.")
             case PromptStatus.INTERRUPTED:
-                return RunResult(Status.INTERRUPTED, f"Its turn in the session {session} was cut short.")
+                return RunResult(RunStatus.INTERRUPTED, f"Its turn in the session {session} was cut short.")
             case PromptStatus.UNSURE:
                 if abandoned:
                     return RunResult(
-                        Status.UNKNOWN, f"The prompt may not have reached {session}, whose agent has left."
+                        RunStatus.UNKNOWN, f"The prompt may not have reached {session}, whose agent has left."
                     )
                 if status is not before:
-                    claim.tell(sentence(f"it {overview.queue_note(claim.job, status)}"))
+                    claim.on_news(sentence(f"it {overview.queue_note(claim.job, status)}"))
             case PromptStatus.REMOVED:
                 break
             case PromptStatus.QUEUED:
-                if not _may_start(claim) and (outcome := take_back(claim)):
-                    return outcome
+                if not _may_start(claim) and (result := take_back(claim)):
+                    return result
                 if abandoned and prompts.withdraw(context.db, prompt.id):
-                    return RunResult(Status.ERROR, f"No agent is running in {session}, so the prompt was not sent.")
+                    return RunResult(RunStatus.ERROR, f"No agent is running in {session}, so the prompt was not sent.")
             case PromptStatus.TYPING if not abandoned:
                 pass
             case _ if record is None or record.memory.stop is None:
-                worked += _LOOK
+                worked += _POLL
         if worked > claim.job.timeout:
             asks = record is not None and record.memory.state is State.NEEDS_INPUT
             agent = "waits for a permission or an answer" if asks else "was not interrupted"
             waited = format_duration(claim.job.timeout)
-            return RunResult(Status.TIMEOUT, f"No answer came from {session} in {waited}. The agent {agent}.")
+            return RunResult(RunStatus.TIMEOUT, f"No answer came from {session} in {waited}. The agent {agent}.")
         if claim.run.manual and record and not watchers.is_watched(context.db, record.socket):
-            return take_back(claim) or RunResult(Status.UNKNOWN, f"The watcher has stopped; look at {session}.")
-        await asyncio.sleep(_LOOK)
-    return RunResult(Status.INTERRUPTED, f"Its prompt was removed from the queue of {session}.")
+            return take_back(claim) or RunResult(RunStatus.UNKNOWN, f"The watcher has stopped; look at {session}.")
+        await asyncio.sleep(_POLL)
+    return RunResult(RunStatus.INTERRUPTED, f"Its prompt was removed from the queue of {session}.")
 
 
 def _may_start(claim: Claim) -> bool:
@@ -117,5 +117,5 @@ def take_back(claim: Claim) -> RunResult | None:
     """None if it is too late for that."""
     if not prompts.withdraw(claim.context.db, claim.run.prompt_id or 0):
         return None
-    status = Status.INTERRUPTED if claim.run.manual else Status.POSTPONED
+    status = RunStatus.INTERRUPTED if claim.run.manual else RunStatus.POSTPONED
     return RunResult(status, f"Its prompt was taken back out of the queue of {claim.job.session}.")

@@ -13,7 +13,7 @@ RETENTION = 90 * DAY
 RUNS_PER_JOB = 200
 
 
-class Status(StrEnum):
+class RunStatus(StrEnum):
     RUNNING = "running"
     OK = "ok"
     ALL_CLEAR = "all_clear"
@@ -28,7 +28,7 @@ class Status(StrEnum):
 
     @property
     def ok(self) -> bool:
-        return self in (Status.OK, Status.ALL_CLEAR)
+        return self in (RunStatus.OK, RunStatus.ALL_CLEAR)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Run:
     started_at: float
     manual: bool = False
     id: int = 0
-    status: Status = Status.RUNNING
+    status: RunStatus = RunStatus.RUNNING
     ended_at: float | None = None
     tokens: int | None = None
     detail: str = ""
@@ -69,7 +69,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Deferral:
-    """A run that is owed, and what it takes over from the one that was stopped."""
+    """A run that is put off until `at`, and what it takes over from the one that was stopped."""
 
     at: float
     limits: int = 0
@@ -136,7 +136,7 @@ def runs_since(db: Database, moment: float) -> list[Run]:
     return _runs(db, "started_at >= ?", moment)
 
 
-def runs_with(db: Database, status: Status, after_id: int = 0, limit: int = -1) -> list[Run]:
+def runs_with(db: Database, status: RunStatus, after_id: int = 0, limit: int = -1) -> list[Run]:
     return _runs(db, "status = ? AND id > ?", status, after_id, limit=limit)
 
 
@@ -153,5 +153,5 @@ def prune(db: Database, job: str, now: float) -> None:
     db.execute(
         """DELETE FROM job_runs WHERE status != :running AND (started_at < :before OR job = :job
            AND id NOT IN (SELECT id FROM job_runs WHERE job = :job ORDER BY id DESC LIMIT :most))""",
-        {"running": Status.RUNNING, "before": now - RETENTION, "job": job, "most": RUNS_PER_JOB},
+        {"running": RunStatus.RUNNING, "before": now - RETENTION, "job": job, "most": RUNS_PER_JOB},
     )

@@ -8,7 +8,7 @@ from watcher.common.privacy import mask
 from watcher.common.text import count
 from watcher.jobs import store
 from watcher.jobs.claim import Claim, RunResult
-from watcher.jobs.store import Status, Worktree
+from watcher.jobs.store import RunStatus, Worktree
 from watcher.work import gates, headless, kept_files, pushing, worktrees
 
 _EARLIER_RUNS = 10
@@ -28,7 +28,7 @@ async def run_in_worktree(claim: Claim, cwd: Path, prompt: str) -> RunResult:
     if run.worktree and worktrees.exists(run.worktree):  # a limit stopped the run that made it
         worktree = run.worktree
     else:
-        await _clear_away_untouched(claim)
+        await _remove_untouched_worktrees(claim)
         worktree = run.worktree = await worktrees.plan(claim.job, run, cwd)
         run.conversation, run.repairs = "", 0
         claim.save()
@@ -36,24 +36,24 @@ async def run_in_worktree(claim: Claim, cwd: Path, prompt: str) -> RunResult:
             return _failed(failure, "on the base, so the agent was not run")
         await worktrees.create(worktree)
     folder = Path(worktree.path, worktree.subfolder)
-    outcome = await headless.begin(claim, folder, prompt)
+    result = await headless.begin(claim, folder, prompt)
     summary = claim.answer
-    while outcome.status is Status.OK:
+    while result.status is RunStatus.OK:
         commit = await worktrees.snapshot(worktree, f"Run the job {claim.job.name}\n\n{_body(summary)}")
         if commit is None:
             return await _land_nothing(worktree)
         failure = await gates.first_failure(claim, worktree, commit)
         if failure is None:
             return await _land(claim, worktree, commit)
-        if failure.status is Status.UNKNOWN or run.repairs >= claim.job.verify_rounds or not run.conversation:
+        if failure.status is RunStatus.UNKNOWN or run.repairs >= claim.job.verify_rounds or not run.conversation:
             when = f"after {count(run.repairs, 'repair')}" if run.repairs else "on the changes"
             return _failed(failure, f"{when}, so nothing is committed")
         run.repairs += 1
         feedback = _REPAIR.format(gate=failure.gate, how=failure.how, output=mask(failure.output))
-        outcome = await headless.turn(claim, folder, feedback)
-        if outcome.status is Status.OK:
+        result = await headless.turn(claim, folder, feedback)
+        if result.status is RunStatus.OK:
             claim.answer = summary = f"{summary}\n\n{claim.answer}".strip()
-    return outcome
+    return result
 
 
 def _body(answer: str) -> str:
@@ -61,8 +61,8 @@ def _body(answer: str) -> str:
     return mask(head(answer.replace("\0", ""), 4000)).strip() + "\n"
 
 
-def _failed(failure: gates.Failure, when: str) -> RunResult:
-    verdict = " Its verdict is unknown." if failure.status is Status.UNKNOWN else ""
+def _failed(failure: gates.GateFailure, when: str) -> RunResult:
+    verdict = " Its verdict is unknown." if failure.status is RunStatus.UNKNOWN else ""
     detail = f"The gate `{failure.gate}` {failure.how} {when}.{verdict}\n{tail(failure.output, _QUOTED_OUTPUT)}"
     return RunResult(failure.status, detail.strip())
 
@@ -72,9 +72,9 @@ async def _land_nothing(worktree: Worktree) -> RunResult:
     try:
         await worktrees.remove_with_branch(worktree)
     except UserError as error:
-        return RunResult(Status.ERROR, f"There is nothing to commit, but the worktree is not removed: {error}")
+        return RunResult(RunStatus.ERROR, f"There is nothing to commit, but the worktree is not removed: {error}")
     what = "Only ignored files were written" if kept_files.folder_of(worktree).is_dir() else "Nothing was changed"
-    return RunResult(Status.OK, f"{what}, so nothing is committed.")
+    return RunResult(RunStatus.OK, f"{what}, so nothing is committed.")
 
 
 async def _land(claim: Claim, worktree: Worktree, commit: str) -> RunResult:
@@ -84,25 +84,25 @@ async def _land(claim: Claim, worktree: Worktree, commit: str) -> RunResult:
     after = f" after {count(repairs, 'repair')}" if repairs else ""
     passed = f"The gates passed{after}. " if job.verify else ""
     told = f"{passed}Committed {commit[:10]} on the branch {worktree.branch}"
-    status = Status.OK
+    status = RunStatus.OK
     if job.remote:
         try:
             if others := await pushing.unpublished_commits(worktree, job.remote):
-                status = Status.ERROR
+                status = RunStatus.ERROR
                 told += _WITHHELD.format(commits=count(others, "commit"), base=job.base, remote=job.remote)
             else:
                 await pushing.push(worktree, job.remote)
                 told += f", and pushed it to {job.remote}"
         except UserError as error:
-            return RunResult(Status.ERROR, f"{told}, but it is not pushed: {error}")
+            return RunResult(RunStatus.ERROR, f"{told}, but it is not pushed: {error}")
     try:
         await worktrees.remove(worktree)
     except UserError as error:
-        return RunResult(Status.ERROR, f"{told}. The worktree may hold more than that: {error}")
+        return RunResult(RunStatus.ERROR, f"{told}. The worktree may hold more than that: {error}")
     return RunResult(status, f"{told}.")
 
 
-async def _clear_away_untouched(claim: Claim) -> None:
+async def _remove_untouched_worktrees(claim: Claim) -> None:
     """A job that fails every night before it changes anything would otherwise fill the disk."""
     for earlier in store.runs(claim.context.db, claim.job.name, _EARLIER_RUNS):
         if earlier.worktree and worktrees.exists(earlier.worktree):

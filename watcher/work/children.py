@@ -20,12 +20,12 @@ _GRACE = 2
 # Set when we are started from a git hook. They would point a child's git at the user's own checkout.
 _GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
-Identity = tuple[int, float]
+ChildId = tuple[int, float]
 """A process id with its birth time, since ids are reused."""
 
 
 @dataclass(frozen=True)
-class Exit:
+class ChildExit:
     code: int | None
     """None if we ended it. Negative for a signal."""
     out: str
@@ -33,7 +33,7 @@ class Exit:
     flooded: bool
 
 
-class _Listener(asyncio.SubprocessProtocol):
+class _ChildProtocol(asyncio.SubprocessProtocol):
     """Unlike asyncio's streams, tells of the exit even while a grandchild holds the pipes open."""
 
     def __init__(self, on_output: Callable[[bytes], None] | None) -> None:
@@ -73,14 +73,14 @@ async def run_child(
     text: str = "",
     variables: dict[str, str] | None = None,
     merged: bool = False,
-    on_start: Callable[[Identity], None] | None = None,
+    on_start: Callable[[ChildId], None] | None = None,
     on_output: Callable[[bytes], None] | None = None,
-) -> Exit:
+) -> ChildExit:
     """`text` is its input. Only the end of its output is kept, unless `on_output` takes it. Raises UserError."""
     environment = {name: value for name, value in child_environment().items() if name not in _GIT_LOCATIONS}
     try:
         transport, listener = await asyncio.get_running_loop().subprocess_exec(
-            lambda: _Listener(on_output),
+            lambda: _ChildProtocol(on_output),
             *command,
             cwd=folder,
             env=environment | {"PWD": str(folder)} | (variables or {}),
@@ -111,7 +111,7 @@ async def run_child(
             await _wait(listener.exited, _GRACE)
             transport.close()
     out, err = (tail.decode(errors="replace") for tail in listener.tails.values())
-    return Exit(code, out, err, listener.size > MOST_OUTPUT)
+    return ChildExit(code, out, err, listener.size > MOST_OUTPUT)
 
 
 def _descendants(pid: int) -> list[psutil.Process]:
@@ -130,7 +130,7 @@ def _signal(group: int, descendants: list[psutil.Process], number: signal.Signal
             process.send_signal(number)
 
 
-def end_orphan(child: Identity) -> None:
+def end_orphan(child: ChildId) -> None:
     """End a child that outlived the panesitter that started it, if that very process is still there."""
     pid, born = child
     with suppress(psutil.Error):

@@ -12,16 +12,16 @@ from watcher.common.text import shorten
 from watcher.common.times import local_zone
 from watcher.jobs import programs
 from watcher.jobs.claim import Claim, RunResult
-from watcher.jobs.store import Run, Status
+from watcher.jobs.store import Run, RunStatus
 from watcher.wording.times import format_duration
-from watcher.work.children import MOST_OUTPUT, Exit, run_child
-from watcher.work.stream import Denial, Stream
+from watcher.work.children import MOST_OUTPUT, ChildExit, run_child
+from watcher.work.stream import Denial, StreamReader
 
 _LONGEST_ANSWER = 200_000
 _QUOTED = 2000
 _CARRY_ON = "A usage limit stopped you part-way through the task below. Carry on, and do not redo what is done.\n\n"
 _NO_CONVERSATION = "No conversation found"
-_HELP_TAKES = 30
+_HELP_TIMEOUT = 30
 
 
 async def find_program(claim: Claim, folder: Path) -> list[str]:
@@ -30,7 +30,7 @@ async def find_program(claim: Claim, folder: Path) -> list[str]:
     agent = programs.named_agent(context, job)
     if agent is None and not job.command:
         wrapper = programs.choose(context, job, None)
-        ended = await run_child([*wrapper, "--help"], folder, _HELP_TAKES, on_start=claim.waits_for)
+        ended = await run_child([*wrapper, "--help"], folder, _HELP_TIMEOUT, on_start=claim.record_child)
         agent = programs.first_agent_in(context, ended.out) if ended.code == 0 else None
     return programs.choose(context, job, agent)
 
@@ -38,22 +38,24 @@ async def find_program(claim: Claim, folder: Path) -> list[str]:
 async def begin(claim: Claim, folder: Path, prompt: str) -> RunResult:
     """The first turn. Work that a limit cut off goes on in its conversation, if that still exists."""
     if claim.run.conversation:
-        outcome = await turn(claim, folder, _CARRY_ON + prompt)
-        if _NO_CONVERSATION not in outcome.detail:
-            return outcome
+        result = await turn(claim, folder, _CARRY_ON + prompt)
+        if _NO_CONVERSATION not in result.detail:
+            return result
         claim.run.conversation = ""
     return await turn(claim, folder, prompt)
 
 
 async def turn(claim: Claim, folder: Path, prompt: str) -> RunResult:
     """In the run's conversation, if it has one. The prompt goes to standard input, where it cannot be a flag."""
-    job, run, stream = claim.job, claim.run, Stream()
+    job, run, stream = claim.job, claim.run, StreamReader()
     command = [*claim.program, "-p", "--output-format", "stream-json", "--verbose"]
     if job.model:
         command += ["--model", job.model]
     if run.conversation:
         command += ["--resume", run.conversation]
-    ended = await run_child(command, folder, job.timeout, text=prompt, on_start=claim.waits_for, on_output=stream.feed)
+    ended = await run_child(
+        command, folder, job.timeout, text=prompt, on_start=claim.record_child, on_output=stream.feed
+    )
     stream.end_line()
     result, rate_limit = stream.result, stream.rate_limit
     if result and result.tokens is not None:
@@ -66,12 +68,12 @@ async def turn(claim: Claim, folder: Path, prompt: str) -> RunResult:
     if result and answered:
         claim.answer = await asyncio.to_thread(_bounded, result.result or "")
     if ended.flooded:
-        return RunResult(Status.ERROR, f"Claude printed over {MOST_OUTPUT >> 20} MB, and was ended.")
+        return RunResult(RunStatus.ERROR, f"Claude printed over {MOST_OUTPUT >> 20} MB, and was ended.")
     if ended.code is None:
-        return RunResult(Status.TIMEOUT, f"Claude was ended at its timeout of {format_duration(job.timeout)}.")
+        return RunResult(RunStatus.TIMEOUT, f"Claude was ended at its timeout of {format_duration(job.timeout)}.")
     if not answered or ended.code:
         return _failure(run, stream, ended)
-    return _denied(stream.denials) if stream.denials else RunResult(Status.OK)
+    return _denied(stream.denials) if stream.denials else RunResult(RunStatus.OK)
 
 
 def _bounded(answer: str) -> str:
@@ -86,10 +88,12 @@ def _denied(denials: list[Denial]) -> RunResult:
         return denial.tool_name + (f"({head(str(subject), 120)})" if subject else "")
 
     listed = head(", ".join(dict.fromkeys(map(wanted, denials[:20]))), 600)
-    return RunResult(Status.PERMISSION, f"Claude was denied permission for {listed}. Your Claude settings decide that.")
+    return RunResult(
+        RunStatus.PERMISSION, f"Claude was denied permission for {listed}. Your Claude settings decide that."
+    )
 
 
-def _failure(run: Run, stream: Stream, ended: Exit) -> RunResult:
+def _failure(run: Run, stream: StreamReader, ended: ChildExit) -> RunResult:
     result, rate_limit = stream.result, stream.rate_limit
     # An answer may well talk about limits, so only text that is known to be an error is read.
     reported = (result.result or "\n".join(result.errors)) if result and result.is_error else ""
@@ -102,8 +106,8 @@ def _failure(run: Run, stream: Stream, ended: Exit) -> RunResult:
         run.reset_at = exact or (stop.reset_at.timestamp() if stop and stop.reset_at else None)
         if stop and stop.limit_kind is LimitKind.FIVE_HOUR:
             run.window_end = run.reset_at
-        return RunResult(Status.LIMIT, f"Claude hit a usage limit: {head(text, 300)}")
+        return RunResult(RunStatus.LIMIT, f"Claude hit a usage limit: {head(text, 300)}")
     if result and not text and result.subtype != "success":
         text = shorten(result.subtype, 100)
     how = f"signal {-ended.code}" if ended.code and ended.code < 0 else f"exit code {ended.code}"
-    return RunResult(Status.ERROR, f"Claude failed ({how}): {text or 'it gave no result'}")
+    return RunResult(RunStatus.ERROR, f"Claude failed ({how}): {text or 'it gave no result'}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from watcher.jobs.store import Worktree
 from watcher.work.worktrees import git
 
-_STAND_IN_REMOTE = "panesitter-destination"
+_TEMPORARY_REMOTE = "panesitter-destination"
 # Whatever the user's settings, a fetch of ours adds objects and changes no ref.
 _OBJECTS_ONLY = (
     *("--refmap=", "--no-tags", "--no-prune", "--no-prune-tags"),
@@ -29,7 +29,7 @@ async def _destinations(repository: str, remote: str) -> list[str]:
     name, settings = remote, []
     if not await _is_named(repository, remote):
         # An address, which git rewrites as it would a remote's.
-        name, settings = _STAND_IN_REMOTE, ["-c", f"remote.{_STAND_IN_REMOTE}.url={remote}"]
+        name, settings = _TEMPORARY_REMOTE, ["-c", f"remote.{_TEMPORARY_REMOTE}.url={remote}"]
     listed = (await git(repository, *settings, "remote", "--verbose")).split("\n")
     rows = [row.removeprefix(f"{name}\t") for row in listed if row.startswith(f"{name}\t")]
     fetched_from = rows[0].rpartition(" (fetch)")[0]

@@ -11,7 +11,7 @@ _STRAY = 10_000
 _STRAY_LINES = 20
 
 
-class Usage(BaseModel):
+class TokenUsage(BaseModel):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cache_creation_input_tokens: int | None = None
@@ -23,14 +23,14 @@ class Denial(BaseModel):
     tool_input: dict[str, Any] = {}
 
 
-class Result(BaseModel):
+class ResultEvent(BaseModel):
     is_error: bool = False
     subtype: str = "success"
     result: str | None = None
     errors: list[str] = []
     api_error: str | None = None
     session_id: str = Field(default="", pattern=r"^(\w[\w-]{0,99})?$")
-    usage: Usage | None = None
+    usage: TokenUsage | None = None
     permission_denials: list[Denial] = []
 
     @property
@@ -44,14 +44,14 @@ class RateLimit(BaseModel):
     kind: str | None = Field(default=None, alias="rateLimitType")
 
 
-class _Event(BaseModel):
+class _StreamEvent(BaseModel):
     type: str
     rate_limit_info: RateLimit | None = None
 
 
-class Stream:
+class StreamReader:
     def __init__(self) -> None:
-        self.result: Result | None = None
+        self.result: ResultEvent | None = None
         self.denials: list[Denial] = []
         self.rate_limit: RateLimit | None = None
         self.stray = ""
@@ -81,10 +81,10 @@ class Stream:
     def _take_event(self, line: bytearray) -> bool:
         try:
             fields = json.loads(line.decode(errors="replace"))
-            event = _Event.model_validate(fields)
+            event = _StreamEvent.model_validate(fields)
             if event.type == "result":
                 # JavaScript writes half an emoji as an escape that no UTF-8 text can hold.
-                self.result = Result.model_validate_json(
+                self.result = ResultEvent.model_validate_json(
                     json.dumps(fields, ensure_ascii=False).encode(errors="replace")
                 )
                 # A background task that ends starts another turn, with a result of its own.

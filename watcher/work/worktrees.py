@@ -16,10 +16,10 @@ from watcher.jobs.store import Run, Worktree
 from watcher.work import kept_files
 from watcher.work.children import run_child
 
-_PATIENCE = 10 * MINUTE
+_GIT_TIMEOUT = 10 * MINUTE
 # A hook may change the user's checkout or the tree under test, and the agent may have written it.
 _NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
-_STAND_IN_AUTHOR = ("-c", "user.name=panesitter", "-c", "user.email=panesitter@localhost")
+_FALLBACK_AUTHOR = ("-c", "user.name=panesitter", "-c", "user.email=panesitter@localhost")
 
 
 def folder() -> Path:
@@ -31,7 +31,7 @@ async def git(where: str | Path, *arguments: str, text: str = "") -> str:
     # The ceiling keeps a worktree that has lost its link from being taken for part of a repository around it.
     variables = {"GIT_TERMINAL_PROMPT": "0", "GIT_CEILING_DIRECTORIES": str(folder())}
     command, output = ["git", *_NO_HOOKS, *arguments], bytearray()
-    ended = await run_child(command, Path(where), _PATIENCE, text=text, variables=variables, on_output=output.extend)
+    ended = await run_child(command, Path(where), _GIT_TIMEOUT, text=text, variables=variables, on_output=output.extend)
     if ended.code != 0 or ended.flooded:
         reason = "it took too long" if ended.code is None else head(tail(ended.err, 2000).strip(), 500)
         raise UserError(f"git failed in {where}: {reason}")
@@ -86,7 +86,7 @@ async def snapshot(worktree: Worktree, message: str) -> str | None:
     try:
         await git(worktree.path, "var", "GIT_COMMITTER_IDENT")
     except UserError:
-        author = _STAND_IN_AUTHOR
+        author = _FALLBACK_AUTHOR
     return await git(worktree.path, *author, "commit-tree", tree, "-p", worktree.base, text=message)
 
 

@@ -44,7 +44,7 @@ _RANDOM = re.compile(
 )
 
 
-class _UnreadableError(Exception):
+class _UnreadableWhenError(Exception):
     """Its text, if it has any, says what is wrong."""
 
 
@@ -54,9 +54,9 @@ def parse_when(text: str) -> Schedule:
     words = " ".join(text.lower().split())
     try:
         if len(words) > _LONGEST:
-            raise _UnreadableError
+            raise _UnreadableWhenError
         return _parse(_SHORTHANDS.get(words, words))
-    except _UnreadableError as error:
+    except _UnreadableWhenError as error:
         because = f" ({error})" if str(error) else ""
         raise ValueError(f"cannot read {shorten(text, 60)!r} as a time{because}; write it like {_EXAMPLES}") from None
 
@@ -73,7 +73,7 @@ def _parse(words: str) -> Schedule:
     if match := re.fullmatch(r"in (.+)", words):
         return After(_seconds(re.sub(r"^an? ", "1 ", match[1])))
     if re.fullmatch(rf"(?:at )?{_CLOCK}", words):
-        raise _UnreadableError("say on which day or days")
+        raise _UnreadableWhenError("say on which day or days")
     if match := (
         re.fullmatch(rf"(?P<days>\d{{4}}-\d\d-\d\d)[t ](?P<clocks>{_CLOCK})", words)
         or re.fullmatch(rf"(?P<days>.+?) at (?P<clocks>{_CLOCKS})", words)
@@ -82,11 +82,11 @@ def _parse(words: str) -> Schedule:
     ):
         schedule = _at(match["days"].removeprefix("on "), [_clock(each) for each in re.split(_AND, match["clocks"])])
         if isinstance(schedule, OnDay) and match["clocks"] == "midnight":
-            raise _UnreadableError("midnight may be the start or the end of that day; say 00:00 or 23:59")
+            raise _UnreadableWhenError("midnight may be the start or the end of that day; say 00:00 or 23:59")
         return schedule
     if re.fullmatch(r"daily|nightly|weekly|monthly|today|tomorrow|(?:every|each|next|on) [a-z]+days?|every day", words):
-        raise _UnreadableError("say at what time")
-    raise _UnreadableError
+        raise _UnreadableWhenError("say at what time")
+    raise _UnreadableWhenError
 
 
 def _cron(expression: str) -> Cron:
@@ -94,25 +94,27 @@ def _cron(expression: str) -> Cron:
 
     # A sixth field is seconds to some crons and the year to others.
     if len(expression.split()) != 5:
-        raise _UnreadableError("a cron expression has five fields")
+        raise _UnreadableWhenError("a cron expression has five fields")
     schedule = Cron((expression,))
     try:
         if schedule.first(0, UTC, Random()) is None:
-            raise _UnreadableError("no date matches it")
+            raise _UnreadableWhenError("no date matches it")
     except CronSimError as error:
-        raise _UnreadableError(str(error).lower()) from None
+        raise _UnreadableWhenError(str(error).lower()) from None
     return schedule
 
 
 def _seconds(text: str) -> float:
     if text[-1].isdigit():
-        raise _UnreadableError("the number needs a unit")
+        raise _UnreadableWhenError("the number needs a unit")
     try:
         seconds = parse_duration(text.replace(" and ", " ") if text[0].isdigit() else f"1 {text}")
     except ValueError:
-        raise _UnreadableError("a length of time is given in seconds, minutes, hours or days, up to a year") from None
+        raise _UnreadableWhenError(
+            "a length of time is given in seconds, minutes, hours or days, up to a year"
+        ) from None
     if seconds < 1:
-        raise _UnreadableError("that is less than a second")
+        raise _UnreadableWhenError("that is less than a second")
     return seconds
 
 
@@ -122,7 +124,7 @@ def _clock(text: str) -> time:
     try:
         return parse_clock(text)
     except ValueError as error:
-        raise _UnreadableError(str(error)) from None
+        raise _UnreadableWhenError(str(error)) from None
 
 
 def _position(word: str, names: tuple[str, ...]) -> int:
@@ -130,7 +132,7 @@ def _position(word: str, names: tuple[str, ...]) -> int:
     for position, name in enumerate(names):
         if len(word) >= 3 and name.startswith(word):
             return position
-    raise _UnreadableError
+    raise _UnreadableWhenError
 
 
 def _weekdays(text: str) -> frozenset[int]:
@@ -147,14 +149,14 @@ def _weekdays(text: str) -> frozenset[int]:
 def _random(match: re.Match[str]) -> RandomMoment:
     start, end = _clock(match["start"]), _clock(match["end"])
     if bool(match["before"]) == bool(match["after"]):
-        raise _UnreadableError('say once on which days, such as "every day"')
+        raise _UnreadableWhenError('say once on which days, such as "every day"')
     if start == end:
-        raise _UnreadableError("the range starts and ends at the same time")
+        raise _UnreadableWhenError("the range starts and ends at the same time")
     # "9:00 and 5:30" is a working day to most readers, and "1:00 and 5pm" an afternoon.
     if (_is_bare(match["end"]) and end < start < time(13)) or (
         _is_bare(match["start"]) and match["end"].endswith("pm") and start.hour + 12 <= end.hour
     ):
-        raise _UnreadableError("give both times with am or pm")
+        raise _UnreadableWhenError("give both times with am or pm")
     return RandomMoment(_repeated_days(match["before"] or match["after"], 'say "every"'), Hours(start, end))
 
 
@@ -166,17 +168,17 @@ def _is_bare(clock: str) -> bool:
 def _repeated_days(days: str, hint: str) -> frozenset[int]:
     weekdays = _weekdays(days)
     if not re.search(r"^(?:every|each|daily)\b|(?:days|ends)\b", days) and len(weekdays) < 3:
-        raise _UnreadableError(hint)
+        raise _UnreadableWhenError(hint)
     return weekdays
 
 
 def _at(days: str, clocks: list[time]) -> Schedule:
     if (once := _one_day(days, clocks[0])) is not None:
         if len(clocks) > 1:
-            raise _UnreadableError("a one-time job has one time")
+            raise _UnreadableWhenError("a one-time job has one time")
         return once
     if any(clock.second for clock in clocks):
-        raise _UnreadableError("a repeated time has no seconds")
+        raise _UnreadableWhenError("a repeated time has no seconds")
     fields = _day_fields(days, clocks)
     return Cron(tuple(f"{clock.minute} {clock.hour} {fields}" for clock in clocks))
 
@@ -194,14 +196,14 @@ def _one_day(days: str, clock: time) -> OnDay | None:
         elif written:
             month = _position(written["month"], _MONTHS) + 1
             if not written["year"]:
-                raise _UnreadableError("give the year too")
+                raise _UnreadableWhenError("give the year too")
             day = date(int(written["year"]), month, int(written["day"]))
         else:
             return None
     except ValueError:
-        raise _UnreadableError("there is no such date") from None
+        raise _UnreadableWhenError("there is no such date") from None
     if not 2000 <= day.year < 3000:
-        raise _UnreadableError("check the year")
+        raise _UnreadableWhenError("check the year")
     return OnDay(clock, day)
 
 
@@ -209,11 +211,11 @@ def _day_fields(days: str, clocks: list[time]) -> str:
     """The last three fields of a cron expression."""
     if match := re.fullmatch(r"(?:every month|monthly) on the (?:(\d\d?)(?:st|nd|rd|th)|last day)", days):
         if match[1] and not 1 <= int(match[1]) <= 28:
-            raise _UnreadableError('not every month has that day; say "the last day", or use cron')
+            raise _UnreadableWhenError('not every month has that day; say "the last day", or use cron')
         return f"{match[1] or 'L'} * *"
     if hours := _PARTS_OF_DAY.get(part := re.sub(r"^(?:every|each) ", "", days)):
         if any(clock.hour not in hours for clock in clocks):
-            raise _UnreadableError(f"that is not in the {part}; add am or pm")
+            raise _UnreadableWhenError(f"that is not in the {part}; add am or pm")
         return "* * *"
     weekdays = _repeated_days(days, 'say "every" or "next"')
     return f"* * {','.join(str((day + 1) % 7) for day in sorted(weekdays))}"

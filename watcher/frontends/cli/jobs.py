@@ -172,16 +172,16 @@ def run(name: Name) -> None:
     from watcher.jobs import overview, runner
 
     with open_context() as context:
-        job, tell = overview.find(context, name), partial(_print, to_error=True)
+        job, on_news = overview.find(context, name), partial(_print, to_error=True)
         if job.session:
-            tell(f"Waiting for the answer from {job.session}.")
+            on_news(f"Waiting for the answer from {job.session}.")
         try:
-            ended = overview.describe(context, asyncio.run(runner.run_by_hand(context, job, tell)))
+            ended = overview.describe(context, asyncio.run(runner.run_by_hand(context, job, on_news)))
         except asyncio.CancelledError:
-            tell(f"Stopped. See `panesitter jobs show {name}`.")
+            on_news(f"Stopped. See `panesitter jobs show {name}`.")
             raise typer.Exit(130) from None
     _print(*filter(None, [ended.answer]))
-    tell(*filter(None, [ended.detail]))
+    on_news(*filter(None, [ended.detail]))
     raise typer.Exit(0 if ended.ok else 1)
 
 
