@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -17,7 +18,10 @@ from watcher.jobs.claim import RunResult, claim, lock_job
 from watcher.jobs.scheduler import Scheduler
 from watcher.jobs.store import RunStatus
 from watcher.observe.processes import ProcessTable
+from watcher.operations import jobs
+from watcher.operations.calls import LocalClient
 from watcher.store import deliveries
+from watcher.wording import say
 
 alive = ProcessTable.exists
 
@@ -74,7 +78,13 @@ class FakeClaude:
         return [json.loads(line) for line in (self.folder / "calls").read_text().split("\n")[:-1]]
 
 
+def worded(record, *fields):
+    return replace(record, **{field: say(getattr(record, field)) for field in fields})
+
+
 class Bench:
+    """Runs, statuses and alerts come back in English."""
+
     def __init__(self, context, claude, home):
         self.context, self.claude, self.home = context, claude, home
         self.restart()
@@ -88,6 +98,9 @@ class Bench:
         paths.config_file().write_text(tomlkit.dumps(config))
         self.context.live_config.adopt(LiveConfig())
 
+    async def ask(self, call):
+        return await LocalClient(self.context).run(call)
+
     def restart(self):
         self.scheduler = Scheduler(self.context)
 
@@ -100,7 +113,8 @@ class Bench:
         job = overview.find(self.context, name)
         claimed = claim(self.context, job, lock_job(name), time.time())
         await runner.execute(claimed)
-        return overview.list_runs(self.context, name, 1)[0]
+        [run] = await self.ask(jobs.list_runs(name, 1))
+        return worded(run, "detail")
 
     def simulate(self, start, end, play=lambda claim: RunResult(RunStatus.OK)):
         """The claims made while the clock goes from `start` to `end`. Runs take no time, and end as `play` says."""
@@ -118,8 +132,8 @@ class Bench:
         return [claim.run.started_at for claim in self.simulate(start, end, play)]
 
     def status(self, now, name="job"):
-        return overview.job_status(self.context, overview.find(self.context, name), now)
+        return worded(overview.job_status(self.context, overview.find(self.context, name), now), "note")
 
     def alerts(self):
         """Those since the last call."""
-        return deliveries.collect(self.context.db)
+        return [worded(alert, "headline", "detail", "quote") for alert in deliveries.collect(self.context.db)]

@@ -1,5 +1,6 @@
 """`panesitter jobs`."""
 
+import asyncio
 import json
 import re
 import signal
@@ -31,6 +32,11 @@ def jobs(*arguments):
     """The output, or the refusal."""
     result = CliRunner().invoke(app, ["jobs", *arguments])
     return result.output if result.exception is None else str(result.exception)
+
+
+async def shown(*arguments):
+    """For a test that runs in an event loop, since a command starts its own."""
+    return await asyncio.to_thread(jobs, *arguments)
 
 
 @pytest.fixture

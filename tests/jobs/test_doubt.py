@@ -10,6 +10,7 @@ from tests.support.waiting import eventually
 from watcher.jobs import overview, runner, session_runs, store
 from watcher.policy.actions import PromptStatus
 from watcher.store import prompts, watchers
+from watcher.wording import say
 
 JOB = {"session": "work", "timeout": "200ms"}
 
@@ -63,7 +64,7 @@ async def test_a_run_that_cannot_wait_leaves_the_prompt_and_the_next_takes_it_ov
     with monkeypatch.context() as stopped:
         stopped.setattr(watchers, "is_watched", lambda *_: False)
         assert (await running).status == "unknown"
-    assert len(said) == 1 and "may not have reached" in said[0]
+    assert len(said) == 1 and "may not have reached" in say(said[0])
 
     again = asyncio.create_task(bench.run_again())
     await eventually(lambda: [run.prompt_id for run in store.runs(bench.context.db)] == [prompt_id] * 2)

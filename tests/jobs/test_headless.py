@@ -127,6 +127,13 @@ async def test_work_that_a_limit_cut_off_goes_on_in_its_conversation(bench, clau
     assert bench.status(time.time()).note == ""
 
 
+async def test_a_limit_on_one_model_holds_no_job_of_another(bench, claude):
+    claude.script({"limit": 4e9, "banner": "You've hit your Opus limit"})
+    bench.configure({"model": "opus"}, {"name": "same", "model": "opus"}, {"name": "small", "model": "haiku"})
+    await bench.run_again()
+    assert [bench.status(time.time(), name).note for name in ("same", "small")] == ["waits for the limit to reset", ""]
+
+
 async def test_a_lost_conversation_starts_afresh(bench, claude):
     lost = {"raw": "", "stderr": "No conversation found with session ID: conversation-0", "exit": 1}
     claude.script({"limit": None, "tokens": 5}, lost, {})

@@ -2,7 +2,8 @@
 
 import pytest
 
-from watcher.jobs import doubts, overview
+from watcher.operations import jobs
+from watcher.wording import say
 
 
 @pytest.fixture(autouse=True)
@@ -59,12 +60,12 @@ async def test_a_wrapper_is_used_unless_its_help_is_another_agents(bench, claude
 async def test_without_claude_the_run_and_the_checks_say_what_is_missing(bench, home, monkeypatch):
     monkeypatch.setenv("PATH", str(home))
     bench.configure({}, watch={"command": "codex"})
-    [doubt] = doubts.doubts(bench.context, overview.find(bench.context, "job"))
+    [doubt] = map(say, (await bench.ask(jobs.doubts()))["job"])
     assert "claude was not found" in doubt and "session" in doubt and doubt in (await bench.run_again()).detail
 
 
 async def test_a_jobs_own_command_for_another_agent_is_refused(bench, claude, home):
     write_program(claude, "codex", f": >{home}/ran")
     run = await bench.run(command="codex exec")
-    [doubt] = doubts.doubts(bench.context, overview.find(bench.context, "job"))
+    [doubt] = map(say, (await bench.ask(jobs.doubts()))["job"])
     assert "runs codex" in doubt and doubt in run.detail and not (home / "ran").exists()

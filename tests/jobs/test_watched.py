@@ -3,7 +3,7 @@
 import signal
 import time
 
-from tests.jobs.support import alive, make_repository, wall
+from tests.jobs.support import alive, make_repository, wall, worded
 from tests.support.waiting import until
 from tests.support.world import limit
 from watcher.context import open_context
@@ -20,7 +20,7 @@ def statuses():
 
 def listed():
     with open_context() as context:
-        return overview.list_jobs(context)[0]
+        return worded(overview.job_status(context, context.config.jobs[0], time.time()), "note")
 
 
 def test_a_job_added_later_meets_a_limit_and_runs_after_the_reset(world, telegram, claude):

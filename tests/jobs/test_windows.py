@@ -44,23 +44,23 @@ def test_only_claudes_work_and_five_hour_limits_count(bench):
     seen(bench, now - 3 * HOUR, "state", "working", "codex")
     seen(bench, now - 3 * HOUR, "limit", "You've hit your 5-hour limit", "codex", now + HOUR)
     seen(bench, now - 3 * HOUR, "limit", "You've hit your weekly limit", reset_at=now + HOUR)
-    assert usage.usage_window(bench.context) is None
+    assert usage.window_open_at(bench.context, time.time()) is None
     seen(bench, now - HOUR, "state", "working")
-    assert usage.usage_window(bench.context) == UsageWindow(now - HOUR, now + 4 * HOUR, True)
+    assert usage.window_open_at(bench.context, time.time()) == UsageWindow(now - HOUR, now + 4 * HOUR, True)
     seen(bench, now - 1, "limit", "You've hit your session limit · resets 3pm", reset_at=now + 2 * HOUR)
-    assert usage.usage_window(bench.context) == UsageWindow(now - 3 * HOUR, now + 2 * HOUR, False)
+    assert usage.window_open_at(bench.context, time.time()) == UsageWindow(now - 3 * HOUR, now + 2 * HOUR, False)
 
 
 def test_work_is_not_taken_to_go_on_after_the_watcher_died(bench):
     seen(bench, time.time() - 6 * HOUR, "state", "working")
-    assert usage.usage_window(bench.context) is None
+    assert usage.window_open_at(bench.context, time.time()) is None
 
 
 async def test_a_run_tells_when_its_window_closes(bench, claude):
     end = int(time.time() + HOUR)
     claude.script({"window": end})
     await bench.run()
-    assert usage.usage_window(bench.context) == UsageWindow(end - 5 * HOUR, end, False)
+    assert usage.window_open_at(bench.context, time.time()) == UsageWindow(end - 5 * HOUR, end, False)
 
 
 def test_a_window_starter_runs_once_a_window_within_its_hours_over_both_dst_nights(bench):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.jobs.support import branches, git, make_repository
-from tests.jobs.test_commands import jobs
+from tests.jobs.test_commands import shown
 from watcher.work import worktrees
 
 GATE = "if grep -n BUG app.txt; then echo in $PWD/app.txt; exit 1; fi"
@@ -235,7 +235,7 @@ async def test_ignored_files_are_kept_with_the_run(run, bench, claude, tracked):
     assert result.ok and files == {"out/report.md", "out/link", "lib/é\n.local"} and left_behind() == []
     assert (folder / "out/report.md").read_text() == "Findings\n" and str(folder) in bench.alerts()[0].detail
     assert "kept" not in (await bench.run_again()).detail and left_behind() == []
-    assert str(folder) in jobs("show", "job")
+    assert str(folder) in await shown("show", "job")
 
 
 async def test_so_are_an_ignored_repository_and_files_in_the_folder_of_a_submodule(run, claude, project):

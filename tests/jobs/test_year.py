@@ -23,8 +23,8 @@ def year(bench, zone):
 
 def limited(reset_at, banner="You've hit your 5-hour limit"):
     def play(claim):
-        claim.run.reset_at = reset_at
-        return RunResult(RunStatus.LIMIT, banner)
+        claim.run.reset_at, claim.run.limit_message = reset_at, banner
+        return RunResult(RunStatus.LIMIT)
 
     return play
 
@@ -181,6 +181,15 @@ def test_one_models_limit_holds_only_that_model(bench, model):
     bench.configure({"model": model}, *({"when": "today at 10am", "name": n, "model": m} for n, m in others.items()))
     bench.starts(MONDAY, MONDAY + 9.5 * HOUR, limited(MONDAY + 3 * DAY, f"You've hit your {model.title()} limit"))
     assert [claim.job.name for claim in bench.simulate(MONDAY + 9.5 * HOUR, MONDAY + 2 * DAY)] == ["small", "default"]
+
+
+def test_so_does_one_that_an_earlier_release_stored_only_in_the_detail(bench):
+    bench.configure({"name": "large", "model": "opus"}, {"name": "small", "model": "haiku"})
+    detail = "Claude hit a usage limit: You've hit your Opus limit"
+    store.add_run(
+        bench.context.db, store.Run("large", MONDAY, status=RunStatus.LIMIT, detail=detail, reset_at=MONDAY + DAY)
+    )
+    assert [claim.job.name for claim in bench.simulate(MONDAY, MONDAY + DAY)] == ["small"]
 
 
 def test_a_limit_with_no_reset_is_tried_at_growing_intervals_and_told_once(bench):

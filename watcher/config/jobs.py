@@ -109,6 +109,11 @@ class JobConfig(Section):
     verify_rounds: int = Field(default=2, ge=0, le=20)
     verify_timeout: PositiveDuration = 10 * MINUTE
 
+    @property
+    def short_name(self) -> str:
+        """Fit for the name of a folder or a branch."""
+        return re.sub(r"\W+", "-", self.name).strip("-")[:40] or "job"
+
     @model_validator(mode="after")
     def _has_one_prompt(self) -> Self:
         if sum(map(bool, (self.prompt, self.prompt_file, self.templates))) != 1:

@@ -1,12 +1,13 @@
 """The right to run a job. A run is recorded before it starts, so a crash can lose one but never double it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
 from filelock import BaseFileLock
 
+from watcher.common.phrases import Text
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
 from watcher.jobs import planning, pool, store, usage
@@ -18,17 +19,18 @@ from watcher.work.children import ChildId
 
 @dataclass
 class Claim:
+    """A run that is under way, with its job's lock."""
+
     context: Context
     job: JobConfig
     run: Run
     lock: BaseFileLock
     deferral: Deferral | None = None
-    """What this run makes up for."""
+    """Set if this run takes over from one that was put off."""
     pool_prompt: str = ""
-    program: list[str] = field(default_factory=list)
     answer: str = ""
     committed: bool = False
-    on_news: Callable[[str], None] = lambda news: None
+    on_news: Callable[[Text], None] = lambda news: None
     """Reaches the user who waits for a run by hand."""
 
     def save(self) -> None:
@@ -42,7 +44,7 @@ class Claim:
 @dataclass(frozen=True)
 class RunResult:
     status: RunStatus
-    detail: str = ""
+    detail: Text = ""
 
 
 def lock_job(name: str) -> BaseFileLock | None:

@@ -15,6 +15,7 @@ from tomlkit.items import Array
 
 from watcher.common import paths
 from watcher.common.errors import UserError
+from watcher.common.phrases import phrase
 from watcher.config.edit import rewrite_config
 from watcher.config.jobs import JobConfig
 from watcher.config.load import parse_config
@@ -22,6 +23,7 @@ from watcher.config.when.grammar import spell_out
 from watcher.config.when.kinds import After, OnDay
 from watcher.context import Context
 from watcher.jobs import overview, planning, store
+from watcher.wording import WordedError
 
 
 def add(context: Context, settings: Mapping[str, object]) -> None:
@@ -30,11 +32,11 @@ def add(context: Context, settings: Mapping[str, object]) -> None:
     try:
         table.encode()
     except UnicodeEncodeError:
-        raise UserError("an option is not UTF-8 text, which the config file is") from None
+        raise WordedError(phrase("job_edit.not_utf8")) from None
 
     def append(text: str) -> str:
         if any(other.name == job.name for other in parse_config(text).jobs):
-            raise UserError(f"there is a job called {job.name!r} already; remove it first, or choose another name")
+            raise WordedError(phrase("job_edit.name_taken", name=job.name))
         return f"{text}\n{table}" if text else table
 
     _rewrite(append)
@@ -57,7 +59,7 @@ def _absolute_when(context: Context, job: JobConfig) -> str:
         return job.when
     moment = timing.schedule.first(time.time(), timing.zone, Random())
     if moment is None:
-        raise UserError(f"{job.when!r} has passed; give a time that lies ahead")
+        raise WordedError(phrase("job_edit.time_passed", when=job.when))
     local = datetime.fromtimestamp(round(moment), timing.zone)
     # A written time cannot name the second of an autumn night's two 01:30s, and a very near one could pass unread.
     return job.when if local.fold or moment - time.time() < 10 else spell_out(local)
@@ -84,7 +86,7 @@ def set_enabled(context: Context, name: str, enabled: bool) -> None:
 
 
 def _rewrite(change: Callable[[str], str]) -> None:
-    """As text. tomlkit takes the comments above a heading for part of the table before, and would move or drop them."""
+    """Edits the file as text. tomlkit would move or drop the comments above a heading, with the table before it."""
 
     def checked(text: str) -> str:
         parse_config(text)  # says what is wrong with the file, and where
@@ -104,7 +106,7 @@ def _change_table(text: str, name: str, change: Callable[[str], str]) -> str:
             # The comments after its last setting are not its own.
             end = next(end for end in range(start + 1, following + 1) if _read(lines[start:end]) == table)
             return "".join([*lines[:start], change("".join(lines[start:end])), *lines[end:]])
-    raise UserError(f"the config file no longer has a job called {name!r}")
+    raise WordedError(phrase("job_edit.gone", name=name))
 
 
 def _read(lines: list[str]) -> dict[str, Any] | None:

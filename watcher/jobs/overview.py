@@ -1,20 +1,24 @@
 """How the jobs stand and how their runs went, as plain data for a front end."""
 
-import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import datetime
+from random import Random
 
-from watcher.common.errors import UserError
-from watcher.common.phrases import Text, scrubbed
-from watcher.common.privacy import mask
+from watcher.common.phrases import Text, phrase
 from watcher.common.text import shorten
 from watcher.config.jobs import JobConfig
+from watcher.config.when.kinds import EachWindow, RandomMoment
 from watcher.context import Context
 from watcher.jobs import store
-from watcher.jobs.planning import next_start, state_of
+from watcher.jobs.notes import JobNote
+from watcher.jobs.planning import next_start, state_of, timing_of
 from watcher.jobs.store import Run, RunStatus
 from watcher.observe.processes import ProcessTable
 from watcher.policy.actions import PromptStatus
 from watcher.store import prompts, watchers
+from watcher.wording import WordedError
+
+_QUEUE_NOTES = {PromptStatus.QUEUED: JobNote.QUEUED, PromptStatus.UNSURE: JobNote.IN_DOUBT}
 
 
 @dataclass(frozen=True)
@@ -42,47 +46,67 @@ class JobRun:
     detail: Text
 
 
+@dataclass(frozen=True)
+class JobStart:
+    at: float
+    local: str
+    """The date and time in the job's own zone."""
+    settled: bool
+    """Later random moments and usage windows are only examples."""
+
+
+@dataclass(frozen=True)
+class JobForecast:
+    note: Text
+    """A sentence on why it waits, or will not run."""
+    starts: list[JobStart]
+
+
 def find(context: Context, name: str) -> JobConfig:
     for job in context.config.jobs:
         if job.name == name:
             return job
-    names = shorten(", ".join(job.name for job in context.config.jobs), 300)
-    known = f"the jobs are {names}" if names else "add one with `panesitter jobs add`"
-    raise UserError(f"no job is called {shorten(name, 60)!r}; {known}")
-
-
-def list_jobs(context: Context) -> list[JobStatus]:
-    now = time.time()
-    return [job_status(context, job, now) for job in context.config.jobs]
+    if names := shorten(", ".join(job.name for job in context.config.jobs), 300):
+        raise WordedError(phrase("job.unknown", name=shorten(name, 60), names=names))
+    raise WordedError(phrase("job.none_yet", name=shorten(name, 60)))
 
 
 def job_status(context: Context, job: JobConfig, now: float) -> JobStatus:
+    next_run, running, note = _standing(context, job, now)
+    return JobStatus(job.name, job.when, job.enabled, next_run, running, note.after_name(job) if note else "")
+
+
+def _standing(context: Context, job: JobConfig, now: float) -> tuple[float | None, bool, JobNote | None]:
+    """Its next start, whether it is running, and why it waits."""
     next_run, note = next_start(context, job, state_of(context, job, now), now)
     unfinished = (run for run in store.runs_with(context.db, RunStatus.RUNNING) if run.job == job.name)
     run = next((run for run in unfinished if run.prompt_id or ProcessTable.exists(run.owner)), None)
     if run:
         prompt = prompts.get(context.db, run.prompt_id) if run.prompt_id else None
-        note = queue_note(job, prompt.status) if prompt else ""
-    return JobStatus(job.name, job.when, job.enabled, next_run, run is not None, note)
+        note = _QUEUE_NOTES.get(prompt.status) if prompt else None
+    return next_run, run is not None, note
 
 
-def queue_note(job: JobConfig, status: PromptStatus) -> str:
-    """Why a run whose prompt has this status waits, if it does."""
-    if status is PromptStatus.UNSURE:
-        return f"waits for you: its prompt may not have reached {job.session}; see `panesitter queue list`"
-    return f"waits in the queue of {job.session}" if status is PromptStatus.QUEUED else ""
+def forecast(context: Context, job: JobConfig, now: float, number: int = 3) -> JobForecast:
+    timing, plan = timing_of(context, job), state_of(context, job, now).plan
+    start, _, note = _standing(context, job, now)
+    starts: list[JobStart] = []
+    while start is not None and len(starts) < number:
+        local = f"{datetime.fromtimestamp(start, timing.zone):%a %Y-%m-%d %H:%M %Z}"
+        starts.append(JobStart(start, local, not starts or not isinstance(timing.schedule, RandomMoment | EachWindow)))
+        plan = timing.started(plan, start, Random(), lambda moment: None)
+        start = None if plan.due_at is None else timing.start_at(plan.due_at, start)[0]
+    if note is None:
+        return JobForecast("", starts)
+    return JobForecast(note.sentence(job) if starts else phrase("sentence", clause=note.after_name(job)), starts)
 
 
-def list_runs(context: Context, name: str | None = None, limit: int = 20, *, verbatim: bool = False) -> list[JobRun]:
-    """Newest first. Keys and passwords are masked unless `verbatim`, which is for the user's own terminal."""
-    runs = [describe(context, run) for run in store.runs(context.db, name, limit)]
-    return (
-        runs if verbatim else [replace(run, answer=mask(run.answer), detail=scrubbed(run.detail, mask)) for run in runs]
-    )
+def list_runs(context: Context, name: str | None = None, limit: int = 20) -> list[JobRun]:
+    """Newest first, and not masked."""
+    return [describe(context, run) for run in store.runs(context.db, name, limit)]
 
 
 def describe(context: Context, run: Run) -> JobRun:
-    """Not masked: for the user's own terminal."""
     duration = None if run.ended_at is None else max(0, run.ended_at - run.started_at)
     answer = store.answer(context.db, run.id)
     return JobRun(

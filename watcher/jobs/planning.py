@@ -7,15 +7,19 @@ from zoneinfo import ZoneInfo
 
 from detectors.claude import ClaudeDetector
 from detectors.models import limit_covers
+from watcher.common.phrases import phrase
 from watcher.common.times import local_zone
 from watcher.config.jobs import JobConfig
 from watcher.config.when.grammar import parse_when
-from watcher.config.when.kinds import EachWindow, Once, RandomMoment
+from watcher.config.when.kinds import Once, OnDay
 from watcher.context import Context
 from watcher.jobs import store
+from watcher.jobs.notes import JobNote
 from watcher.jobs.store import JobState, RunStatus
-from watcher.jobs.timing import Timing
+from watcher.jobs.timing import SchedulePosition, Timing
 from watcher.jobs.usage import window_open_at
+from watcher.policy.actions import Event
+from watcher.store import deliveries
 from watcher.store import statuses as agents
 from watcher.store.database import transaction
 
@@ -41,6 +45,11 @@ def state_of(context: Context, job: JobConfig, now: float) -> JobState:
     with transaction(context.db):
         state = store.state(context.db, job.name)
         if state is None:
+            if job.name in store.names(context.db):
+                plan = _plan_after_damage(context, timing, plan, now)
+                deliveries.notify(
+                    context.db, Event.JOB, job.name, phrase("job.plan_lost"), phrase("job.plan_lost.detail")
+                )
             state = JobState(job.name, planned_for, plan)
         elif state.planned_for != planned_for:
             state = replace(state, planned_for=planned_for, plan=plan, deferral=state.deferral if job.enabled else None)
@@ -51,51 +60,39 @@ def state_of(context: Context, job: JobConfig, now: float) -> JobState:
     return state
 
 
-def next_start(context: Context, job: JobConfig, state: JobState, now: float) -> tuple[float | None, str]:
+def _plan_after_damage(context: Context, timing: Timing, fresh: SchedulePosition, now: float) -> SchedulePosition:
+    """For a job whose stored state cannot be read. It may just have run, so it is planned as if it had."""
+    if isinstance(timing.schedule, OnDay) and timing.schedule.day:  # a date that lies ahead cannot have had its run
+        return fresh
+    return timing.started(SchedulePosition(now, now), now, Random(), partial(window_open_at, context))
+
+
+def next_start(context: Context, job: JobConfig, state: JobState, now: float) -> tuple[float | None, JobNote | None]:
     """When the job may next start, which is `now` if it is overdue, and why it waits."""
     due_at = state.deferral.at if state.deferral else state.plan.due_at
     if not job.enabled:
-        return None, "disabled"
+        return None, JobNote.DISABLED
     if due_at is None:
-        return None, "retired" if state.plan.has_run else "never runs: its time had passed when it was first read"
+        return None, JobNote.RETIRED if state.plan.has_run else JobNote.TIME_PASSED
     start, note = timing_of(context, job).start_at(due_at, now, _limited_until(context, job))
     if state.deferral and state.deferral.limits and due_at > now:
-        note = "was stopped by a limit, and runs after the reset"
+        note = JobNote.DEFERRED
     return start, note
 
 
-def forecast(context: Context, job: JobConfig, now: float, number: int = 3) -> list[tuple[float, bool]]:
-    """The next starts, each with whether it is settled. Later random moments and usage windows are examples."""
-    timing, state = timing_of(context, job), state_of(context, job, now)
-    start, plan, starts = next_start(context, job, state, now)[0], state.plan, list[tuple[float, bool]]()
-    while start is not None and len(starts) < number:
-        starts.append((start, not starts or not isinstance(timing.schedule, RandomMoment | EachWindow)))
-        plan = timing.started(plan, start, Random(), lambda moment: None)
-        start = None if plan.due_at is None else timing.start_at(plan.due_at, start)[0]
-    return starts
-
-
 def _limited_until(context: Context, job: JobConfig) -> float:
-    """Only limits that surely apply. A run that meets another costs nothing, and is deferred."""
+    """Only limits that surely apply. If we miss one, the run fails at no cost and is deferred."""
     if job.session:  # the session's queue waits through its limit
         return 0
-    limits = [
-        (run.reset_at, run.detail)
-        for run in store.runs_with(context.db, RunStatus.LIMIT, _last_success(context), _LIMITS_CONSULTED)
-        if run.command == (job.command or "")
-    ]
+    limited = store.runs_with(context.db, RunStatus.LIMIT, _last_success(context), _LIMITS_CONSULTED)
+    resets = [run.reset_at for run in limited if run.command == (job.command or "") and run.limit_covers(job.model)]
     if not job.command:
-        limits += [
-            (each.reset_at, each.evidence)
+        resets += [
+            each.reset_at
             for each in agents.list_agents(context.db, context.socket)
-            if each.agent == ClaudeDetector.name
+            if each.agent == ClaudeDetector.name and limit_covers(each.evidence, job.model)
         ]
-    resets = [
-        reset_at + context.config.resume.margin
-        for reset_at, banner in limits
-        if reset_at and limit_covers(banner, job.model)
-    ]
-    return max(resets, default=0)
+    return max((reset_at + context.config.resume.margin for reset_at in resets if reset_at), default=0)
 
 
 def _last_success(context: Context) -> int:

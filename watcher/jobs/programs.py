@@ -8,36 +8,46 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 
 from detectors.claude import ClaudeDetector
-from watcher.common.errors import UserError
+from watcher.common.phrases import phrase
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
+from watcher.wording import WordedError
+from watcher.work.children import OnStart, run_child
 
 _CLAUDE = re.compile(r"claude(?:-code)?(?:@.+)?")
-_FIX = "set command in the job to Claude Code's full path"
-_OR_A_SESSION = "to use another agent, give the job a session"
 _NO_PROGRAM_FOLLOWS = ("cd", "--model")
+_HELP_TIMEOUT = 30
 
 
-def choose(context: Context, job: JobConfig, agent: str | None) -> list[str]:
+async def find_program(context: Context, job: JobConfig, folder: Path, on_start: OnStart) -> list[str]:
+    """A wrapper whose name does not tell what it runs is asked for its help, which starts with the agent's name."""
+    agent = _named_agent(context, job)
+    if agent is None and not job.command:
+        ended = await run_child([*_choose(context, job, None), "--help"], folder, _HELP_TIMEOUT, on_start=on_start)
+        agent = _first_agent_in(context, ended.out) if ended.code == 0 else None
+    return _choose(context, job, agent)
+
+
+def _choose(context: Context, job: JobConfig, agent: str | None) -> list[str]:
     """`agent` is the one that the job's command, or else the watched one, is known to run. Raises UserError."""
     if agent in (None, ClaudeDetector.name):
-        words, fix = program(job, context.config.watch.command), _FIX
+        words, missing = program(job, context.config.watch.command), "claude"
     elif job.command:
-        raise UserError(f"the job's command runs {agent}, and a headless job needs Claude Code; {_OR_A_SESSION}")
+        raise WordedError(phrase("program.other_agent", agent=agent))
     else:
-        words, fix = [ClaudeDetector.name], f"{_FIX}; {_OR_A_SESSION}"
+        words, missing = [ClaudeDetector.name], "other_agent_watched"
     if not shutil.which(words[0]):
-        raise UserError(f"the program {words[0]} was not found; install Claude Code, or {fix}")
+        raise WordedError(phrase(f"program_missing.{missing}", program=words[0]))
     return words
 
 
 def check_agent(context: Context, job: JobConfig) -> None:
     """Raises UserError if the command is another agent's, and Claude Code cannot take its place."""
-    if (agent := named_agent(context, job)) not in (None, ClaudeDetector.name):
-        choose(context, job, agent)
+    if (agent := _named_agent(context, job)) not in (None, ClaudeDetector.name):
+        _choose(context, job, agent)
 
 
-def named_agent(context: Context, job: JobConfig) -> str | None:
+def _named_agent(context: Context, job: JobConfig) -> str | None:
     """The agent that the command names, behind any launcher or shell. None if it names none, or leaves a doubt."""
     # Split inside quotes too, which may hold a shell's script.
     words = re.findall(r"""[^\s"';&|()]+""", job.command or context.config.watch.command)
@@ -56,10 +66,10 @@ def _agent_called(context: Context, word: str) -> str | None:
     detectors = context.live_config.registry.detectors.values()
     exact = next((detector.name for detector in detectors if detector.runs_as([word], word)), None)
     name = Path(word).name
-    return exact or (ClaudeDetector.name if ClaudeDetector.name in name else first_agent_in(context, name))
+    return exact or (ClaudeDetector.name if ClaudeDetector.name in name else _first_agent_in(context, name))
 
 
-def first_agent_in(context: Context, text: str) -> str | None:
+def _first_agent_in(context: Context, text: str) -> str | None:
     names = {name.lower(): name for name in context.live_config.registry.detectors}
     found = re.search(rf"(?<![a-z])(?:{'|'.join(map(re.escape, names))})(?![a-z])", text.lower())
     return names[found[0]] if found else None
@@ -70,11 +80,11 @@ def program(job: JobConfig, watch_command: str) -> list[str]:
     try:
         words = [_expanded(word) for word in shlex.split(job.command or watch_command)]
     except ValueError as error:
-        raise UserError(f"cannot read the watched command: {str(error).lower()}; {_FIX}") from None
+        raise WordedError(phrase("program.unreadable", error=str(error).lower())) from None
     if not job.command:
         words = _without_flags(words)
     if not words or {"&&", "||", "|", ";"} & set(words):
-        raise UserError(f"the command is run without a shell, so it must be one program; {_FIX}")
+        raise WordedError(phrase("program.needs_shell"))
     return ["env", *words] if re.match(r"\w+=", words[0]) else words
 
 
@@ -86,7 +96,7 @@ def _without_flags(words: list[str]) -> list[str]:
             return words[: number + 1]
     kept = list(takewhile(lambda word: not word.startswith("-"), words))
     if any(re.search(r"\bclaude\s", word) for word in words[len(kept) :]):
-        raise UserError(f"the watched command starts Claude through a shell; {_FIX}")
+        raise WordedError(phrase("program.inside_shell"))
     return kept
 
 

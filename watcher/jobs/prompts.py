@@ -4,8 +4,10 @@ import asyncio
 from pathlib import Path
 
 from watcher.common.errors import UserError
+from watcher.common.phrases import phrase
 from watcher.config.prompts import vetted
 from watcher.jobs.claim import Claim
+from watcher.wording import WordedError, text_of
 
 _MOST_BYTES = 1_000_000
 
@@ -16,23 +18,23 @@ async def prompt_of(claim: Claim) -> str:
         return claim.pool_prompt or job.prompt or ""
     text = await asyncio.to_thread(_read, job.prompt_file)
     try:
-        # The config names the file but does not hold its text, so it may not carry commands into a session.
+        # Unlike a prompt in the config, a file's text may be anyone's, so it is checked like text from `send`.
         return vetted(claim.context.config, text) if job.session else text
     except UserError as error:
-        raise UserError(f"the prompt file {job.prompt_file} is refused: {error}") from None
+        raise WordedError(phrase("prompt_file.refused", file=str(job.prompt_file), reason=text_of(error))) from None
 
 
 def _read(path: Path) -> str:
     try:
         if not path.is_file():
-            raise UserError(f"there is no prompt file at {path}; create it, or change prompt_file")
+            raise WordedError(phrase("prompt_file.missing", file=str(path)))
         if path.stat().st_size > _MOST_BYTES:
-            raise UserError(f"the prompt file {path} is over 1 MB; tell the agent to read it instead")
+            raise WordedError(phrase("prompt_file.too_large", file=str(path)))
         text = path.read_text(encoding="utf-8-sig").strip()
     except UnicodeDecodeError:
-        raise UserError(f"the prompt file {path} is not UTF-8 text; save it as UTF-8") from None
+        raise WordedError(phrase("prompt_file.not_utf8", file=str(path))) from None
     except OSError as error:
-        raise UserError(f"cannot read the prompt file {path}: {error.strerror}") from None
+        raise WordedError(phrase("prompt_file.unreadable", file=str(path), error=error.strerror)) from None
     if not text:
-        raise UserError(f"the prompt file {path} is empty")
+        raise WordedError(phrase("prompt_file.empty", file=str(path)))
     return text

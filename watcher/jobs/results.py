@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from watcher.common.excerpts import head
+from watcher.common.phrases import Text, joined, phrase, scrubbed
 from watcher.common.privacy import redact
 from watcher.context import Context
 from watcher.jobs import overview, planning, store
@@ -12,27 +13,17 @@ from watcher.jobs.timing import retry_at
 from watcher.policy.actions import Event
 from watcher.store import deliveries
 from watcher.store.database import transaction
-from watcher.wording.times import format_clock, format_duration
 from watcher.work import kept_files, worktrees
 
 _QUOTED_ANSWER = 2500
 _DECORATION = " \t\r\n*_`\"'.!"
-_HEADLINES = {
-    RunStatus.LIMIT: "the job hit a usage limit",
-    RunStatus.PERMISSION: "the job was denied a permission",
-    RunStatus.ERROR: "the job failed",
-    RunStatus.TIMEOUT: "the job timed out",
-    RunStatus.RED: "the job's gate is red",
-    RunStatus.UNKNOWN: "the job's outcome is unknown",
-    RunStatus.INTERRUPTED: "the job was interrupted",
-}
 
 
 def finish(claim: Claim, result: RunResult, now: float) -> None:
     context, run = claim.context, claim.run
     run.status, run.ended_at, run.child = _status(claim, result), now, None
     with transaction(context.db):
-        run.detail = redact("\n".join(filter(None, [result.detail, _defer(claim, now), _kept(run)])))
+        run.detail = scrubbed(joined("\n", result.detail, _defer(claim, now), _kept(run)), redact)
         claim.save()
         if headline := _headline(claim, now):
             deliveries.notify(context.db, Event.JOB, run.job, headline, run.detail, _quote(claim))
@@ -40,11 +31,10 @@ def finish(claim: Claim, result: RunResult, now: float) -> None:
 
 def record_crash(context: Context, run: Run) -> None:
     """For a run whose process died."""
-    told = "panesitter stopped unexpectedly during this run, which is not repeated."
-    run.status, run.child, run.detail = RunStatus.INTERRUPTED, None, f"{told}\n{_kept(run)}".strip()
+    run.status, run.child, run.detail = RunStatus.INTERRUPTED, None, joined("\n", phrase("run.crashed"), _kept(run))
     with transaction(context.db):
         store.save_run(context.db, run, store.answer(context.db, run.id))
-        deliveries.notify(context.db, Event.JOB, run.job, _HEADLINES[run.status], run.detail)
+        deliveries.notify(context.db, Event.JOB, run.job, phrase("job_trouble.interrupted"), run.detail)
 
 
 def _status(claim: Claim, result: RunResult) -> RunStatus:
@@ -54,7 +44,7 @@ def _status(claim: Claim, result: RunResult) -> RunStatus:
     return RunStatus.ALL_CLEAR if result.status is RunStatus.OK and said and not claim.committed else result.status
 
 
-def _defer(claim: Claim, now: float) -> str:
+def _defer(claim: Claim, now: float) -> Text:
     """Returns a sentence about what comes next."""
     context, run = claim.context, claim.run
     job = next((job for job in context.config.jobs if job.name == run.job), None)
@@ -67,33 +57,34 @@ def _defer(claim: Claim, now: float) -> str:
         deferral = Deferral(at, limits + 1, claim.pool_prompt, run.conversation, run.repairs, run.worktree)
     store.save_state(context.db, replace(planning.state_of(context, job, now), deferral=deferral))
     start = planning.timing_of(context, job).allowed_from(deferral.at)
-    return f"The watcher runs it again {f'at {format_clock(start, now)}' if start > now else 'when it can'}."
+    return phrase("run.again_at", at=start) if start > now else phrase("run.again_soon")
 
 
-def _kept(run: Run) -> str:
+def _kept(run: Run) -> Text:
     if run.worktree is None:
         return ""
-    whole = f"The worktree is kept at {run.worktree.path}" if worktrees.exists(run.worktree) else ""
-    return f"{kept_files.describe(run.worktree)}\n{whole}".strip()
+    whole = phrase("worktree.kept", folder=run.worktree.path) if worktrees.exists(run.worktree) else ""
+    return joined("\n", kept_files.describe(run.worktree.path), whole)
 
 
-def _headline(claim: Claim, now: float) -> str:
+def _headline(claim: Claim, now: float) -> Text:
     """Empty if nobody is to be told."""
     run, after_limit = claim.run, bool(claim.deferral and claim.deferral.limits)
     # With no watcher, the alert would arrive long after the user has read the answer.
     if run.manual and not overview.any_watcher(claim.context):
         return ""
     if run.status is RunStatus.OK:
-        finished = f"finished after {format_duration(now - run.started_at)}"
+        took = now - run.started_at
         if after_limit:
-            return f"the job resumed after the limit, and {finished}"
-        # A heartbeat's trouble is any answer but the all-clear.
-        return f"the job {finished}" if claim.job.notify == "always" or claim.job.all_clear else ""
+            return phrase("job.resumed", took=took)
+        # A job with an all-clear word gave another answer, which counts as trouble.
+        return phrase("job.finished", took=took) if claim.job.notify == "always" or claim.job.all_clear else ""
     still_limited = run.status is RunStatus.LIMIT and after_limit and (run.reset_at or 0) <= now
-    return "" if still_limited else _HEADLINES.get(run.status, "")
+    quiet = still_limited or run.status in (RunStatus.ALL_CLEAR, RunStatus.POSTPONED)
+    return "" if quiet else phrase(f"job_trouble.{run.status}")
 
 
-def _quote(claim: Claim) -> str:
+def _quote(claim: Claim) -> Text:
     if len(claim.answer) <= _QUOTED_ANSWER:
         return claim.answer
-    return f"{head(claim.answer, _QUOTED_ANSWER)}\n[`panesitter jobs show --run {claim.run.id}` has the rest]"
+    return joined("\n", head(claim.answer, _QUOTED_ANSWER), phrase("job.answer_cut", run=claim.run.id))

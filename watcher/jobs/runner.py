@@ -11,24 +11,27 @@ import structlog
 
 from watcher.common.errors import UserError
 from watcher.common.excerpts import head
+from watcher.common.phrases import Text, phrase
 from watcher.common.text import shorten
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import results, session_runs, worktree_runs
+from watcher.jobs import headless_runs, programs, results, session_runs, worktree_runs
 from watcher.jobs.claim import Claim, RunResult, claim, lock_job, unfinished
 from watcher.jobs.prompts import prompt_of
 from watcher.jobs.store import Run, RunStatus
 from watcher.store.prompts import withdraw
-from watcher.work import headless, worktrees
+from watcher.wording import WordedError, text_of
+from watcher.work import worktrees
 from watcher.work.children import end_orphan
+from watcher.work.headless import HeadlessAgent
 
 log = structlog.get_logger(__name__)
 
 _RECORDING_WAITS = (1, 5, 30, 120, 600)
 
 
-async def run_by_hand(context: Context, job: JobConfig, on_news: Callable[[str], None]) -> Run:
-    """As a process's main task. A signal cancels the run, since the agent is in a session that no signal reaches."""
+async def run_by_hand(context: Context, job: JobConfig, on_news: Callable[[Text], None]) -> Run:
+    """Turns a signal into a cancellation, since the agent has its own process group and does not get the signal."""
     task = asyncio.create_task(run_now(context, job, on_news))
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
@@ -36,14 +39,14 @@ async def run_by_hand(context: Context, job: JobConfig, on_news: Callable[[str],
     return await task
 
 
-async def run_now(context: Context, job: JobConfig, on_news: Callable[[str], None]) -> Run:
+async def run_now(context: Context, job: JobConfig, on_news: Callable[[Text], None]) -> Run:
     """Neither a blackout nor a known limit holds it."""
     if not (lock := lock_job(job.name)):
-        raise UserError(f"{job.name} is running already; see `panesitter jobs list`")
+        raise WordedError(phrase("job.running_already", name=job.name))
     try:
         if left := unfinished(context, job.name):
             if left.prompt_id:
-                raise UserError(f"the last run of {job.name} is still in its session; a watcher will see it to its end")
+                raise WordedError(phrase("job.still_in_session", name=job.name))
             await _clean_up_after_crash(context, left)
         claimed = claim(context, job, lock, time.time(), manual=True)
         claimed.on_news = on_news
@@ -91,9 +94,12 @@ async def _work(claim: Claim) -> RunResult:
         return await session_runs.run_in_session(claim, job.session, prompt)
     folder = job.cwd or Path.home()
     if not await asyncio.to_thread(folder.is_dir):
-        raise UserError(f"the folder {folder} does not exist; create it, or change cwd")
-    claim.program = await headless.find_program(claim, folder)
-    return await (worktree_runs.run_in_worktree if job.worktree else headless.begin)(claim, folder, prompt)
+        raise WordedError(phrase("job.no_folder", folder=str(folder)))
+    program = await programs.find_program(claim.context, job, folder, claim.record_child)
+    agent = HeadlessAgent(tuple(program), job.timeout, job.model)
+    return await (worktree_runs.run_in_worktree if job.worktree else headless_runs.first_turn)(
+        claim, agent, folder, prompt
+    )
 
 
 async def _run_and_record(claim: Claim, work: Awaitable[RunResult]) -> None:
@@ -101,7 +107,7 @@ async def _run_and_record(claim: Claim, work: Awaitable[RunResult]) -> None:
         await _record(claim, await _result_of(work))
     except asyncio.CancelledError:
         # A turn in a session goes on without us, and the next watcher follows it.
-        stopped = RunResult(RunStatus.INTERRUPTED, "panesitter was stopped during this run, which is not repeated.")
+        stopped = RunResult(RunStatus.INTERRUPTED, phrase("run.stopped"))
         if result := session_runs.take_back(claim) if claim.run.prompt_id else stopped:
             results.finish(claim, result, time.time())
         raise
@@ -113,14 +119,14 @@ async def _result_of(work: Awaitable[RunResult]) -> RunResult:
     try:
         return await work
     except UserError as error:
-        return RunResult(RunStatus.ERROR, f"The run failed: {error}")
+        return RunResult(RunStatus.ERROR, phrase("run.failed", error=text_of(error)))
     except Exception as error:
         log.exception("a job failed")
-        return RunResult(RunStatus.ERROR, head(f"The run failed: {type(error).__name__}: {error}", 500))
+        return RunResult(RunStatus.ERROR, phrase("run.failed", error=head(f"{type(error).__name__}: {error}", 500)))
 
 
 async def _record(claim: Claim, result: RunResult) -> None:
-    """The answer has been paid for, so it waits out a locked state or a full disk."""
+    """Retries while the state is locked or the disk is full, since the answer cannot be had again for free."""
     ended_at = time.time()
     for wait in _RECORDING_WAITS:
         try:

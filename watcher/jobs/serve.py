@@ -1,4 +1,4 @@
-"""The jobs' life inside a watcher."""
+"""The watcher's background task that starts due jobs and recovers the runs of a process that died."""
 
 import asyncio
 import sqlite3
@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import structlog
 
+from watcher.common.phrases import phrase
 from watcher.context import Context
 from watcher.jobs import runner, session_runs, store
 from watcher.jobs.claim import Claim
@@ -94,9 +95,7 @@ def _report_stray_worktrees(context: Context) -> None:
     known = [run.worktree for run in store.runs(context.db) if run.worktree]
     strays = present - {path for worktree in known for path in (worktree.path, worktrees.copy_path(worktree))}
     if new := sorted(strays - set(watchers.read_note(context.db, _STRAYS_NOTE).split("\n"))):
-        detail = "They may hold work. Remove each with `git worktree remove` once you have looked."
+        detail = phrase("stray_worktrees.detail")
         with transaction(context.db):
-            deliveries.notify(
-                context.db, Event.JOB, "jobs", "found worktrees that runs left behind", detail, "\n".join(new)
-            )
+            deliveries.notify(context.db, Event.JOB, "jobs", phrase("stray_worktrees"), detail, "\n".join(new))
             watchers.write_note(context.db, _STRAYS_NOTE, "\n".join(strays))

@@ -6,11 +6,13 @@ from contextlib import suppress
 
 from detectors import State
 from watcher.common.errors import UserError
-from watcher.common.text import sentence, shorten
+from watcher.common.phrases import joined, phrase
+from watcher.common.text import shorten
 from watcher.common.times import MINUTE
 from watcher.context import Context
-from watcher.jobs import overview, planning, store
+from watcher.jobs import planning, store
 from watcher.jobs.claim import Claim, RunResult
+from watcher.jobs.notes import JobNote
 from watcher.jobs.store import Run, RunStatus
 from watcher.policy.actions import PromptStatus
 from watcher.policy.prompts import MAX_LENGTH
@@ -18,7 +20,7 @@ from watcher.store import agents as stored_agents
 from watcher.store import prompts, watchers
 from watcher.store import statuses as agents
 from watcher.store.database import transaction
-from watcher.wording.times import format_duration
+from watcher.wording import WordedError
 
 STARTUP_TIMEOUT = MINUTE
 """How long an agent is given to come up."""
@@ -36,9 +38,9 @@ async def run_in_session(claim: Claim, session: str, prompt: str) -> RunResult:
     context = claim.context
     agent = agents.one(context.db, session, context.socket)
     if not watchers.is_watched(context.db, agent.socket):
-        raise UserError(f"only a watcher types into {agent.name}, and none is running; start `panesitter watch`")
+        raise WordedError(phrase("session_run.no_watcher", name=agent.name))
     if len(prompt) > MAX_LENGTH:
-        raise UserError(f"the prompt is over a session's limit of {MAX_LENGTH:,} characters")
+        raise WordedError(phrase("session_run.too_long", most=MAX_LENGTH))
     # Together, so that after a crash the prompt is followed again and not queued again.
     with transaction(context.db):
         if left := _left_in_queue(claim, agent.id):
@@ -64,7 +66,7 @@ async def follow(claim: Claim) -> RunResult:
     status = None
     while prompt := prompts.get(context.db, claim.run.prompt_id or 0):
         record = stored_agents.get(context.db, prompt.agent_id)
-        claim.pool_prompt = prompt.text if claim.job.templates else ""  # known only from here after a restart
+        claim.pool_prompt = prompt.text if claim.job.templates else ""  # a restart has lost it
         # An agent that left during a stop may be started again for its resume.
         gone = record is None or (record.memory.state is State.GONE and record.memory.stop is None)
         gone_for = gone_for + _POLL if gone else 0
@@ -73,36 +75,36 @@ async def follow(claim: Claim) -> RunResult:
         match status:
             case PromptStatus.FINISHED:
                 claim.answer = prompt.answer
-                return RunResult(RunStatus.OK, f"It ran in the session {session}.")
+                return RunResult(RunStatus.OK, phrase("session_run.finished", session=session))
             case PromptStatus.INTERRUPTED:
-                return RunResult(RunStatus.INTERRUPTED, f"Its turn in the session {session} was cut short.")
+                return RunResult(RunStatus.INTERRUPTED, phrase("session_run.interrupted", session=session))
             case PromptStatus.UNSURE:
                 if abandoned:
-                    return RunResult(
-                        RunStatus.UNKNOWN, f"The prompt may not have reached {session}, whose agent has left."
-                    )
+                    return RunResult(RunStatus.UNKNOWN, phrase("session_run.in_doubt", session=session))
                 if status is not before:
-                    claim.on_news(sentence(f"it {overview.queue_note(claim.job, status)}"))
+                    claim.on_news(JobNote.IN_DOUBT.sentence(claim.job))
             case PromptStatus.REMOVED:
                 break
             case PromptStatus.QUEUED:
                 if not _may_start(claim) and (result := take_back(claim)):
                     return result
                 if abandoned and prompts.withdraw(context.db, prompt.id):
-                    return RunResult(RunStatus.ERROR, f"No agent is running in {session}, so the prompt was not sent.")
+                    return RunResult(RunStatus.ERROR, phrase("session_run.no_agent", session=session))
             case PromptStatus.TYPING if not abandoned:
                 pass
             case _ if record is None or record.memory.stop is None:
                 worked += _POLL
         if worked > claim.job.timeout:
             asks = record is not None and record.memory.state is State.NEEDS_INPUT
-            agent = "waits for a permission or an answer" if asks else "was not interrupted"
-            waited = format_duration(claim.job.timeout)
-            return RunResult(RunStatus.TIMEOUT, f"No answer came from {session} in {waited}. The agent {agent}.")
+            agent = phrase("session_run.agent_asks") if asks else phrase("session_run.agent_goes_on")
+            waited = phrase("session_run.timed_out", session=session, timeout=claim.job.timeout)
+            return RunResult(RunStatus.TIMEOUT, joined(" ", waited, agent))
         if claim.run.manual and record and not watchers.is_watched(context.db, record.socket):
-            return take_back(claim) or RunResult(RunStatus.UNKNOWN, f"The watcher has stopped; look at {session}.")
+            return take_back(claim) or RunResult(
+                RunStatus.UNKNOWN, phrase("session_run.watcher_stopped", session=session)
+            )
         await asyncio.sleep(_POLL)
-    return RunResult(RunStatus.INTERRUPTED, f"Its prompt was removed from the queue of {session}.")
+    return RunResult(RunStatus.INTERRUPTED, phrase("session_run.removed", session=session))
 
 
 def _may_start(claim: Claim) -> bool:
@@ -118,4 +120,4 @@ def take_back(claim: Claim) -> RunResult | None:
     if not prompts.withdraw(claim.context.db, claim.run.prompt_id or 0):
         return None
     status = RunStatus.INTERRUPTED if claim.run.manual else RunStatus.POSTPONED
-    return RunResult(status, f"Its prompt was taken back out of the queue of {claim.job.session}.")
+    return RunResult(status, phrase("session_run.taken_back", session=claim.job.session))

@@ -1,13 +1,16 @@
-"""Where each job stands, and its runs."""
+"""The jobs' two tables: where each job stands, and its runs. An unreadable run is skipped."""
 
 import os
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from detectors.models import limit_covers
+from watcher.common.phrases import Text
 from watcher.common.times import DAY
 from watcher.jobs.timing import SchedulePosition
 from watcher.store.database import Database
 from watcher.store.records import RECORD, from_json, to_json
+from watcher.work.worktrees import Worktree
 
 RETENTION = 90 * DAY
 RUNS_PER_JOB = 200
@@ -31,17 +34,6 @@ class RunStatus(StrEnum):
         return self in (RunStatus.OK, RunStatus.ALL_CLEAR)
 
 
-@dataclass(frozen=True)
-class Worktree:
-    repository: str
-    path: str
-    branch: str
-    base: str
-    """The commit that it started from."""
-    subfolder: str = ""
-    """Where in the repository the job's `cwd` is."""
-
-
 @dataclass
 class Run:
     job: str
@@ -51,20 +43,27 @@ class Run:
     status: RunStatus = RunStatus.RUNNING
     ended_at: float | None = None
     tokens: int | None = None
-    detail: str = ""
+    detail: Text = ""
     prompt: str = ""
-    """Its beginning, for people."""
+    """Only its beginning, to be shown."""
     command: str = ""
     """The job's own, if it has one. It may use another account, with other limits."""
     reset_at: float | None = None
+    limit_message: str = ""
+    """Claude's words about the limit that stopped it."""
     window_end: float | None = None
     conversation: str = ""
     repairs: int = 0
     prompt_id: int | None = None
     worktree: Worktree | None = None
     owner: int = field(default_factory=os.getpid)
+    """The panesitter process that runs it."""
     child: tuple[int, float] | None = None
     """The id and birth time of the process that it waits for."""
+
+    def limit_covers(self, model: str | None) -> bool:
+        # Earlier releases kept Claude's words only in the detail, which was then a string.
+        return limit_covers(self.limit_message or (self.detail if isinstance(self.detail, str) else ""), model)
 
 
 @dataclass(frozen=True)
@@ -94,6 +93,7 @@ class JobState:
 
 
 def state(db: Database, name: str) -> JobState | None:
+    """None too if it cannot be read; it is then still among the `names`."""
     row = db.execute(f"SELECT {RECORD} FROM jobs WHERE name = ?", (name,)).fetchone()
     return from_json(JobState, row[0]) if row else None
 
@@ -145,8 +145,8 @@ def get_run(db: Database, run_id: int) -> Run | None:
 
 
 def answer(db: Database, run_id: int) -> str:
-    row = db.execute("SELECT answer FROM job_runs WHERE id = ?", (run_id,)).fetchone()
-    return str(row[0]) if row else ""
+    row = db.execute("SELECT CAST(answer AS BLOB) FROM job_runs WHERE id = ?", (run_id,)).fetchone()
+    return bytes(row[0]).decode(errors="replace") if row else ""
 
 
 def prune(db: Database, job: str, now: float) -> None:

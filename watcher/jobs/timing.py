@@ -1,4 +1,4 @@
-"""One job's place in its schedule, and what holds it back."""
+"""One job's place in its schedule, and what holds it back. Pure."""
 
 import math
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from watcher.common.hours import Hours
 from watcher.common.times import DAY, HOUR, MINUTE, doubled
 from watcher.config.when.hours import allows
 from watcher.config.when.kinds import Cron, EachWindow, RandomMoment, Schedule
+from watcher.jobs.notes import JobNote
 from watcher.jobs.windows import LENGTH, UsageWindow
 
 WindowAt = Callable[[float], UsageWindow | None]
@@ -17,7 +18,7 @@ WindowAt = Callable[[float], UsageWindow | None]
 
 @dataclass(frozen=True)
 class SchedulePosition:
-    """Stored, so that a restart changes nothing and chance is drawn once."""
+    """Stored, so that a restart changes nothing and a random moment is drawn only once."""
 
     due_at: float | None
     since: float
@@ -69,7 +70,7 @@ class Timing:
         return replace(plan, due_at=self.schedule.first(now, self.zone, chance))
 
     def follow_windows(self, plan: SchedulePosition, window_at: WindowAt) -> SchedulePosition:
-        """A job of the usage windows is due when the one in which it last ran has closed."""
+        """An "each usage window" job is due once the window in which it last ran has closed."""
         if not isinstance(self.schedule, EachWindow):
             return plan
         if window := window_at(plan.since):
@@ -81,7 +82,7 @@ class Timing:
     def allowed_from(self, moment: float) -> float:
         """The first moment from this one on that is outside the blackout and inside the active hours."""
         ranges = (*self.blackout, *filter(None, [self.active_hours]))
-        # Steps of real time need no case for DST. Every zone's offset is a multiple of 15 minutes.
+        # Stepping in elapsed time needs no special case for DST. Every zone's offset is a multiple of 15 minutes.
         step = MINUTE * math.gcd(15, *(clock.minute for hours in ranges for clock in (hours.start, hours.end)))
         give_up = moment + 3 * DAY
         while moment < give_up:
@@ -90,12 +91,12 @@ class Timing:
             moment = (moment // step + 1) * step
         return moment
 
-    def start_at(self, due_at: float, now: float, limited_until: float = 0) -> tuple[float, str]:
+    def start_at(self, due_at: float, now: float, limited_until: float = 0) -> tuple[float, JobNote | None]:
         """When a run that is due may start, and why that is later than it would be."""
         wanted = max(due_at, now)
         start = self.allowed_from(unlimited := max(wanted, limited_until))
         if unlimited > wanted:
-            return start, "waits for the limit to reset"
+            return start, JobNote.LIMIT
         if start > wanted:
-            return start, "waits for its blackout to end" if self.blackout else "waits for its active hours"
-        return start, ""
+            return start, JobNote.BLACKOUT if self.blackout else JobNote.ACTIVE_HOURS
+        return start, None

@@ -10,15 +10,10 @@ from watcher.context import Context
 from watcher.jobs import store
 from watcher.jobs.windows import UsageWindow, window_at
 from watcher.store import events, watchers
-from watcher.wording import say
-
-
-def usage_window(context: Context) -> UsageWindow | None:
-    """Claude's five-hour window, if one is known to be open."""
-    return window_open_at(context, time.time())
 
 
 def window_open_at(context: Context, moment: float) -> UsageWindow | None:
+    """The five-hour window, if one is known to be open."""
     # From a day's start, so that the estimate does not slide with the time of asking.
     since = (moment // DAY - 2) * DAY
     runs = store.runs_since(context.db, since)
@@ -27,7 +22,8 @@ def window_open_at(context: Context, moment: float) -> UsageWindow | None:
         for entry in events.since(context.db, since)
         if (entry.kind, entry.agent) == ("limit", ClaudeDetector.name)
         and entry.reset_at
-        and read_limit_kind(say(entry.detail)) is LimitKind.FIVE_HOUR
+        and isinstance(entry.detail, str)  # the agent's own words
+        and read_limit_kind(entry.detail) is LimitKind.FIVE_HOUR
     ]
     activity = [(run.started_at, run.ended_at or run.started_at) for run in runs if run.tokens]
     return window_at(moment, resets, activity + _working_spans(context, since))

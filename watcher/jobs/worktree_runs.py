@@ -3,68 +3,65 @@
 from pathlib import Path
 
 from watcher.common.errors import UserError
-from watcher.common.excerpts import head, tail
+from watcher.common.excerpts import head
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.privacy import mask
-from watcher.common.text import count
-from watcher.jobs import store
+from watcher.common.times import local_time
+from watcher.jobs import headless_runs, store
 from watcher.jobs.claim import Claim, RunResult
-from watcher.jobs.store import RunStatus, Worktree
-from watcher.work import gates, headless, kept_files, pushing, worktrees
+from watcher.jobs.store import RunStatus
+from watcher.wording import text_of
+from watcher.work import kept_files, pushing, worktrees
+from watcher.work.gates import GateFailure, Gates, first_failure
+from watcher.work.headless import HeadlessAgent
+from watcher.work.worktrees import Worktree
 
 _EARLIER_RUNS = 10
-_QUOTED_OUTPUT = 1500
-_REPAIR = """The check `{gate}` {how} on a fresh checkout of your changes. Fix the cause, and do not weaken the check.
-The end of its output:
-
-{output}"""
-_WITHHELD = (
-    ", but it is not pushed: that would publish {commits} that the job did not make, which {base} has and {remote} "
-    "lacks. Push the branch yourself if you mean to, or set base to a branch that the remote has"
-)
 
 
-async def run_in_worktree(claim: Claim, cwd: Path, prompt: str) -> RunResult:
-    run = claim.run
+async def run_in_worktree(claim: Claim, agent: HeadlessAgent, cwd: Path, prompt: str) -> RunResult:
+    job, run = claim.job, claim.run
+    gates = Gates(job.verify, job.verify_timeout)
     if run.worktree and worktrees.exists(run.worktree):  # a limit stopped the run that made it
         worktree = run.worktree
     else:
         await _remove_untouched_worktrees(claim)
-        worktree = run.worktree = await worktrees.plan(claim.job, run, cwd)
-        run.conversation, run.repairs = "", 0
+        name, stamp = job.short_name, f"{local_time(run.started_at):%Y%m%d-%H%M%S}-{run.id}"
+        worktree = await worktrees.plan(cwd, job.base, f"{name}.{stamp}", f"{job.branch_prefix}{name}/{stamp}")
+        run.worktree, run.conversation, run.repairs = worktree, "", 0
         claim.save()
-        if failure := await gates.first_failure(claim, worktree, worktree.base):
-            return _failed(failure, "on the base, so the agent was not run")
+        if failure := await first_failure(gates, worktree, worktree.base, claim.record_child):
+            return _failed(failure, "on_base")
         await worktrees.create(worktree)
     folder = Path(worktree.path, worktree.subfolder)
-    result = await headless.begin(claim, folder, prompt)
+    result = await headless_runs.first_turn(claim, agent, folder, prompt)
     summary = claim.answer
     while result.status is RunStatus.OK:
-        commit = await worktrees.snapshot(worktree, f"Run the job {claim.job.name}\n\n{_body(summary)}")
+        commit = await worktrees.snapshot(worktree, f"Run the job {job.name}\n\n{_commit_body(summary)}")
         if commit is None:
             return await _land_nothing(worktree)
-        failure = await gates.first_failure(claim, worktree, commit)
+        failure = await first_failure(gates, worktree, commit, claim.record_child)
         if failure is None:
             return await _land(claim, worktree, commit)
-        if failure.status is RunStatus.UNKNOWN or run.repairs >= claim.job.verify_rounds or not run.conversation:
-            when = f"after {count(run.repairs, 'repair')}" if run.repairs else "on the changes"
-            return _failed(failure, f"{when}, so nothing is committed")
+        if not failure.red or run.repairs >= job.verify_rounds or not run.conversation:
+            return _failed(failure, "after_repairs" if run.repairs else "on_changes", run.repairs)
         run.repairs += 1
-        feedback = _REPAIR.format(gate=failure.gate, how=failure.how, output=mask(failure.output))
-        result = await headless.turn(claim, folder, feedback)
+        result = await headless_runs.next_turn(claim, agent, folder, failure.repair_prompt)
         if result.status is RunStatus.OK:
             claim.answer = summary = f"{summary}\n\n{claim.answer}".strip()
     return result
 
 
-def _body(answer: str) -> str:
+def _commit_body(answer: str) -> str:
     """Masked, since a commit is made to be pushed."""
     return mask(head(answer.replace("\0", ""), 4000)).strip() + "\n"
 
 
-def _failed(failure: gates.GateFailure, when: str) -> RunResult:
-    verdict = " Its verdict is unknown." if failure.status is RunStatus.UNKNOWN else ""
-    detail = f"The gate `{failure.gate}` {failure.how} {when}.{verdict}\n{tail(failure.output, _QUOTED_OUTPUT)}"
-    return RunResult(failure.status, detail.strip())
+def _failed(failure: GateFailure, stage: str, repairs: int = 0) -> RunResult:
+    told = phrase(f"gate_failed.{stage}", failure=failure.summary, n=repairs)
+    if failure.red:
+        return RunResult(RunStatus.RED, joined("\n", told, failure.output))
+    return RunResult(RunStatus.UNKNOWN, joined("\n", joined(" ", told, phrase("gate.no_verdict")), failure.output))
 
 
 async def _land_nothing(worktree: Worktree) -> RunResult:
@@ -72,34 +69,45 @@ async def _land_nothing(worktree: Worktree) -> RunResult:
     try:
         await worktrees.remove_with_branch(worktree)
     except UserError as error:
-        return RunResult(RunStatus.ERROR, f"There is nothing to commit, but the worktree is not removed: {error}")
-    what = "Only ignored files were written" if kept_files.folder_of(worktree).is_dir() else "Nothing was changed"
-    return RunResult(RunStatus.OK, f"{what}, so nothing is committed.")
+        return RunResult(RunStatus.ERROR, phrase("no_commit.not_removed", error=text_of(error)))
+    if kept_files.folder_of(worktree.path).is_dir():
+        return RunResult(RunStatus.OK, phrase("no_commit.only_ignored"))
+    return RunResult(RunStatus.OK, phrase("no_commit.no_change"))
 
 
 async def _land(claim: Claim, worktree: Worktree, commit: str) -> RunResult:
     job, repairs = claim.job, claim.run.repairs
     await worktrees.put_on_branch(worktree, commit)
     claim.committed = True
-    after = f" after {count(repairs, 'repair')}" if repairs else ""
-    passed = f"The gates passed{after}. " if job.verify else ""
-    told = f"{passed}Committed {commit[:10]} on the branch {worktree.branch}"
-    status = RunStatus.OK
+    passed = phrase("gates.passed_after", n=repairs) if repairs else phrase("gates.passed")
+
+    def told(push: str, others: int = 0, error: Text = "") -> Text:
+        committed = phrase(
+            f"committed.{push}",
+            commit=commit[:10],
+            branch=worktree.branch,
+            remote=job.remote,
+            base=job.base,
+            n=others,
+            error=error,
+        )
+        return joined(" ", passed if job.verify else None, committed)
+
+    status, detail = RunStatus.OK, told("no_remote")
     if job.remote:
         try:
             if others := await pushing.unpublished_commits(worktree, job.remote):
-                status = RunStatus.ERROR
-                told += _WITHHELD.format(commits=count(others, "commit"), base=job.base, remote=job.remote)
+                status, detail = RunStatus.ERROR, told("withheld", others)
             else:
                 await pushing.push(worktree, job.remote)
-                told += f", and pushed it to {job.remote}"
+                detail = told("pushed")
         except UserError as error:
-            return RunResult(RunStatus.ERROR, f"{told}, but it is not pushed: {error}")
+            return RunResult(RunStatus.ERROR, told("push_failed", error=text_of(error)))
     try:
         await worktrees.remove(worktree)
     except UserError as error:
-        return RunResult(RunStatus.ERROR, f"{told}. The worktree may hold more than that: {error}")
-    return RunResult(status, f"{told}.")
+        return RunResult(RunStatus.ERROR, joined(" ", detail, phrase("worktree.not_removed", error=text_of(error))))
+    return RunResult(status, detail)
 
 
 async def _remove_untouched_worktrees(claim: Claim) -> None:

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from watcher.common.errors import UserError
+from watcher.common.phrases import phrase
 from watcher.common.privacy import child_environment
+from watcher.wording import WordedError
 
 MOST_OUTPUT = 256 * 2**20
 _TAIL = 64 * 2**10
@@ -22,6 +23,8 @@ _GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"
 
 ChildId = tuple[int, float]
 """A process id with its birth time, since ids are reused."""
+OnStart = Callable[[ChildId], None]
+"""Is told of each child before it gets its input. Store the id, and `end_orphan` can end it after a crash."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class ChildExit:
     out: str
     err: str
     flooded: bool
+    """It printed more than MOST_OUTPUT."""
 
 
 class _ChildProtocol(asyncio.SubprocessProtocol):
@@ -73,7 +77,7 @@ async def run_child(
     text: str = "",
     variables: dict[str, str] | None = None,
     merged: bool = False,
-    on_start: Callable[[ChildId], None] | None = None,
+    on_start: OnStart | None = None,
     on_output: Callable[[bytes], None] | None = None,
 ) -> ChildExit:
     """`text` is its input. Only the end of its output is kept, unless `on_output` takes it. Raises UserError."""
@@ -88,7 +92,9 @@ async def run_child(
             start_new_session=True,
         )
     except OSError as error:
-        raise UserError(f"cannot start {command[0]} in {folder}: {error.strerror}") from None
+        raise WordedError(
+            phrase("child.cannot_start", program=command[0], folder=str(folder), error=error.strerror)
+        ) from None
     pid = transport.get_pid()
     try:
         # Before it gets its input, so that no agent works without a record of its process.

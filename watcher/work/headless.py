@@ -1,113 +1,128 @@
-"""One turn of `claude -p`. Its exit code misleads, so the outcome is read from what it prints."""
+"""One turn of `claude -p`. Its exit code misleads, so the result is read from what it prints."""
 
 import asyncio
+from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
 
 from detectors import LimitKind, State
 from detectors.claude import read_stop
 from watcher.common.excerpts import head, tail
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.privacy import redact
 from watcher.common.text import shorten
 from watcher.common.times import local_zone
-from watcher.jobs import programs
-from watcher.jobs.claim import Claim, RunResult
-from watcher.jobs.store import Run, RunStatus
-from watcher.wording.times import format_duration
-from watcher.work.children import MOST_OUTPUT, ChildExit, run_child
-from watcher.work.stream import Denial, StreamReader
+from watcher.wording import say
+from watcher.work.children import MOST_OUTPUT, ChildExit, OnStart, run_child
+from watcher.work.stream import LONGEST_LINE, Denial, StreamReader
 
 _LONGEST_ANSWER = 200_000
 _QUOTED = 2000
-_CARRY_ON = "A usage limit stopped you part-way through the task below. Carry on, and do not redo what is done.\n\n"
-_NO_CONVERSATION = "No conversation found"
-_HELP_TIMEOUT = 30
+_NO_CONVERSATION = "No conversation found"  # Claude's words
 
 
-async def find_program(claim: Claim, folder: Path) -> list[str]:
-    """A wrapper whose name does not tell what it runs is asked for its help, which starts with the agent's name."""
-    context, job = claim.context, claim.job
-    agent = programs.named_agent(context, job)
-    if agent is None and not job.command:
-        wrapper = programs.choose(context, job, None)
-        ended = await run_child([*wrapper, "--help"], folder, _HELP_TIMEOUT, on_start=claim.record_child)
-        agent = programs.first_agent_in(context, ended.out) if ended.code == 0 else None
-    return programs.choose(context, job, agent)
+@dataclass(frozen=True)
+class HeadlessAgent:
+    program: tuple[str, ...]
+    """Claude Code or a wrapper of it, with any flags of the user's."""
+    timeout: float
+    """For each turn."""
+    model: str | None = None
 
 
-async def begin(claim: Claim, folder: Path, prompt: str) -> RunResult:
-    """The first turn. Work that a limit cut off goes on in its conversation, if that still exists."""
-    if claim.run.conversation:
-        result = await turn(claim, folder, _CARRY_ON + prompt)
-        if _NO_CONVERSATION not in result.detail:
-            return result
-        claim.run.conversation = ""
-    return await turn(claim, folder, prompt)
+class TurnStatus(StrEnum):
+    OK = "ok"
+    LIMIT = "limit"
+    PERMISSION = "permission"
+    ERROR = "error"
+    TIMEOUT = "timeout"
 
 
-async def turn(claim: Claim, folder: Path, prompt: str) -> RunResult:
-    """In the run's conversation, if it has one. The prompt goes to standard input, where it cannot be a flag."""
-    job, run, stream = claim.job, claim.run, StreamReader()
-    command = [*claim.program, "-p", "--output-format", "stream-json", "--verbose"]
-    if job.model:
-        command += ["--model", job.model]
-    if run.conversation:
-        command += ["--resume", run.conversation]
-    ended = await run_child(
-        command, folder, job.timeout, text=prompt, on_start=claim.record_child, on_output=stream.feed
-    )
+@dataclass(frozen=True)
+class TurnResult:
+    status: TurnStatus
+    detail: Text = ""
+    """What went wrong."""
+    answer: str | None = None
+    conversation: str = ""
+    """The one in which to go on. Empty if there is none worth resuming."""
+    conversation_lost: bool = False
+    """Claude no longer has the one that it was asked to resume."""
+    tokens: int | None = None
+    window_end: float | None = None
+    """When the five-hour usage window closes, if Claude said."""
+    reset_at: float | None = None
+    limit_message: str = ""
+    """Claude's words, which tell whether the limit is on one model."""
+
+
+async def run_turn(
+    agent: HeadlessAgent, folder: Path, prompt: str, conversation: str = "", on_start: OnStart | None = None
+) -> TurnResult:
+    """The prompt goes to standard input, where it cannot be a flag. Raises UserError if the program cannot start."""
+    command, stream = [*agent.program, "-p", "--output-format", "stream-json", "--verbose"], StreamReader()
+    if agent.model:
+        command += ["--model", agent.model]
+    if conversation:
+        command += ["--resume", conversation]
+    ended = await run_child(command, folder, agent.timeout, text=prompt, on_start=on_start, on_output=stream.feed)
     stream.end_line()
-    result, rate_limit = stream.result, stream.rate_limit
-    if result and result.tokens is not None:
-        run.tokens = (run.tokens or 0) + result.tokens
-    if rate_limit and rate_limit.kind == "five_hour":
-        run.window_end = rate_limit.resets_at
-    answered = result is not None and not result.is_error and result.subtype == "success"
-    if result and (answered or result.tokens):
-        run.conversation = result.session_id
-    if result and answered:
-        claim.answer = await asyncio.to_thread(_bounded, result.result or "")
+    event, rate_limit = stream.result, stream.rate_limit
+    answered = event is not None and not event.is_error and event.subtype == "success"
     if ended.flooded:
-        return RunResult(RunStatus.ERROR, f"Claude printed over {MOST_OUTPUT >> 20} MB, and was ended.")
-    if ended.code is None:
-        return RunResult(RunStatus.TIMEOUT, f"Claude was ended at its timeout of {format_duration(job.timeout)}.")
-    if not answered or ended.code:
-        return _failure(run, stream, ended)
-    return _denied(stream.denials) if stream.denials else RunResult(RunStatus.OK)
+        turn = TurnResult(TurnStatus.ERROR, phrase("turn.flooded", megabytes=MOST_OUTPUT >> 20))
+    elif ended.code is None:
+        turn = TurnResult(TurnStatus.TIMEOUT, phrase("turn.timed_out", timeout=agent.timeout))
+    elif not answered or ended.code:
+        turn = _failure(stream, ended)
+    else:
+        turn = _denied(stream.denials) if stream.denials else TurnResult(TurnStatus.OK)
+    window_end = rate_limit.resets_at if rate_limit and rate_limit.kind == "five_hour" else None
+    return replace(
+        turn,
+        answer=await asyncio.to_thread(_bounded, event.result or "") if event and answered else None,
+        conversation=event.session_id if event and (answered or event.tokens) else conversation,
+        tokens=event.tokens if event else None,
+        window_end=turn.window_end or window_end,
+    )
 
 
 def _bounded(answer: str) -> str:
     answer = redact(answer)
     cut = len(answer) - _LONGEST_ANSWER
-    return head(answer, _LONGEST_ANSWER) + (f"\n[{cut:,} more characters are left out]" if cut > 0 else "")
+    return head(answer, _LONGEST_ANSWER) + (f"\n{say(phrase('turn.answer_cut', n=cut))}" if cut > 0 else "")
 
 
-def _denied(denials: list[Denial]) -> RunResult:
+def _denied(denials: list[Denial]) -> TurnResult:
     def wanted(denial: Denial) -> str:
         subject = next(filter(None, map(denial.tool_input.get, ("command", "file_path", "url"))), None)
         return denial.tool_name + (f"({head(str(subject), 120)})" if subject else "")
 
     listed = head(", ".join(dict.fromkeys(map(wanted, denials[:20]))), 600)
-    return RunResult(
-        RunStatus.PERMISSION, f"Claude was denied permission for {listed}. Your Claude settings decide that."
-    )
+    return TurnResult(TurnStatus.PERMISSION, phrase("turn.denied", tools=listed))
 
 
-def _failure(run: Run, stream: StreamReader, ended: ChildExit) -> RunResult:
-    result, rate_limit = stream.result, stream.rate_limit
+def _failure(stream: StreamReader, ended: ChildExit) -> TurnResult:
+    event, rate_limit = stream.result, stream.rate_limit
     # An answer may well talk about limits, so only text that is known to be an error is read.
-    reported = (result.result or "\n".join(result.errors)) if result and result.is_error else ""
-    text = (head(reported, _QUOTED) or f"{tail(stream.stray, _QUOTED)}\n{tail(ended.err, _QUOTED)}").strip()
+    reported = (event.result or "\n".join(event.errors)) if event and event.is_error else ""
+    text = (head(reported, _QUOTED) or f"{tail(stream.plain_output, _QUOTED)}\n{tail(ended.err, _QUOTED)}").strip()
     stop = read_stop(text, datetime.now(local_zone()))
     exact = rate_limit.resets_at if rate_limit and rate_limit.status == "rejected" else None
-    flagged = result is not None and result.api_error == "usage_limit_reached"
+    flagged = event is not None and event.api_error == "usage_limit_reached"
     # Used-up credits are flagged as a limit too, but no reset brings them back.
     if (stop.state is State.LIMITED if stop else flagged) or (flagged and exact):
-        run.reset_at = exact or (stop.reset_at.timestamp() if stop and stop.reset_at else None)
-        if stop and stop.limit_kind is LimitKind.FIVE_HOUR:
-            run.window_end = run.reset_at
-        return RunResult(RunStatus.LIMIT, f"Claude hit a usage limit: {head(text, 300)}")
-    if result and not text and result.subtype != "success":
-        text = shorten(result.subtype, 100)
-    how = f"signal {-ended.code}" if ended.code and ended.code < 0 else f"exit code {ended.code}"
-    return RunResult(RunStatus.ERROR, f"Claude failed ({how}): {text or 'it gave no result'}")
+        reset_at, message = exact or (stop.reset_at.timestamp() if stop and stop.reset_at else None), head(text, 300)
+        window_end = reset_at if stop and stop.limit_kind is LimitKind.FIVE_HOUR else None
+        detail = phrase("turn.limit", message=message)
+        return TurnResult(TurnStatus.LIMIT, detail, window_end=window_end, reset_at=reset_at, limit_message=message)
+    reason: Text = text
+    if stream.dropped_a_line and not reported:
+        reason = joined("\n", phrase("turn.long_line", megabytes=LONGEST_LINE >> 20), text)
+    if event and not reason and event.subtype != "success":
+        reason = shorten(event.subtype, 100)
+    code = ended.code or 0
+    how = "signal" if code < 0 else "exit_code"
+    detail = phrase(f"turn_failed.{how}", number=abs(code), reason=reason or phrase("turn.no_result"))
+    return TurnResult(TurnStatus.ERROR, detail, conversation_lost=_NO_CONVERSATION in text)

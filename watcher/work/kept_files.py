@@ -1,4 +1,7 @@
-"""What an agent wrote that no commit holds, such as an ignored report. It is kept when its worktree is removed."""
+"""What an agent wrote that no commit holds, such as an ignored report. It is kept when its worktree is removed.
+
+`worktree` is always the path of one.
+"""
 
 import os
 import re
@@ -8,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 
 from watcher.common import paths
-from watcher.common.errors import UserError
-from watcher.jobs.store import Worktree
+from watcher.common.phrases import Text, phrase
+from watcher.wording import WordedError
 
 # What a tool makes again by itself. Not `build`, `dist` or `out`, which may hold what the job was for.
 _DISPOSABLE = re.compile(
@@ -24,41 +27,41 @@ def folder() -> Path:
     return paths.state_folder().resolve() / "kept"
 
 
-def folder_of(worktree: Worktree) -> Path:
-    return folder() / Path(worktree.path).name
+def folder_of(worktree: str) -> Path:
+    return folder() / Path(worktree).name
 
 
-def holds_any(worktree: Worktree, tracked: Collection[str]) -> bool:
+def holds_any(worktree: str, tracked: Collection[str]) -> bool:
     try:
-        return any(map(_is_file, _untracked(Path(worktree.path), tracked)))
+        return any(map(_is_file, _untracked(Path(worktree), tracked)))
     except OSError:
         return True
 
 
-def keep(worktree: Worktree, tracked: Collection[str]) -> None:
-    """The worktree stays whole, in case git then refuses to remove it. Raises UserError."""
+def keep(worktree: str, tracked: Collection[str]) -> None:
+    """Copies them, so that the worktree stays whole in case git then refuses to remove it. Raises UserError."""
     if not holds_any(worktree, tracked):
         return
     try:
         paths.private_folder(folder())
-        for path in _untracked(Path(worktree.path), tracked):
-            target = folder_of(worktree) / path.relative_to(worktree.path)
+        for path in _untracked(Path(worktree), tracked):
+            target = folder_of(worktree) / path.relative_to(worktree)
             if _is_file(path):
                 _duplicate(path, target)
-            elif ".git" in path.relative_to(worktree.path).parts:  # a repository needs its empty folders
+            elif ".git" in path.relative_to(worktree).parts:  # a repository needs its empty folders
                 target.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise UserError(f"cannot keep its ignored files in {folder_of(worktree)}: {error.strerror}") from None
+        raise WordedError(phrase("kept.failed", folder=str(folder_of(worktree)), error=error.strerror)) from None
 
 
-def describe(worktree: Worktree) -> str:
+def describe(worktree: str) -> Text:
     """A sentence that ends in their folder. Empty if none were kept."""
     root = folder_of(worktree)
     files = (Path(parent, name) for parent, _, names in os.walk(root) for name in sorted(names))
     # A name need not be UTF-8, which the state is.
     names = [os.fsencode(file.relative_to(root)).decode(errors="replace") for file in islice(files, _NAMED + 1)]
-    listed = ", ".join(names[:_NAMED]) + (" and more" if len(names) > _NAMED else "")
-    return f"Files that git ignores{f' ({listed})' if listed else ''} are kept in {root}" if root.is_dir() else ""
+    which = "many" if len(names) > _NAMED else "few" if names else "unnamed"
+    return phrase(f"kept_files.{which}", names=", ".join(names[:_NAMED]), folder=str(root)) if root.is_dir() else ""
 
 
 def _untracked(root: Path, tracked: Collection[str], within: str = "") -> Iterator[Path]:

@@ -1,10 +1,9 @@
-"""Pushes a run's branch, and nothing that the run did not make."""
+"""Pushes a worktree's branch, and tells whether that would publish other people's commits."""
 
 import shutil
 from pathlib import Path
 
-from watcher.jobs.store import Worktree
-from watcher.work.worktrees import git
+from watcher.work.worktrees import Worktree, git
 
 _TEMPORARY_REMOTE = "panesitter-destination"
 # Whatever the user's settings, a fetch of ours adds objects and changes no ref.
@@ -56,7 +55,7 @@ async def _count_outside(worktree: Worktree, tips: set[str]) -> int:
 
 
 async def push(worktree: Worktree, remote: str) -> None:
-    """Both ends are spelled out, so that no push setting can send it anywhere else."""
+    """Both sides of the refspec are given, so that no push setting can send it anywhere else."""
     ref = f"refs/heads/{worktree.branch}"
     git_folder = Path(worktree.repository, await git(worktree.repository, "rev-parse", "--git-common-dir"))
     if shutil.which("git-lfs") and (git_folder / "lfs/objects").is_dir():

@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-_LONGEST_LINE = 8 * 2**20
-_STRAY = 10_000
+LONGEST_LINE = 8 * 2**20
+_PLAIN_LENGTH = 10_000
 """More than is quoted, so that a secret which the quote would start in is seen whole."""
-_STRAY_LINES = 20
+_PLAIN_LINES = 20
 
 
 class TokenUsage(BaseModel):
@@ -54,29 +54,33 @@ class StreamReader:
         self.result: ResultEvent | None = None
         self.denials: list[Denial] = []
         self.rate_limit: RateLimit | None = None
-        self.stray = ""
+        self.plain_output = ""
         """The end of what was printed that is no event."""
+        self.dropped_a_line = False
+        """One that was too long to read. `plain_output` holds only what came after it."""
         self._line = bytearray()
         self._overlong = False
 
     def feed(self, data: bytes) -> None:
         *ends, rest = data.split(b"\n")
         if b'"type"' not in data:  # a flood of short lines must not hold up the watcher
-            ends = ends[:1] + ends[1:][-_STRAY_LINES:]
+            ends = ends[:1] + ends[1:][-_PLAIN_LINES:]
         for end in ends:
             self._line += end
             self.end_line()
         self._line += rest
-        if len(self._line) > _LONGEST_LINE:
+        if len(self._line) > LONGEST_LINE:
             self._line, self._overlong = bytearray(), True
 
     def end_line(self) -> None:
         line, overlong = self._line, self._overlong
         self._line, self._overlong = bytearray(), False
         if overlong:
-            self.stray = "it printed a line of over 8 MB"
+            self.plain_output, self.dropped_a_line = "", True
         elif line.strip() and not (line.startswith(b"{") and self._take_event(line)):
-            self.stray = f"{self.stray}\n{line[-_STRAY:].decode(errors='replace')}"[-_STRAY:]
+            self.plain_output = f"{self.plain_output}\n{line[-_PLAIN_LENGTH:].decode(errors='replace')}"[
+                -_PLAIN_LENGTH:
+            ]
 
     def _take_event(self, line: bytearray) -> bool:
         try:

@@ -1,18 +1,18 @@
-"""A run's own checkout and branch. Nothing here changes the user's files, index or branches."""
+"""A checkout and a branch for an agent to work in. Nothing here changes the user's files, index or branches."""
 
 import asyncio
 import os
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.excerpts import head, tail
-from watcher.common.times import MINUTE, local_time
-from watcher.config.jobs import JobConfig
-from watcher.jobs.store import Run, Worktree
+from watcher.common.phrases import phrase
+from watcher.common.times import MINUTE
+from watcher.wording import WordedError
 from watcher.work import kept_files
 from watcher.work.children import run_child
 
@@ -22,43 +22,41 @@ _NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 _FALLBACK_AUTHOR = ("-c", "user.name=panesitter", "-c", "user.email=panesitter@localhost")
 
 
+@dataclass(frozen=True)
+class Worktree:
+    repository: str
+    path: str
+    branch: str
+    base: str
+    """The commit that it started from."""
+    subfolder: str = ""
+    """Where in the repository the agent and the gates run."""
+
+
 def folder() -> Path:
     return paths.state_folder().resolve() / "worktrees"
 
 
 async def git(where: str | Path, *arguments: str, text: str = "") -> str:
     """Its output. Raises UserError with git's own words."""
-    # The ceiling keeps a worktree that has lost its link from being taken for part of a repository around it.
+    # Without the ceiling, a worktree whose `.git` file is gone would count as part of any repository above it.
     variables = {"GIT_TERMINAL_PROMPT": "0", "GIT_CEILING_DIRECTORIES": str(folder())}
     command, output = ["git", *_NO_HOOKS, *arguments], bytearray()
     ended = await run_child(command, Path(where), _GIT_TIMEOUT, text=text, variables=variables, on_output=output.extend)
     if ended.code != 0 or ended.flooded:
-        reason = "it took too long" if ended.code is None else head(tail(ended.err, 2000).strip(), 500)
-        raise UserError(f"git failed in {where}: {reason}")
+        reason = phrase("git.too_slow") if ended.code is None else head(tail(ended.err, 2000).strip(), 500)
+        raise WordedError(phrase("git.failed", folder=str(where), reason=reason))
     return os.fsdecode(bytes(output)).removesuffix("\n")
 
 
-async def plan(job: JobConfig, run: Run, cwd: Path) -> Worktree:
-    """Names it, so that it can be recorded before it exists."""
+async def plan(cwd: Path, base: str, name: str, branch: str) -> Worktree:
+    """Creates nothing, so that it can be recorded before it exists. `name` is that of its folder, and must be new."""
     repository, subfolder = await git(cwd, "rev-parse", "--show-toplevel"), await git(cwd, "rev-parse", "--show-prefix")
     try:
-        base = await git(cwd, "rev-parse", "--verify", f"{job.base}^{{commit}}")
+        commit = await git(cwd, "rev-parse", "--verify", f"{base}^{{commit}}")
     except UserError:
-        raise UserError(f"{repository} has no commit called {job.base}; commit something, or change base") from None
-    name = _short_name(job)
-    stamp = f"{local_time(run.started_at):%Y%m%d-%H%M%S}-{run.id}"
-    return Worktree(
-        repository, str(folder() / f"{name}.{stamp}"), f"{job.branch_prefix}{name}/{stamp}", base, subfolder
-    )
-
-
-def _short_name(job: JobConfig) -> str:
-    return re.sub(r"\W+", "-", job.name).strip("-")[:40] or "job"
-
-
-def kept_folders(job: JobConfig) -> list[Path]:
-    """Newest first. They outlast the history of their runs."""
-    return sorted(kept_files.folder().glob(f"{_short_name(job)}.*"), reverse=True)
+        raise WordedError(phrase("git.no_base", repository=repository, base=base)) from None
+    return Worktree(repository, str(folder() / name), branch, commit, subfolder)
 
 
 def exists(worktree: Worktree) -> bool:
@@ -77,7 +75,7 @@ async def snapshot(worktree: Worktree, message: str) -> str | None:
     """
     only_on_branch = (f"refs/heads/{worktree.branch}", "--not", "HEAD", worktree.base, "--")
     if await git(worktree.path, "rev-list", "--max-count=1", "--ignore-missing", *only_on_branch):
-        raise UserError(f"the agent made commits on {worktree.branch} and then left it; they are kept, unchecked")
+        raise WordedError(phrase("git.branch_left", branch=worktree.branch))
     await git(worktree.path, "add", "--all")
     tree = await git(worktree.path, "write-tree")
     if tree == await git(worktree.path, "rev-parse", f"{worktree.base}^{{tree}}"):
@@ -97,8 +95,8 @@ async def put_on_branch(worktree: Worktree, commit: str) -> None:
 
 
 async def remove(worktree: Worktree) -> None:
-    """Never forced: git refuses while anything in it is not committed. It would delete what it ignores."""
-    await asyncio.to_thread(kept_files.keep, worktree, await _tracked(worktree))
+    """Never forced, so git refuses if anything is uncommitted. Ignored files, which it would delete, are kept first."""
+    await asyncio.to_thread(kept_files.keep, worktree.path, await _tracked(worktree))
     await git(worktree.repository, "-c", "status.showUntrackedFiles=all", "worktree", "remove", worktree.path)
 
 
@@ -114,7 +112,7 @@ async def remove_if_untouched(worktree: Worktree) -> None:
         tips = await git(worktree.path, "rev-parse", "HEAD", f"refs/heads/{worktree.branch}")
         tracked = await _tracked(worktree)
         if set(tips.split()) == {worktree.base} and not await asyncio.to_thread(
-            kept_files.holds_any, worktree, tracked
+            kept_files.holds_any, worktree.path, tracked
         ):
             await remove_with_branch(worktree)
 

@@ -4,15 +4,22 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from watcher.common.errors import UserError
+from watcher.common.phrases import Text
 from watcher.common.text import sentence
 from watcher.frontends.cli.options import AsJson, iso, print_json, printable
 from watcher.frontends.cli.table import Table
+from watcher.wording import say
 from watcher.wording.times import format_moment
+
+if TYPE_CHECKING:
+    from watcher.operations.calls import Call
+
+R = TypeVar("R")
 
 app = typer.Typer()
 jobs_app = typer.Typer(help="Start work on a schedule, around usage limits.", no_args_is_help=True)
@@ -20,9 +27,9 @@ app.add_typer(jobs_app, name="jobs")
 
 
 def _job_names(incomplete: str) -> list[str]:
-    from watcher.config.load import load_config
+    from watcher.operations import jobs
 
-    return [job.name for job in load_config().jobs if job.name.startswith(incomplete)]
+    return [name for name in jobs.names() if name.startswith(incomplete)]
 
 
 _NAME = typer.Argument(metavar="NAME", help="A job's name.", autocompletion=_job_names)
@@ -56,9 +63,8 @@ def add(
 
     Repeat --template, --topic and --blackout to give several. Gates (`verify`) are written in the file itself.
     """
-    from watcher.context import open_context
     from watcher.frontends.cli import job_listings
-    from watcher.jobs import doubts, editing, overview
+    from watcher.operations import jobs
 
     for option, value in (("--timeout", timeout), ("--random-offset", random_offset)):
         if value and not value.strip()[-1:].isalpha():
@@ -86,41 +92,55 @@ def add(
         "worktree": worktree or None,
         "remote": remote,
     }
-    with open_context() as context:
-        editing.add(context, {key: value for key, value in settings.items() if value is not None})
-    with open_context() as context:
-        print(f"Added {name.strip()}.")
-        _print(*job_listings.next_runs(context, overview.find(context, name.strip()), time.time()))
-        _print(
-            *job_listings.warnings(context),
-            *map(sentence, doubts.doubts(context, overview.find(context, name.strip()))),
-        )
+    jobs.add({key: value for key, value in settings.items() if value is not None})
+    name = name.strip()
+    _print(f"Added {name}.", *job_listings.next_runs(_ask(jobs.forecast(name)), time.time()))
+    _warn_if_no_watcher()
+    _print(*(sentence(say(doubt)) for doubt in _ask(jobs.doubts())[name]))
 
 
-def _print(*lines: str, to_error: bool = False) -> None:
+def _ask(call: "Call[R]") -> R:
+    import asyncio
+
+    from watcher.context import open_context
+    from watcher.operations.calls import LocalClient
+
+    with open_context() as context:
+        return asyncio.run(LocalClient(context).run(call))
+
+
+def _print(*lines: Text, to_error: bool = False) -> None:
     for line in lines:
-        print("\t".join(map(printable, line.split("\t"))), file=sys.stderr if to_error else sys.stdout)
+        print("\t".join(map(printable, say(line).split("\t"))), file=sys.stderr if to_error else sys.stdout)
+
+
+def _warn_if_no_watcher() -> None:
+    from watcher.operations import jobs
+
+    if not _ask(jobs.can_start()):
+        print("No watcher is running, and jobs start only while one is. Start one with `panesitter watch`.")
 
 
 @jobs_app.command("list")
 def list_jobs(as_json: AsJson = False) -> None:
     """Show each job, and when it runs next."""
-    from watcher.context import open_context
-    from watcher.frontends.cli import job_listings
-    from watcher.jobs import overview
+    from watcher.operations import jobs
 
-    with open_context() as context:
-        listed, warnings = overview.list_jobs(context), job_listings.warnings(context)
-        last = {job.name: run.status for job in listed for run in overview.list_runs(context, job.name, 1)}
+    listed, last = _ask(jobs.list_jobs()), _ask(jobs.last_statuses())
     if as_json:
-        print_json([vars(job) | {"next_run": iso(job.next_run), "last": last.get(job.name)} for job in listed])
+        print_json(
+            [
+                vars(job) | {"next_run": iso(job.next_run), "note": say(job.note), "last": last.get(job.name)}
+                for job in listed
+            ]
+        )
     elif listed:
         rows, now = Table("JOB", "WHEN", "NEXT", "LAST", "NOTE"), time.time()
         for job in listed:
             start = "" if job.next_run is None else format_moment(job.next_run, now) if job.next_run > now else "now"
-            rows.add_row(job.name, printable(job.when), start, last.get(job.name, ""), printable(job.note))
+            rows.add_row(job.name, printable(job.when), start, last.get(job.name, ""), printable(say(job.note)))
         rows.show()
-        _print(*warnings)
+        _warn_if_no_watcher()
     else:
         print("No jobs yet. Add one with `panesitter jobs add`.")
 
@@ -128,35 +148,28 @@ def list_jobs(as_json: AsJson = False) -> None:
 @jobs_app.command()
 def remove(name: Name) -> None:
     """Take a job out of the config file. Its history stays."""
-    from watcher.context import open_context
-    from watcher.jobs import editing
+    from watcher.operations import jobs
 
-    with open_context() as context:
-        editing.remove(context, name)
+    jobs.remove(name)
     print(f"Removed {name}.")
 
 
 @jobs_app.command()
 def enable(name: Name) -> None:
     """Switch a job on again."""
-    from watcher.context import open_context
     from watcher.frontends.cli import job_listings
-    from watcher.jobs import editing, overview
+    from watcher.operations import jobs
 
-    with open_context() as context:
-        editing.set_enabled(context, name, True)
-    with open_context() as context:
-        _print(f"Enabled {name}.", *job_listings.next_runs(context, overview.find(context, name), time.time()))
+    jobs.set_enabled(name, True)
+    _print(f"Enabled {name}.", *job_listings.next_runs(_ask(jobs.forecast(name)), time.time()))
 
 
 @jobs_app.command()
 def disable(name: Name) -> None:
     """Switch a job off. A run that is under way goes on."""
-    from watcher.context import open_context
-    from watcher.jobs import editing
+    from watcher.operations import jobs
 
-    with open_context() as context:
-        editing.set_enabled(context, name, False)
+    jobs.set_enabled(name, False)
     print(f"Disabled {name}.")
 
 
@@ -168,18 +181,14 @@ def run(name: Name) -> None:
     """
     import asyncio
 
-    from watcher.context import open_context
-    from watcher.jobs import overview, runner
+    from watcher.operations import jobs
 
-    with open_context() as context:
-        job, on_news = overview.find(context, name), partial(_print, to_error=True)
-        if job.session:
-            on_news(f"Waiting for the answer from {job.session}.")
-        try:
-            ended = overview.describe(context, asyncio.run(runner.run_by_hand(context, job, on_news)))
-        except asyncio.CancelledError:
-            on_news(f"Stopped. See `panesitter jobs show {name}`.")
-            raise typer.Exit(130) from None
+    on_news = partial(_print, to_error=True)
+    try:
+        ended = asyncio.run(jobs.run_by_hand(name, on_news))
+    except asyncio.CancelledError:
+        on_news(f"Stopped. See `panesitter jobs show {name}`.")
+        raise typer.Exit(130) from None
     _print(*filter(None, [ended.answer]))
     on_news(*filter(None, [ended.detail]))
     raise typer.Exit(0 if ended.ok else 1)
@@ -192,16 +201,12 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """Show the latest runs, of one job or of all."""
-    from watcher.context import open_context
     from watcher.frontends.cli import job_listings
-    from watcher.jobs import overview
+    from watcher.operations import jobs
 
-    with open_context() as context:
-        runs = overview.list_runs(context, name and printable(name), limit, verbatim=True)
-        if name is not None and not runs:
-            overview.find(context, name)
+    runs = _ask(jobs.history(name, limit))
     if as_json:
-        print_json([vars(each) | {"started_at": iso(each.started_at)} for each in runs])
+        print_json([vars(each) | {"started_at": iso(each.started_at), "detail": say(each.detail)} for each in runs])
     elif runs:
         rows = Table("RUN", "JOB", "STARTED", "STATUS", "TOOK", "TOKENS", "RESULT")
         for each in runs:
@@ -217,14 +222,12 @@ def show_job(
     number: Annotated[int | None, typer.Option("--run", metavar="NUMBER", help="A run from `jobs history`.")] = None,
 ) -> None:
     """Show a job and its latest answer, or one run."""
-    from watcher.context import open_context
     from watcher.frontends.cli import job_listings
-    from watcher.jobs import overview
+    from watcher.operations import jobs
 
-    with open_context() as context:
-        if number is not None:
-            _print(*job_listings.one_run(context, number, time.time()))
-        elif name is not None:
-            _print(*job_listings.one_job(context, overview.find(context, name), time.time()))
-        else:
-            raise UserError("give a job's name, or --run with a number from `panesitter jobs history`")
+    if number is not None:
+        _print(*job_listings.one_run(_ask(jobs.show_run(number)), time.time()))
+    elif name is not None:
+        _print(*job_listings.one_job(_ask(jobs.show_job(name)), time.time()))
+    else:
+        raise UserError("give a job's name, or --run with a number from `panesitter jobs history`")

@@ -1,0 +1,36 @@
+"""The headless turns of a run. What each one yields is added to the run."""
+
+from pathlib import Path
+
+from watcher.jobs.claim import Claim, RunResult
+from watcher.jobs.store import RunStatus
+from watcher.work.headless import HeadlessAgent, TurnResult, run_turn
+
+_CARRY_ON = "A usage limit stopped you part-way through the task below. Carry on, and do not redo what is done.\n\n"
+
+
+async def first_turn(claim: Claim, agent: HeadlessAgent, folder: Path, prompt: str) -> RunResult:
+    """Work that a limit cut off goes on in its conversation, if that still exists."""
+    if claim.run.conversation:
+        turn = await _take_turn(claim, agent, folder, _CARRY_ON + prompt)
+        if not turn.conversation_lost:
+            return RunResult(RunStatus(turn.status), turn.detail)
+        claim.run.conversation = ""
+    return await next_turn(claim, agent, folder, prompt)
+
+
+async def next_turn(claim: Claim, agent: HeadlessAgent, folder: Path, prompt: str) -> RunResult:
+    turn = await _take_turn(claim, agent, folder, prompt)
+    return RunResult(RunStatus(turn.status), turn.detail)
+
+
+async def _take_turn(claim: Claim, agent: HeadlessAgent, folder: Path, prompt: str) -> TurnResult:
+    run = claim.run
+    turn = await run_turn(agent, folder, prompt, run.conversation, claim.record_child)
+    run.conversation, run.window_end = turn.conversation, turn.window_end or run.window_end
+    run.reset_at, run.limit_message = turn.reset_at, turn.limit_message
+    if turn.tokens is not None:
+        run.tokens = (run.tokens or 0) + turn.tokens
+    if turn.answer is not None:
+        claim.answer = turn.answer
+    return turn
