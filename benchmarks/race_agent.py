@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from watcher.frontends.demo.stand_in import StandIn
+from watcher.tmux.stand_in import StandIn
 
 
 class Racer(StandIn):

@@ -10,9 +10,9 @@ import psutil
 from watcher.common import paths
 from watcher.common.logs import start_logging
 from watcher.config.live import LiveConfig
-from watcher.frontends.cli.background import background_tasks
 from watcher.loop.machine import real_machine
 from watcher.loop.watcher import Watcher
+from watcher.operations.watch import background_tasks
 from watcher.store.opening import open_database
 
 

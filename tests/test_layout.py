@@ -54,5 +54,5 @@ def test_promise_1_only_the_keyboard_writes_to_a_pane():
     writes = re.compile(r"send-keys|send-prefix|paste-buffer|pipe-pane")
     writers = {module_name(file) for file in SOURCES if writes.search(file.read_text(encoding="utf-8"))}
     assert writers == {"watcher.tmux.keyboard"}
-    on_a_private_server = "watcher.frontends.set_up.rehearsal"
+    on_a_private_server = "watcher.tmux.self_test"
     assert importers(r"watcher\.tmux\.keyboard") == {"watcher.loop.actor", on_a_private_server}

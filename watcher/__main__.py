@@ -4,7 +4,7 @@ import sys
 def main() -> None:
     # tmux runs this every few seconds, and importing typer alone would cost more than all of it.
     if sys.argv[1:] == ["status", "--short"]:
-        from watcher.frontends.status_line import status_line
+        from watcher.frontends.cli.status_line import status_line
 
         print(status_line())
     else:

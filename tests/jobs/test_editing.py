@@ -4,8 +4,8 @@ import tomllib
 
 from watcher.common import paths
 from watcher.config import edit
-from watcher.frontends.set_up import wizard
-from watcher.frontends.set_up.choices import Flags
+from watcher.frontends.cli import init_dialogue
+from watcher.operations.init.inputs import Flags
 
 
 def saved(table):
@@ -36,6 +36,6 @@ def test_init_builds_on_what_was_saved_while_it_asked(world, monkeypatch):
         with edit.editing_config() as document:
             document["sessions"] = [{"name": "work", "cwd": "elsewhere"}]
 
-    monkeypatch.setattr(wizard, "_show_agents", meanwhile)
-    wizard.run_wizard(Flags(telegram=False, sessions=("work",), yes=True), world.socket, "")
+    monkeypatch.setattr(init_dialogue, "_show_agents", meanwhile)
+    init_dialogue.run_wizard(Flags(telegram=False, sessions=("work",), yes=True), world.socket, "")
     assert saved("sessions") == {"work": {"name": "work", "cwd": "elsewhere"}}

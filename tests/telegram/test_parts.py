@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from watcher.frontends.telegram import inbox as inboxes
-from watcher.frontends.telegram.choosing import split_name
+from watcher.frontends.telegram import message_queue
+from watcher.frontends.telegram.agent_choice import split_name
+from watcher.frontends.telegram.buttons import Offers
 from watcher.frontends.telegram.incoming import Said
-from watcher.frontends.telegram.offers import Offers
 
 FULL, LONG = "x" * 4096, "y" * 3000
 
@@ -28,15 +28,15 @@ FULL, LONG = "x" * 4096, "y" * 3000
     ids=range(9),
 )
 async def test_only_what_a_client_split_is_joined(parts, texts, monkeypatch):
-    monkeypatch.setattr(inboxes, "_NEXT_PART_WITHIN", 0.01)
-    inbox = inboxes.Inbox({"stop"})
+    monkeypatch.setattr(message_queue, "_NEXT_PART_WITHIN", 0.01)
+    inbox = message_queue.Inbox({"stop"})
     for number, part in enumerate(parts):
         inbox.add(Said(1, number, None, time.time(), part))
     assert [(await inbox.take()).heard.text for _ in texts] == texts
 
 
 async def test_the_tail_of_a_late_text_is_not_run_by_itself():
-    inbox, edge = inboxes.Inbox({"stop"}), time.time() - inboxes.FRESH_FOR
+    inbox, edge = message_queue.Inbox({"stop"}), time.time() - message_queue.FRESH_FOR
     for number, (text, at) in enumerate([(FULL, edge - 1), ("end", edge + 2), ("another", edge + 60)]):
         inbox.add(Said(1, number, None, at, text))
     assert [part.text for part in (await inbox.take()).parts] == [FULL, "end"]

@@ -14,8 +14,8 @@ from tests.support.receiver import Receiver
 from tests.support.world import limit
 from watcher.common import paths
 from watcher.context import open_context
+from watcher.frontends.cli.status_line import status_line
 from watcher.frontends.cli.table import Table
-from watcher.frontends.status_line import status_line
 from watcher.operations import health
 from watcher.store import watchers
 

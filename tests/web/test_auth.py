@@ -12,8 +12,8 @@ from tests.web.visitor import UPGRADE
 from watcher.common.privacy import redact
 from watcher.config.model import Web
 from watcher.frontends.web import address, credentials, serve
+from watcher.frontends.web.api import LARGEST_BODY
 from watcher.frontends.web.auth import KEY_HEADER
-from watcher.frontends.web.calls import LARGEST_BODY
 
 SEND = "/api/agents/1/send"
 

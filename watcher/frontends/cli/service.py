@@ -77,10 +77,10 @@ def status() -> None:
     """Say whether the service runs. Exits with 0 only if it does."""
     from functools import partial
 
-    from watcher.frontends.set_up import check_files, check_service
-    from watcher.frontends.set_up.doctor import run_check
-    from watcher.frontends.set_up.findings import show_findings
     from watcher.operations import service
+    from watcher.operations.doctor import check_files, check_service
+    from watcher.operations.doctor.run import run_check
+    from watcher.operations.findings import show_findings
 
     manager = service.service_manager()
     if not (plan := manager.installed()):

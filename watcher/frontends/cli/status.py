@@ -42,7 +42,7 @@ def status(
 ) -> None:
     """Show each agent's state, and what happens next."""
     from watcher.context import open_context
-    from watcher.frontends.status_line import status_line
+    from watcher.frontends.cli.status_line import status_line
     from watcher.operations import alerts, health, jobs
     from watcher.store import statuses as agents
 

@@ -30,8 +30,8 @@ def watch(
     from watcher.common import paths
     from watcher.common.logs import start_logging
     from watcher.config.live import LiveConfig
-    from watcher.frontends.cli.background import background_tasks
     from watcher.loop.run import run_watcher
+    from watcher.operations.watch import background_tasks
     from watcher.tmux import client
 
     live_config = LiveConfig(sessions or ())

@@ -19,8 +19,8 @@ def web(
     from watcher.common import paths
     from watcher.common.privacy import child_environment
     from watcher.config.live import LiveConfig
-    from watcher.frontends.web import address, client, credentials
-    from watcher.frontends.web.client import Listener
+    from watcher.frontends.web import address, browser, credentials
+    from watcher.frontends.web.browser import Listener
 
     settings = LiveConfig().config.web
     own = credentials.replace_token() if new_token else credentials.current()
@@ -36,7 +36,7 @@ def web(
         Listener.STRANGER: f": another program has port {settings.port}. Do not open the link; set a port {in_config}.",
         Listener.SILENT: f": what has port {settings.port} does not answer. See `panesitter status`.",
     }
-    if problem := problems.get(client.knock(settings, own)):
+    if problem := problems.get(browser.knock(settings, own)):
         print(f"No dashboard is being served{problem}", file=sys.stderr)
     elif sys.stdout.isatty() and not no_open:
-        client.open_on_desktop(settings, own, child_environment())
+        browser.open_on_desktop(settings, own, child_environment())

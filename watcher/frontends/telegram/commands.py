@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
-from watcher.frontends.telegram import prompting, queues, showing, steering
-from watcher.frontends.telegram.choosing import Call
+from watcher.frontends.telegram import control, prompting, queues, status
+from watcher.frontends.telegram.agent_choice import Call
 from watcher.frontends.telegram.incoming import split_command
 from watcher.frontends.telegram.replier import BotMessage
 
@@ -30,14 +30,14 @@ async def _help(call: Call, _: str) -> list[BotMessage]:
 
 
 MENU = {
-    "status": Command("[SESSION]", "each agent's state, and what happens next", showing.status),
-    "screen": Command("[SESSION]", "the bottom of an agent's screen", showing.screen),
+    "status": Command("[SESSION]", "each agent's state, and what happens next", status.status),
+    "screen": Command("[SESSION]", "the bottom of an agent's screen", status.screen),
     "send": Command("SESSION TEXT", "send a prompt", prompting.send),
     "queue": Command("[SESSION [TEXT]]", "list, remove or store prompts that wait their turn", queues.queue_command),
-    "pause": Command("[SESSION]", "type nothing automatically", steering.pause),
-    "resume": Command("[SESSION] [now]", "lift a pause or a hold; with now, skip the wait", steering.resume),
-    "stop": Command("[SESSION]", "interrupt the running turn", steering.stop),
-    "mute": Command("[SESSION] 2h", "hold alerts for a while; off ends that", steering.mute),
+    "pause": Command("[SESSION]", "type nothing automatically", control.pause),
+    "resume": Command("[SESSION] [now]", "lift a pause or a hold; with now, skip the wait", control.resume),
+    "stop": Command("[SESSION]", "interrupt the running turn", control.stop),
+    "mute": Command("[SESSION] 2h", "hold alerts for a while; off ends that", control.mute),
     "help": Command("", "what the bot can do", _help),
 }
 # Telegram sends /start when a chat with the bot is opened.

@@ -11,13 +11,13 @@ from watcher.common.errors import UserError
 from watcher.common.privacy import mask
 from watcher.common.text import count, shorten
 from watcher.context import Context
-from watcher.frontends.telegram import offers, steering
-from watcher.frontends.telegram.choosing import Call
+from watcher.frontends.telegram import buttons, control
+from watcher.frontends.telegram.agent_choice import Call
 from watcher.frontends.telegram.commands import COMMANDS, obey
-from watcher.frontends.telegram.inbox import Inbox, Late
 from watcher.frontends.telegram.incoming import Heard, Pressed, Said
+from watcher.frontends.telegram.message_index import Threads
+from watcher.frontends.telegram.message_queue import Inbox, Late
 from watcher.frontends.telegram.replier import BotMessage, Replier
-from watcher.frontends.telegram.threads import Threads
 from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.policy.actions import Choice
 from watcher.wording.times import format_duration
@@ -42,7 +42,7 @@ class Dispatcher:
         self._threads = threads
         self._replier = replier
         self._tasks = tasks
-        self._offers = offers.Offers()
+        self._offers = buttons.Offers()
         self._inboxes: dict[int, Inbox] = {}
 
     def own_up(self) -> None:
@@ -89,7 +89,7 @@ class Dispatcher:
         return await obey(Call(self._context, self._offers, about), said.text)
 
     async def _pressed(self, pressed: Pressed) -> list[BotMessage]:
-        if pressed.data.startswith(offers.PREFIX):
+        if pressed.data.startswith(buttons.PREFIX):
             self._replier.remove_buttons(pressed.message_id)
             deed = self._offers.take(pressed.data)
             return (
@@ -101,7 +101,7 @@ class Dispatcher:
         # The outbox edits its own alerts.
         if pressed.data == Choice.DISMISS and self._threads.is_answer(pressed.message_id):
             self._replier.remove_buttons(pressed.message_id)
-        return await steering.press(Call(self._context, self._offers, about), pressed.data)
+        return await control.press(Call(self._context, self._offers, about), pressed.data)
 
 
 def _too_late(parts: Sequence[Heard]) -> BotMessage:

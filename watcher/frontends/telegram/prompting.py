@@ -9,10 +9,10 @@ from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.config.prompts import vetted
 from watcher.context import Context
-from watcher.frontends.telegram.choosing import Call, ask, candidates, choose, known_names, split_name
+from watcher.frontends.telegram.agent_choice import Call, ask, candidates, choose, known_names, split_name
+from watcher.frontends.telegram.message_index import About
 from watcher.frontends.telegram.replier import BotMessage
-from watcher.frontends.telegram.showing import DISMISS, SHOW_SCREEN, about_screen
-from watcher.frontends.telegram.threads import About
+from watcher.frontends.telegram.status import DISMISS, SHOW_SCREEN, about_screen
 from watcher.operations import queue, screens
 from watcher.operations.queue import SendMode, SendStatus
 from watcher.store import statuses as agents

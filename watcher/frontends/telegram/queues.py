@@ -10,8 +10,8 @@ from watcher.common.privacy import mask
 from watcher.common.text import count, shorten
 from watcher.common.times import HOUR
 from watcher.frontends.telegram import prompting
-from watcher.frontends.telegram.choosing import Call, known_names, labels, split_name
-from watcher.frontends.telegram.offers import Deed
+from watcher.frontends.telegram.agent_choice import Call, known_names, labels, split_name
+from watcher.frontends.telegram.buttons import Deed
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.operations import queue
 from watcher.store import statuses as agents

@@ -16,7 +16,7 @@ from notifiers.telegram import delivery_error, keyboard, render
 from watcher.common.privacy import mask, redact
 from watcher.common.times import MINUTE, doubled
 from watcher.context import Context
-from watcher.frontends.telegram.threads import About, Threads
+from watcher.frontends.telegram.message_index import About, Threads
 from watcher.operations import alerts
 
 log = structlog.get_logger(__name__)

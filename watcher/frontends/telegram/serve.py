@@ -13,8 +13,8 @@ from watcher.context import Context
 from watcher.frontends.telegram import incoming, polling
 from watcher.frontends.telegram.commands import MENU
 from watcher.frontends.telegram.dispatcher import Dispatcher, message_ids
+from watcher.frontends.telegram.message_index import Threads
 from watcher.frontends.telegram.replier import Replier
-from watcher.frontends.telegram.threads import Threads
 from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations import health
 

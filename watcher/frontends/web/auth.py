@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 from watcher.common.times import DAY
 from watcher.config.model import Web
 from watcher.frontends.web import address, credentials
-from watcher.frontends.web.client import CHALLENGE_HEADER, PROOF_HEADER
+from watcher.frontends.web.browser import CHALLENGE_HEADER, PROOF_HEADER
 from watcher.frontends.web.credentials import Credentials, same
 
 KEY_HEADER = "Panesitter-Key"

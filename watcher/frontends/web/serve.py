@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 from watcher.common.errors import UserError
 from watcher.config.model import Web
 from watcher.context import Context
-from watcher.frontends.web import address, calls, credentials
+from watcher.frontends.web import address, api, credentials
 from watcher.frontends.web.auth import Auth, add_headers
 from watcher.frontends.web.feed import Feed
 
@@ -81,7 +81,7 @@ def _application(context: Context, feed: Feed) -> web.Application:
 
     async def call(request: web.Request) -> web.Response:
         try:
-            return await calls.answer(context, request)
+            return await api.answer(context, request)
         finally:
             feed.poke()
 
@@ -90,7 +90,7 @@ def _application(context: Context, feed: Feed) -> web.Application:
         return web.Response(status=204)
 
     auth = Auth(context.config.web)
-    application = web.Application(middlewares=[_report_faults, auth.guard], client_max_size=calls.LARGEST_BODY)
+    application = web.Application(middlewares=[_report_faults, auth.guard], client_max_size=api.LARGEST_BODY)
     application.on_response_prepare.append(add_headers)
     application.router.add_get("/", static)
     application.router.add_get("/static/{name}", static)

@@ -10,7 +10,7 @@ from notifiers.registry import notifier_for
 from notifiers.telegram import delivery_error
 from notifiers.webhook import WebhookNotifier
 from watcher.config.model import Config, Telegram
-from watcher.frontends.set_up.findings import Finding, fault, ok, warning
+from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.trial_alert import doubts
 
 

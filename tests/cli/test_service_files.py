@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.set_up.conftest import add_program
+from tests.cli.conftest import add_program
 from watcher.common.errors import UserError
 from watcher.service.launchd import Launchd
 from watcher.service.spec import ServiceSpec, plan_for

@@ -12,7 +12,7 @@ from watcher.common.text import count
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config, Session
 from watcher.context import open_context
-from watcher.frontends.set_up.findings import Finding, fault, ok, warning
+from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.jobs import doubts
 
 _SHELLS = re.compile(r"(?:ba|da|z|k|fi)?sh")

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from detectors import State
 from watcher.common.text import count
 from watcher.config.live import LiveConfig
-from watcher.frontends.set_up.findings import Finding, fault, ok, warning
-from watcher.frontends.set_up.rehearsal import failed_move
+from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.screens import look_at_panes
 from watcher.tmux import versions
 from watcher.tmux.client import find_tmux, installed_version
+from watcher.tmux.self_test import failed_move
 
 
 def version() -> Iterator[Finding]:

@@ -20,7 +20,7 @@ from watcher.tmux.keyboard import Keyboard, Target
 
 _TEXT = "café; 字"
 _SCRIPT = f"""
-from watcher.frontends.demo.stand_in import StandIn
+from watcher.tmux.stand_in import StandIn
 agent = StandIn([{{"stop": "Usage limit reached", "menu": True, "work": 0}}])
 agent.draft = {_TEXT!a}
 agent.run()

@@ -7,9 +7,9 @@ from detectors import Blocker, Escape
 from notifiers import Button
 from watcher.common.text import shorten
 from watcher.context import Context
-from watcher.frontends.telegram.choosing import Call, choose, labels
+from watcher.frontends.telegram.agent_choice import Call, choose, labels
+from watcher.frontends.telegram.message_index import About
 from watcher.frontends.telegram.replier import BotMessage
-from watcher.frontends.telegram.threads import About
 from watcher.operations import alerts, control, health, screens
 from watcher.operations.screens import Look
 from watcher.policy.actions import Choice

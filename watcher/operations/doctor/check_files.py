@@ -12,7 +12,7 @@ from watcher.common import paths
 from watcher.config.live import LiveConfig
 from watcher.config.load import VARIABLES, environment_has, read_text
 from watcher.context import open_context
-from watcher.frontends.set_up.findings import Finding, fault, ok, warning
+from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.health import health
 from watcher.store.database import DamagedStateError
 

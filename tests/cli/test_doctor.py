@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.set_up.conftest import add_program, telegram_table, write_config
+from tests.cli.conftest import add_program, telegram_table, write_config
 from tests.support.receiver import Receiver
 from tests.support.waiting import until
 from watcher import __version__

@@ -4,7 +4,7 @@ import pytest
 
 from notifiers.base import Notifier
 from notifiers.desktop import DesktopNotifier
-from tests.set_up.conftest import add_program, telegram_table, write_config
+from tests.cli.conftest import add_program, telegram_table, write_config
 from tests.support.receiver import Receiver
 from tests.support.socks import SocksProxy
 

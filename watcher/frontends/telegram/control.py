@@ -6,10 +6,9 @@ from functools import partial
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.common.times import parse_duration
-from watcher.frontends.telegram import showing
-from watcher.frontends.telegram.choosing import Call, choose, known_names, split_name
+from watcher.frontends.telegram.agent_choice import Call, choose, known_names, split_name
+from watcher.frontends.telegram.message_index import About
 from watcher.frontends.telegram.replier import BotMessage
-from watcher.frontends.telegram.threads import About
 from watcher.operations import alerts, control
 from watcher.policy.actions import Choice
 from watcher.policy.inputs import Ask
@@ -56,7 +55,7 @@ async def press(call: Call, data: str) -> list[BotMessage]:
     if not call.about or (data != Choice.SCREEN and data not in _BUTTONS):
         return [BotMessage("Nothing was done: that button is too old, or belongs to another machine.")]
     if data == Choice.SCREEN:
-        return await showing.screen(call, "")
+        return await status.screen(call, "")
     # With no incident, the watcher would act on whatever is open now.
     incidents = {each.agent_id: each.incident for each in call.about if each.incident is not None and not each.passed}
     if not incidents:

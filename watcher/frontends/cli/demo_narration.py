@@ -19,7 +19,7 @@ from watcher.common.privacy import child_environment
 from watcher.config.live import LiveConfig
 from watcher.config.load import VARIABLES
 from watcher.context import Context, open_context
-from watcher.frontends.web import address, client, credentials
+from watcher.frontends.web import address, browser, credentials
 from watcher.operations import history, screens
 from watcher.operations.control import wait_for
 from watcher.store import statuses as agents
@@ -117,7 +117,7 @@ def _stand_in(folder: Path, prompt: str, steps: list[dict[str, Any]]) -> str:
     folder.mkdir()
     script = folder / "claude"
     script.write_text(
-        f"from watcher.frontends.demo.stand_in import StandIn\n"
+        f"from watcher.tmux.stand_in import StandIn\n"
         f"agent = StandIn({steps!a})\nagent.submit({prompt!a})\nagent.run()\n"
     )
     return shlex.join([sys.executable, str(script)])
@@ -150,12 +150,12 @@ async def _narrate(context: Context) -> None:
 
 async def _host(users_environment: Mapping[str, str], context: Context) -> None:
     settings, own = context.config.web, credentials.current()
-    if not await wait_for(lambda: client.knock(settings, own) is client.Listener.OURS or None, _PATIENCE):
+    if not await wait_for(lambda: browser.knock(settings, own) is browser.Listener.OURS or None, _PATIENCE):
         raise UserError("the demo failed: its dashboard never answered; `panesitter doctor` may say why")
     _say("Open the dashboard, and watch parser resume. Send a prompt to any of them. Ctrl-C ends the demo.")
     print(f"\n  {address.sign_in_link(settings, own.token)}\n", flush=True)
     if sys.stdout.isatty():
-        client.open_on_desktop(settings, own, users_environment)
+        browser.open_on_desktop(settings, own, users_environment)
     await asyncio.Event().wait()
 
 

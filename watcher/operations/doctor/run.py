@@ -8,8 +8,8 @@ from watcher.common.errors import UserError
 from watcher.common.text import count
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config
-from watcher.frontends.set_up import check_alerts, check_files, check_service, check_sessions, check_tmux
-from watcher.frontends.set_up.findings import Finding, Level, fault, show_findings, warning
+from watcher.operations.doctor import check_alerts, check_files, check_service, check_sessions, check_tmux
+from watcher.operations.findings import Finding, Level, fault, show_findings, warning
 
 Check = Callable[[], Iterable[Finding]]
 

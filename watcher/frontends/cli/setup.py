@@ -51,8 +51,8 @@ def init(
 
     It asks for what it needs; the options are for scripts. An existing config keeps its comments.
     """
-    from watcher.frontends.set_up.choices import Flags
-    from watcher.frontends.set_up.wizard import run_wizard
+    from watcher.frontends.cli.init_dialogue import run_wizard
+    from watcher.operations.init.inputs import Flags
     from watcher.tmux import client
 
     flags = Flags(
@@ -80,7 +80,7 @@ def doctor(socket_name: SocketName = None, socket_path: SocketPath = None) -> No
 
     It types nothing and sends nothing. It exits with 1 for a fault, and not for a warning.
     """
-    from watcher.frontends.set_up.doctor import run_doctor
+    from watcher.operations.doctor.run import run_doctor
     from watcher.tmux import client
 
     if not run_doctor(client.socket_path(socket_name, socket_path), chosen_socket(socket_name, socket_path)):
@@ -93,7 +93,7 @@ def notify_test() -> None:
     import asyncio
 
     from watcher.config.load import load_config
-    from watcher.frontends.set_up.findings import fault, ok, show_findings, warning
+    from watcher.operations.findings import fault, ok, show_findings, warning
     from watcher.operations.trial_alert import doubts, try_all
 
     config = load_config()

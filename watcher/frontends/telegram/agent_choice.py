@@ -11,9 +11,9 @@ from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.context import Context
-from watcher.frontends.telegram.offers import Deed, Offers
+from watcher.frontends.telegram.buttons import Deed, Offers
+from watcher.frontends.telegram.message_index import About
 from watcher.frontends.telegram.replier import BotMessage
-from watcher.frontends.telegram.threads import About
 from watcher.store import statuses as agents
 from watcher.store.statuses import AgentStatus
 

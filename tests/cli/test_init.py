@@ -5,16 +5,16 @@ import threading
 
 import pytest
 
-from tests.set_up.conftest import add_program, telegram_table, write_config
+from tests.cli.conftest import add_program, telegram_table, write_config
 from tests.support.waiting import until
 from tests.support.world import PANESITTER
 from watcher.common import paths
 from watcher.config.live import LiveConfig
 from watcher.config.load import load_config, parse_config
 from watcher.config.model import Config
-from watcher.frontends.cli.background import background_tasks
-from watcher.frontends.set_up.template import TEMPLATE
 from watcher.operations import pairing
+from watcher.operations.init.template import TEMPLATE
+from watcher.operations.watch import background_tasks
 from watcher.store.locks import try_task_lock
 
 CODE = "ACDE3479"

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.set_up.conftest import add_program, telegram_table, write_config
+from tests.cli.conftest import add_program, telegram_table, write_config
 from watcher import __version__
 from watcher.context import open_context
 from watcher.operations import service

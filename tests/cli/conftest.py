@@ -13,7 +13,7 @@ import pytest
 from tests.support.telegram_mock import TelegramMock
 from watcher.common import paths, privacy
 from watcher.frontends.cli import app
-from watcher.frontends.set_up import check_tmux
+from watcher.operations.doctor import check_tmux
 
 
 class Outcome(NamedTuple):
@@ -109,7 +109,7 @@ def bot():
 
 
 class FakeManager:
-    """Steers tests/set_up/fake_manager.py through files beside it."""
+    """Steers tests/cli/fake_manager.py through files beside it."""
 
     def __init__(self, folder):
         self.folder = folder

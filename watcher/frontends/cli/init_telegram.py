@@ -11,8 +11,8 @@ import typer
 
 from watcher.common.errors import UserError
 from watcher.config.model import Telegram
-from watcher.frontends.set_up.choices import Flags, Known, clean_token
 from watcher.operations import pairing
+from watcher.operations.init.inputs import Flags, Known, clean_token
 from watcher.operations.pairing import Chat
 from watcher.operations.trial_alert import telegram_notifier, try_one
 from watcher.wording.times import format_duration

@@ -15,10 +15,10 @@ from watcher.config.live import LiveConfig
 from watcher.config.load import read_text, variables_in_effect
 from watcher.config.model import Telegram
 from watcher.context import open_context
+from watcher.frontends.cli import init_telegram
 from watcher.frontends.cli.options import printable
-from watcher.frontends.set_up import telegram_step
-from watcher.frontends.set_up.choices import Flags, gather
-from watcher.frontends.set_up.template import TEMPLATE
+from watcher.operations.init.inputs import Flags, gather
+from watcher.operations.init.template import TEMPLATE
 from watcher.operations.screens import look_at_panes
 from watcher.operations.service import service_manager
 from watcher.store import watchers
@@ -29,11 +29,11 @@ def run_wizard(flags: Flags, socket: str, server_flags: str) -> None:
     known = gather(flags)
     may_ask = sys.stdin.isatty() and not flags.yes
     if flags.telegram and not may_ask:
-        telegram_step.check_enough_is_given(flags, known)
+        init_telegram.check_enough_is_given(flags, known)
     live_config = LiveConfig()
     live_config.config = known.config
     _show_agents(live_config, socket)
-    telegram = telegram_step.connect(flags, known, may_ask=may_ask) if flags.telegram else None
+    telegram = init_telegram.connect(flags, known, may_ask=may_ask) if flags.telegram else None
     with editing_config(TEMPLATE, environment={}) as document:
         if telegram:
             _put_telegram(document, telegram)

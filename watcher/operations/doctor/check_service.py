@@ -6,8 +6,8 @@ from pathlib import Path
 
 from watcher.common import paths
 from watcher.config.load import load_config
-from watcher.frontends.set_up.check_sessions import missing_program
-from watcher.frontends.set_up.findings import Finding, fault, ok, warning
+from watcher.operations.doctor.check_sessions import missing_program
+from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.service import LINGER_FIX, left_behind, service_manager
 from watcher.service.base import Manager, Standing
 from watcher.service.spec import ServiceSpec

@@ -1,1 +1,0 @@
-"""Getting panesitter going: `init`, `doctor` and `service`."""

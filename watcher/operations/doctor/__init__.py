@@ -1,0 +1,1 @@
+"""`doctor`: checks of the whole set-up. Each returns findings, and prints nothing."""

@@ -1,0 +1,1 @@
+"""What `init` reads, checks and writes. Its questions are the command line's."""
