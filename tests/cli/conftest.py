@@ -64,9 +64,9 @@ def programs(home, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_rehearsal(request, monkeypatch):
+def no_self_test(request, monkeypatch):
     """It takes a second of every `doctor`, so only its own tests pay for it."""
-    if not request.node.get_closest_marker("rehearses"):
+    if not request.node.get_closest_marker("self_test"):
         monkeypatch.setattr(check_tmux, "keys", list)
 
 

@@ -67,14 +67,14 @@ def test_tmux_versions(cli, programs, version, level):
     assert cli("doctor").output.split()[0] == level
 
 
-@pytest.mark.rehearses
+@pytest.mark.self_test
 def test_the_three_moves_are_proved_on_a_private_server(cli, home):
     (home / ".tmux.conf").write_text(f"run-shell 'echo > {home}/config-was-read'")
     assert cli("doctor").line("private server").startswith("ok")
     assert not (home / "config-was-read").exists() and not Path(socket_path()).exists()
 
 
-@pytest.mark.rehearses
+@pytest.mark.self_test
 def test_a_tmux_that_garbles_escape_is_a_fault(cli, monkeypatch):
     monkeypatch.setattr(keyboard, "_ESCAPE", "^[")
     monkeypatch.setattr(keyboard.Keyboard._wait_for, "__defaults__", (1,))

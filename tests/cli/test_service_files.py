@@ -8,7 +8,7 @@ import pytest
 from tests.cli.conftest import add_program
 from watcher.common.errors import UserError
 from watcher.service.launchd import Launchd
-from watcher.service.spec import ServiceSpec, plan_for
+from watcher.service.spec import ServiceSpec, spec_for
 from watcher.service.systemd import Systemd
 
 ANALYZE = shutil.which("systemd-analyze")
@@ -54,7 +54,7 @@ def test_systemd_reads_the_unit_as_it_was_meant(home, name):
 
 
 def test_the_launchd_job_leaves_the_tmux_server_alone():
-    job = plistlib.loads(Launchd().render(plan_for("/tmp/socket")).encode())
+    job = plistlib.loads(Launchd().render(spec_for("/tmp/socket")).encode())
     assert job["AbandonProcessGroup"] is job["KeepAlive"] is job["RunAtLoad"] is True
     assert job["ProgramArguments"][-3:] == ["watch", "-S", "/tmp/socket"]
     assert "LANG" in job["EnvironmentVariables"]
@@ -65,7 +65,7 @@ def test_only_listed_variables_are_carried(home, programs, monkeypatch):
     others = {"TELEGRAM_BOT_TOKEN": "1:secret", "ANTHROPIC_API_KEY": "secret", "TMUX": "/secret,1,0"}
     for name, value in (carried | others | {"PATH": f".:{programs}::{programs}", "XDG_STATE_HOME": "here"}).items():
         monkeypatch.setenv(name, value)
-    environment = plan_for("/tmp/socket").environment
+    environment = spec_for("/tmp/socket").environment
     assert carried.items() <= environment.items()
     assert "secret" not in str(environment)
     assert environment["PATH"] == f"{programs}:/usr/local/bin:/usr/bin:/bin"
@@ -82,7 +82,7 @@ def test_the_chosen_server_and_sessions_are_kept(cli, manager, home):
 
 def test_a_line_break_cannot_add_to_the_unit():
     with pytest.raises(UserError, match="line break"):
-        plan_for("/tmp/a\nKillMode=control-group")
+        spec_for("/tmp/a\nKillMode=control-group")
 
 
 @pytest.mark.parametrize("kind", [Systemd, Launchd])

@@ -5,7 +5,7 @@ import tomllib
 from watcher.common import paths
 from watcher.config import edit
 from watcher.frontends.cli import init_dialogue
-from watcher.operations.init.inputs import Flags
+from watcher.operations.init.inputs import InitFlags
 
 
 def saved(table):
@@ -37,5 +37,5 @@ def test_init_builds_on_what_was_saved_while_it_asked(world, monkeypatch):
             document["sessions"] = [{"name": "work", "cwd": "elsewhere"}]
 
     monkeypatch.setattr(init_dialogue, "_show_agents", meanwhile)
-    init_dialogue.run_wizard(Flags(telegram=False, sessions=("work",), yes=True), world.socket, "")
+    init_dialogue.run_init(InitFlags(telegram=False, sessions=("work",), yes=True), world.socket, "")
     assert saved("sessions") == {"work": {"name": "work", "cwd": "elsewhere"}}

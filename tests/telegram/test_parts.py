@@ -6,8 +6,8 @@ import pytest
 
 from watcher.frontends.telegram import message_queue
 from watcher.frontends.telegram.agent_choice import split_name
-from watcher.frontends.telegram.buttons import Offers
-from watcher.frontends.telegram.incoming import Said
+from watcher.frontends.telegram.buttons import PendingButtons
+from watcher.frontends.telegram.incoming import IncomingText
 
 FULL, LONG = "x" * 4096, "y" * 3000
 
@@ -29,25 +29,25 @@ FULL, LONG = "x" * 4096, "y" * 3000
 )
 async def test_only_what_a_client_split_is_joined(parts, texts, monkeypatch):
     monkeypatch.setattr(message_queue, "_NEXT_PART_WITHIN", 0.01)
-    inbox = message_queue.Inbox({"stop"})
+    queue = message_queue.MessageQueue({"stop"})
     for number, part in enumerate(parts):
-        inbox.add(Said(1, number, None, time.time(), part))
-    assert [(await inbox.take()).heard.text for _ in texts] == texts
+        queue.add(IncomingText(1, number, None, time.time(), part))
+    assert [(await queue.take()).incoming.text for _ in texts] == texts
 
 
 async def test_the_tail_of_a_late_text_is_not_run_by_itself():
-    inbox, edge = message_queue.Inbox({"stop"}), time.time() - message_queue.FRESH_FOR
+    queue, edge = message_queue.MessageQueue({"stop"}), time.time() - message_queue.FRESH_FOR
     for number, (text, at) in enumerate([(FULL, edge - 1), ("end", edge + 2), ("another", edge + 60)]):
-        inbox.add(Said(1, number, None, at, text))
-    assert [part.text for part in (await inbox.take()).parts] == [FULL, "end"]
-    assert (await inbox.take()).heard.text == "another"
+        queue.add(IncomingText(1, number, None, at, text))
+    assert [part.text for part in (await queue.take()).parts] == [FULL, "end"]
+    assert (await queue.take()).incoming.text == "another"
 
 
-def test_an_offer_is_used_once_and_expires():
-    offers = Offers()
-    first, second = offers.make([("one", "a deed"), ("two", "another")])
-    [expired] = offers.make([("one", "a deed")], lasts=0)
-    assert [offers.take(button.data) for button in (second, first, second, expired)] == ["another", None, None, None]
+def test_a_set_of_buttons_is_used_once_and_expires():
+    pending = PendingButtons()
+    first, second = pending.make([("one", "an action"), ("two", "another")])
+    [expired] = pending.make([("one", "an action")], lasts=0)
+    assert [pending.take(button.data) for button in (second, first, second, expired)] == ["another", None, None, None]
 
 
 @pytest.mark.parametrize(

@@ -63,8 +63,8 @@ async def test_a_screen_is_pushed_only_when_it_changes(world, context, owner, ro
 
 
 async def test_only_shown_panes_are_looked_at_and_nothing_with_no_browser(world, context, owner, rounds, monkeypatch):
-    looked_at, glimpse = [], screens.glimpse
-    monkeypatch.setattr(screens, "glimpse", lambda *given: looked_at.append(given[1].name) or glimpse(*given))
+    looked_at, snapshot = [], screens.snapshot
+    monkeypatch.setattr(screens, "snapshot", lambda *given: looked_at.append(given[1].name) or snapshot(*given))
     first, second = await pane(world, context, "first"), await pane(world, context, "second")
     assert not rounds
     live = await owner.live(first.id)
@@ -86,13 +86,13 @@ async def test_only_shown_panes_are_looked_at_and_nothing_with_no_browser(world,
 
 async def test_a_still_pane_is_not_captured_again(world, context):
     agent = agents.by_id(context.db, (await pane(world, context, "first")).id)
-    taken = await screens.glimpse(context, agent)
+    taken = await screens.snapshot(context, agent)
     async with asyncio.timeout(10):
-        while (again := await screens.glimpse(context, agent, taken)) is not taken:
+        while (again := await screens.snapshot(context, agent, taken)) is not taken:
             taken = again
             await asyncio.sleep(0.1)
     world.tmux("resize-window", "-t", agent.pane, "-x", 50, "-y", 10)
-    assert (await screens.glimpse(context, agent, taken)).pane.size == "50x10"
+    assert (await screens.snapshot(context, agent, taken)).pane.size == "50x10"
 
 
 async def test_a_stuck_browser_is_dropped_and_holds_up_no_other(owner, rounds, monkeypatch):

@@ -12,7 +12,7 @@ from watcher.wording.times import format_moment
 
 
 @dataclass(frozen=True)
-class Subject:
+class AlertedAgent:
     """One agent that a message is about."""
 
     agent_id: int
@@ -39,10 +39,10 @@ def mute_lines(context: Context) -> list[str]:
     return [f"{name or 'Everything'} is muted until {format_moment(end, now)}." for name, end in mutes(context).items()]
 
 
-def subjects_of(context: Context, telegram_message_id: int) -> list[Subject]:
+def subjects_of(context: Context, telegram_message_id: int) -> list[AlertedAgent]:
     found = deliveries.in_message(context.db, TELEGRAM, str(telegram_message_id))
     return [
-        Subject(delivery.alert.agent_id, delivery.alert.event, delivery.alert.incident, bool(delivery.outcome))
+        AlertedAgent(delivery.alert.agent_id, delivery.alert.event, delivery.alert.incident, bool(delivery.outcome))
         for delivery in found
         if delivery.alert.agent_id is not None
     ]

@@ -22,7 +22,7 @@ _KEEPS = (Ask.PAUSE, Ask.UNPAUSE, Ask.RESUME, Ask.DECLINE)
 
 
 @dataclass(frozen=True)
-class Answer:
+class ActionResult:
     done: bool
     text: str
 
@@ -35,20 +35,20 @@ async def wait_for(found: Callable[[], T | None], patience: float = PATIENCE) ->
     return result
 
 
-async def ask(context: Context, agent: AgentStatus, what: Ask, incident: int | None = None) -> Answer:
+async def ask(context: Context, agent: AgentStatus, what: Ask, incident: int | None = None) -> ActionResult:
     """With `incident`, nothing is done unless that very stop or dialog still stands."""
     watched = watchers.is_watched(context.db, agent.socket)
     if not watched and what not in _KEEPS:
-        return Answer(False, "Nothing was done: no watcher is running.")
+        return ActionResult(False, "Nothing was done: no watcher is running.")
     request_id = requests.add(context.db, agent.id, what, time.time(), incident)
     if not watched:
-        return Answer(True, "No watcher is running; this takes effect when one starts.")
+        return ActionResult(True, "No watcher is running; this takes effect when one starts.")
     if reply := await wait_for(lambda: requests.reply_to(context.db, request_id)):
-        return Answer(reply.done, say(reply.text))
+        return ActionResult(reply.done, say(reply.text))
     if what in _KEEPS:
-        return Answer(True, "The watcher has not answered yet; this takes effect when it does.")
+        return ActionResult(True, "The watcher has not answered yet; this takes effect when it does.")
     requests.take(context.db, request_id)
-    return Answer(False, "The watcher did not answer in time; look at the screen before you try again.")
+    return ActionResult(False, "The watcher did not answer in time; look at the screen before you try again.")
 
 
 async def incident_of(context: Context, agent: AgentStatus, dialog: Reading) -> int | None:
@@ -62,7 +62,7 @@ async def incident_of(context: Context, agent: AgentStatus, dialog: Reading) -> 
     return await wait_for(seen, _CATCH_UP)
 
 
-async def dismiss(context: Context, agent: AgentStatus, incident: int) -> Answer:
+async def dismiss(context: Context, agent: AgentStatus, incident: int) -> ActionResult:
     """Decline that very dialog, and give the agent a moment to come to rest, so that words can follow at once."""
 
     def at_rest() -> bool | None:
@@ -75,10 +75,12 @@ async def dismiss(context: Context, agent: AgentStatus, incident: int) -> Answer
     return answer
 
 
-async def resume(context: Context, agent: AgentStatus, *, now: bool) -> Answer:
+async def resume(context: Context, agent: AgentStatus, *, now: bool) -> ActionResult:
     """Lift a pause and every hold. With `now`, a stopped agent continues at once."""
     answer = await ask(context, agent, Ask.RESUME)
     if now and agent.stopped:
         answer = await ask(context, agent, Ask.RESUME_NOW)
     released = f" The queue goes on, with {count(len(agent.held_prompts), 'prompt')} that had been held."
-    return Answer(answer.done, answer.text + (released if agent.held_prompts and not agent.prompts_in_doubt else ""))
+    return ActionResult(
+        answer.done, answer.text + (released if agent.held_prompts and not agent.prompts_in_doubt else "")
+    )

@@ -10,36 +10,36 @@ from watcher.common.privacy import redact
 from watcher.frontends.cli.options import printable
 
 
-class Level(StrEnum):
+class Severity(StrEnum):
     OK = "ok"
     WARNING = "warning"  # it works, but perhaps not as the user wants
     FAULT = "fault"  # something does not work
 
 
-_COLOURS = {Level.OK: "green", Level.WARNING: "yellow", Level.FAULT: "red"}
+_COLOURS = {Severity.OK: "green", Severity.WARNING: "yellow", Severity.FAULT: "red"}
 
 
 @dataclass(frozen=True)
 class Finding:
-    level: Level
+    severity: Severity
     text: str
     """Unless all is well, it ends with the fix."""
 
 
 def ok(text: str) -> Finding:
-    return Finding(Level.OK, text)
+    return Finding(Severity.OK, text)
 
 
 def warning(text: str) -> Finding:
-    return Finding(Level.WARNING, text)
+    return Finding(Severity.WARNING, text)
 
 
 def fault(text: str) -> Finding:
-    return Finding(Level.FAULT, text)
+    return Finding(Severity.FAULT, text)
 
 
 def show_findings(subject: str, findings: Iterable[Finding], width: int = 8) -> None:
     for finding in findings:
-        level = typer.style(f"{finding.level:<7}", _COLOURS[finding.level])
+        severity = typer.style(f"{finding.severity:<7}", _COLOURS[finding.severity])
         text = " ".join(redact(finding.text).splitlines())
-        typer.echo(f"{level}  {printable(f'{subject:<{width}}  {text}')}")
+        typer.echo(f"{severity}  {printable(f'{subject:<{width}}  {text}')}")

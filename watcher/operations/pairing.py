@@ -23,7 +23,7 @@ _PAUSE = 1.0
 
 
 @dataclass(frozen=True)
-class Chat:
+class PairedChat:
     id: str
     topic: int | None = None
     owners: tuple[int, ...] = ()
@@ -61,7 +61,7 @@ def claim_bot() -> BaseFileLock | None:
 
 async def wait_for_code(
     token: str, api_url: str | None, code: str, patience: float, advise: Callable[[str], None]
-) -> Chat | None:
+) -> PairedChat | None:
     """None if the code did not come in time."""
     deadline, offset, conflicts = time.monotonic() + patience, None, 0
     async with open_bot(token, api_url) as bot:
@@ -99,7 +99,7 @@ def _give_up_on(conflict: Conflict, conflicts: int) -> None:
         )
 
 
-def _chat_of(message: Message, code: str, advise: Callable[[str], None]) -> Chat | None:
+def _chat_of(message: Message, code: str, advise: Callable[[str], None]) -> PairedChat | None:
     carries_code = re.fullmatch(rf"(?:/start(?:@\w+)?\s+|@\w+\s+)?{code}", (message.text or "").strip(), re.IGNORECASE)
     if not carries_code or message.forward_origin:
         if message.chat.type == message.chat.PRIVATE:
@@ -110,6 +110,6 @@ def _chat_of(message: Message, code: str, advise: Callable[[str], None]) -> Chat
         advise("The code came from an anonymous admin. Send it again under your own name.")
         return None
     if message.chat.type == message.chat.PRIVATE:
-        return Chat(str(message.chat_id))
+        return PairedChat(str(message.chat_id))
     topic = message.message_thread_id if message.is_topic_message else None
-    return Chat(str(message.chat_id), topic, (message.from_user.id,))
+    return PairedChat(str(message.chat_id), topic, (message.from_user.id,))

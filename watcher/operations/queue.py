@@ -11,7 +11,7 @@ from watcher.common.text import count
 from watcher.config.prompts import vetted
 from watcher.context import Context
 from watcher.operations import screens
-from watcher.operations.control import PATIENCE, Answer, ask, wait_for
+from watcher.operations.control import PATIENCE, ActionResult, ask, wait_for
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
 from watcher.policy.queue import takes_owners_text
@@ -155,7 +155,7 @@ def _queued(agent: AgentStatus, prompt_id: int, ahead: int, obstacle: str) -> st
     return f"Queued for {agent.name} with id {prompt_id}{behind}: {because}."
 
 
-async def continue_now(context: Context, agent: AgentStatus, source: str) -> Answer:
+async def continue_now(context: Context, agent: AgentStatus, source: str) -> ActionResult:
     """Resume a stop at once; with no stop, submit the resume text if the box is free."""
     if agent.stopped:
         return await ask(context, agent, Ask.RESUME_NOW)
@@ -163,8 +163,8 @@ async def continue_now(context: Context, agent: AgentStatus, source: str) -> Ans
     try:
         result = await _send(context, agent, text, source, SendMode.NOW, wants_answer=None)
     except UserError as error:
-        return Answer(False, f"Refused: {error}.")
-    return Answer(result.status is SendStatus.SUBMITTED, result.text)
+        return ActionResult(False, f"Refused: {error}.")
+    return ActionResult(result.status is SendStatus.SUBMITTED, result.text)
 
 
 def waiting(context: Context, agent: AgentStatus) -> list[Prompt]:

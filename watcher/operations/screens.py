@@ -22,7 +22,7 @@ from watcher.tmux.panes import Pane
 
 
 @dataclass(frozen=True)
-class Look:
+class PaneReading:
     pane: Pane
     agent: str | None
     """The detector's name; None if no agent is in front."""
@@ -42,7 +42,7 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class Snapshot:
     """A screen that no detector has read."""
 
     pane: Pane
@@ -51,7 +51,7 @@ class Glimpse:
     taken_at: float
 
 
-async def look_at_panes(live_config: LiveConfig, socket: str, agent: Agent | None = None) -> list[Look]:
+async def read_panes(live_config: LiveConfig, socket: str, agent: Agent | None = None) -> list[PaneReading]:
     """Every pane of a server, or that agent's, just as the watcher would observe it."""
     sources = Sources(PaneSource(Tmux(socket)))
     try:
@@ -67,7 +67,7 @@ async def look_at_panes(live_config: LiveConfig, socket: str, agent: Agent | Non
     except TmuxError as error:
         raise UserError(f"cannot look at tmux: {error}") from None
     return [
-        Look(
+        PaneReading(
             subject.pane,
             facts.process.detector.name if facts.process and facts.screen else None,
             facts.capture,
@@ -77,14 +77,14 @@ async def look_at_panes(live_config: LiveConfig, socket: str, agent: Agent | Non
     ]
 
 
-async def look(context: Context, agent: AgentStatus) -> Look | None:
+async def look(context: Context, agent: AgentStatus) -> PaneReading | None:
     """None if its pane has gone."""
     record = stored.get(context.db, agent.id)
-    looks = await look_at_panes(context.live_config, record.socket, record) if record else []
+    looks = await read_panes(context.live_config, record.socket, record) if record else []
     return looks[0] if looks else None
 
 
-async def glimpse(context: Context, agent: AgentStatus, earlier: Glimpse | None = None) -> Glimpse | None:
+async def snapshot(context: Context, agent: AgentStatus, earlier: Snapshot | None = None) -> Snapshot | None:
     """Cheap enough to repeat: `earlier` comes back if the pane has been still since. None if its pane has gone."""
     record, now = stored.get(context.db, agent.id), time.time()
     if record is None:
@@ -101,4 +101,4 @@ async def glimpse(context: Context, agent: AgentStatus, earlier: Glimpse | None 
         return None
     except TmuxError as error:
         raise UserError(f"cannot look at tmux: {error}") from None
-    return Glimpse(pane, capture.text, now) if pane and capture else None
+    return Snapshot(pane, capture.text, now) if pane and capture else None

@@ -10,9 +10,9 @@ from watcher.common.errors import UserError
 from watcher.config.live import LiveConfig
 from watcher.config.load import read_text, variables_in_effect
 from watcher.context import open_context
-from watcher.service.base import Manager
+from watcher.service.base import ServiceManager
 from watcher.service.launchd import Launchd
-from watcher.service.spec import ServiceSpec, plan_for, withheld_proxies
+from watcher.service.spec import ServiceSpec, spec_for, withheld_proxies
 from watcher.service.systemd import Systemd
 from watcher.store import watchers
 from watcher.store.watchers import Heartbeat
@@ -21,17 +21,17 @@ PATIENCE = 30
 LINGER_FIX = "run `sudo loginctl enable-linger $USER`"
 
 
-def service_manager() -> Manager:
+def service_manager() -> ServiceManager:
     return Launchd() if sys.platform == "darwin" else Systemd()
 
 
-def installed(manager: Manager) -> ServiceSpec:
+def installed(manager: ServiceManager) -> ServiceSpec:
     if spec := manager.installed():
         return spec
     raise UserError("the service is not installed; run `panesitter service install`")
 
 
-def left_behind() -> list[str]:
+def shell_only_settings() -> list[str]:
     """What this shell's environment says and a service would not hear, each with its fix."""
     settings = variables_in_effect(read_text(paths.config_file()))
     return [
@@ -46,7 +46,9 @@ def left_behind() -> list[str]:
     ]
 
 
-def install(manager: Manager, socket: str, sessions: Sequence[str] = (), *, start_now: bool = True) -> int | None:
+def install(
+    manager: ServiceManager, socket: str, sessions: Sequence[str] = (), *, start_now: bool = True
+) -> int | None:
     """Replaces an earlier service. Returns the watcher's pid if it was started."""
     _check_config(sessions)
     if lost := [name for name in variables_in_effect(read_text(paths.config_file())) if name.startswith("TELEGRAM")]:
@@ -54,7 +56,7 @@ def install(manager: Manager, socket: str, sessions: Sequence[str] = (), *, star
             f"the service would lose your Telegram alerts, because only this shell has {' and '.join(lost)}; "
             "run `panesitter init` to save that in the config"
         )
-    spec, before = plan_for(socket, sessions), manager.standing()
+    spec, before = spec_for(socket, sessions), manager.state()
     if start_now:
         _check_server_is_free(spec, before.pid)
     manager.write(spec)
@@ -65,9 +67,9 @@ def install(manager: Manager, socket: str, sessions: Sequence[str] = (), *, star
     return _start(manager)
 
 
-def start(manager: Manager, *, again: bool = False) -> int:
+def start(manager: ServiceManager, *, again: bool = False) -> int:
     """Returns the watcher's pid. With `again`, a running one is stopped first."""
-    spec, before = installed(manager), manager.standing()
+    spec, before = installed(manager), manager.state()
     if before.pid and not again:
         return before.pid
     # A running watcher rides out a broken config, but a new one would not start.
@@ -77,13 +79,13 @@ def start(manager: Manager, *, again: bool = False) -> int:
     return _start(manager)
 
 
-def stop(manager: Manager) -> None:
+def stop(manager: ServiceManager) -> None:
     if not manager.file.exists():
         raise UserError("the service is not installed; stop a `panesitter watch` with Ctrl-C")
     manager.stop()
 
 
-def uninstall(manager: Manager) -> bool:
+def uninstall(manager: ServiceManager) -> bool:
     """Whether there was anything to remove."""
     if not manager.file.exists():
         return False
@@ -112,15 +114,15 @@ def _check_server_is_free(spec: ServiceSpec, own_pid: int | None) -> None:
             raise UserError(f"a watcher (pid {beat.pid}) runs on {beat.socket} already; stop it with Ctrl-C first")
 
 
-def _start(manager: Manager) -> int:
+def _start(manager: ServiceManager) -> int:
     """A manager reports success as soon as there is a process, so wait for the watcher's own sign of life."""
     asked_at, deadline = time.time(), time.monotonic() + PATIENCE
     manager.start()
     while time.monotonic() < deadline:
-        standing = manager.standing()
-        if standing.crashed:
+        state = manager.state()
+        if state.crashed:
             raise UserError(f"the service started, but the watcher exited; see `{manager.log_command}`")
-        if standing.pid and any(beat.pid == standing.pid and beat.swept_at >= asked_at for beat in _heartbeats()):
-            return standing.pid
+        if state.pid and any(beat.pid == state.pid and beat.swept_at >= asked_at for beat in _heartbeats()):
+            return state.pid
         time.sleep(0.2)
     raise UserError(f"the watcher has not looked at tmux within {PATIENCE}s of its start; see `{manager.log_command}`")

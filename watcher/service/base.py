@@ -15,14 +15,14 @@ _TIMEOUT = 60
 
 
 @dataclass(frozen=True)
-class Standing:
+class ServiceState:
     pid: int | None = None
     crashed: bool = False
     """It has exited without being asked to."""
     starts_at_login: bool = True
 
 
-class Manager(ABC):
+class ServiceManager(ABC):
     """No method may end any process but the watcher itself: a tmux server that it started is its descendant."""
 
     name: str
@@ -38,7 +38,7 @@ class Manager(ABC):
         """Undoes `render`. Raises ValueError for a file that makes no sense."""
 
     @abstractmethod
-    def standing(self) -> Standing:
+    def state(self) -> ServiceState:
         """Raises UserError if the manager cannot be reached."""
 
     @abstractmethod
@@ -75,7 +75,7 @@ class Manager(ABC):
             raise UserError(f"{self.file} cannot be understood; run `panesitter service install` again") from None
 
 
-def call(*command: str) -> subprocess.CompletedProcess[str]:
+def run_program(*command: str) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
             command,
@@ -94,5 +94,5 @@ def call(*command: str) -> subprocess.CompletedProcess[str]:
         raise UserError(f"{command[0]} did not answer in {_TIMEOUT}s; try again") from None
 
 
-def complaint(done: subprocess.CompletedProcess[str]) -> str:
+def error_output(done: subprocess.CompletedProcess[str]) -> str:
     return shorten(done.stderr or done.stdout or f"status {done.returncode}", 200).rstrip(".")

@@ -10,14 +10,14 @@ from xml.parsers.expat import ExpatError
 
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.service.base import Manager, Standing, call, complaint
+from watcher.service.base import ServiceManager, ServiceState, error_output, run_program
 from watcher.service.spec import ServiceSpec
 
 _LABEL = "local.panesitter"
 _EXIT_TIMEOUT = 45
 
 
-class Launchd(Manager):
+class Launchd(ServiceManager):
     name = "launchd"
 
     def __init__(self) -> None:
@@ -54,11 +54,11 @@ class Launchd(Manager):
         except (ExpatError, KeyError, TypeError) as error:
             raise ValueError(error) from None
 
-    def standing(self) -> Standing:
+    def state(self) -> ServiceState:
         described = self._described()
         if pid := re.search(r"^\s*pid = (\d+)", described, re.MULTILINE):
-            return Standing(int(pid[1]))
-        return Standing(crashed=bool(re.search(r"last exit code = [1-9]|last terminating signal", described)))
+            return ServiceState(int(pid[1]))
+        return ServiceState(crashed=bool(re.search(r"last exit code = [1-9]|last terminating signal", described)))
 
     def enable(self) -> None:
         _launchctl("enable", self._target)
@@ -77,11 +77,11 @@ class Launchd(Manager):
         if not self._described():
             return
         # It may return, even with an error, while the job is still ending.
-        done = call("launchctl", "bootout", self._target)
+        done = run_program("launchctl", "bootout", self._target)
         deadline = time.monotonic() + _EXIT_TIMEOUT + 5
         while self._described():
             if time.monotonic() > deadline:
-                raise UserError(f"launchd did not stop it ({complaint(done)}); see `launchctl print {self._target}`")
+                raise UserError(f"launchd did not stop it ({error_output(done)}); see `launchctl print {self._target}`")
             time.sleep(0.1)
 
     def remove(self) -> None:
@@ -89,13 +89,13 @@ class Launchd(Manager):
 
     def _described(self) -> str:
         """Empty unless the job is loaded."""
-        done = call("launchctl", "print", self._target)
+        done = run_program("launchctl", "print", self._target)
         return "" if done.returncode else done.stdout
 
 
 def _launchctl(*arguments: str) -> None:
-    if (done := call("launchctl", *arguments)).returncode:
+    if (done := run_program("launchctl", *arguments)).returncode:
         raise UserError(
-            f"launchctl {arguments[0]} failed ({complaint(done)}); "
+            f"launchctl {arguments[0]} failed ({error_output(done)}); "
             "log in at this Mac's screen, and allow the item under Login Items in System Settings"
         )

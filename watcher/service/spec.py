@@ -29,7 +29,7 @@ class ServiceSpec:
         return self.command[self.command.index("-S") + 1] if "-S" in self.command[:-1] else None
 
 
-def plan_for(socket: str, sessions: Sequence[str] = ()) -> ServiceSpec:
+def spec_for(socket: str, sessions: Sequence[str] = ()) -> ServiceSpec:
     # The service starts in the home folder, and -P keeps a ~/watcher or ~/detectors there from being imported.
     command = (sys.executable, "-P", "-m", "watcher", "watch", "-S", socket, *(("--", *sessions) if sessions else ()))
     spec = ServiceSpec(command, _environment())

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.service.base import Manager, Standing, call, complaint
+from watcher.service.base import ServiceManager, ServiceState, error_output, run_program
 from watcher.service.spec import ServiceSpec
 
 _UNIT = "panesitter.service"
@@ -40,7 +40,7 @@ def _quoted(word: str) -> str:
     return word if re.fullmatch(r"[\w/.:=+-]+", word, re.ASCII) else '"' + re.sub(r'(["\\])', r"\\\1", word) + '"'
 
 
-class Systemd(Manager):
+class Systemd(ServiceManager):
     name = "systemd"
     log_command = "journalctl --user -u panesitter -e"
 
@@ -66,11 +66,11 @@ class Systemd(Manager):
             raise ValueError("no ExecStart")
         return ServiceSpec(command, dict(word.split("=", 1) for word in words("Environment")))
 
-    def standing(self) -> Standing:
+    def state(self) -> ServiceState:
         shown = _systemctl("show", _UNIT, "--property=MainPID,SubState,UnitFileState")
         values = dict(re.findall(r"^(\w+)=(.*)", shown, re.MULTILINE))
         crashed = values.get("SubState", "").startswith(("auto-restart", "failed"))
-        return Standing(int(values.get("MainPID") or 0) or None, crashed, values.get("UnitFileState") == "enabled")
+        return ServiceState(int(values.get("MainPID") or 0) or None, crashed, values.get("UnitFileState") == "enabled")
 
     def enable(self) -> None:
         # Given a path, systemd links the unit in even if its XDG_CONFIG_HOME is not this shell's.
@@ -90,22 +90,25 @@ class Systemd(Manager):
 
     def ends_at_logout(self) -> bool:
         try:
-            return call("loginctl", "show-user", str(os.getuid()), "--property=Linger").stdout.strip() != "Linger=yes"
+            return (
+                run_program("loginctl", "show-user", str(os.getuid()), "--property=Linger").stdout.strip()
+                != "Linger=yes"
+            )
         except UserError:  # with no logind, nothing ends a user's services
             return False
 
     def outlast_logout(self) -> None:
         with suppress(UserError):
-            call("loginctl", "--no-ask-password", "enable-linger", str(os.getuid()))
+            run_program("loginctl", "--no-ask-password", "enable-linger", str(os.getuid()))
 
 
 def _systemctl(*arguments: str) -> str:
-    done = call("systemctl", "--user", *arguments)
+    done = run_program("systemctl", "--user", *arguments)
     if not done.returncode:
         return done.stdout
     if re.search(r"\bbus\b|not been booted", done.stderr, re.IGNORECASE):
         raise UserError(
-            f"no systemd runs for your user ({complaint(done)}); "
+            f"no systemd runs for your user ({error_output(done)}); "
             "log in directly, without su or sudo, or run `panesitter watch` in a tmux window instead"
         )
-    raise UserError(f"systemctl {arguments[0]} failed ({complaint(done)}); see `systemctl --user status panesitter`")
+    raise UserError(f"systemctl {arguments[0]} failed ({error_output(done)}); see `systemctl --user status panesitter`")

@@ -45,7 +45,7 @@ async def failed_move() -> str:
     with tempfile.TemporaryDirectory(prefix="panesitter-doctor-", dir="/tmp") as scratch:
         tmux = Tmux(str(Path(scratch, "tmux")), users_config=False)
         try:
-            return await _rehearse(tmux, scratch)
+            return await _try_moves(tmux, scratch)
         except TmuxError as error:
             return f"nothing can be tried: {error}"
         finally:
@@ -53,20 +53,20 @@ async def failed_move() -> str:
                 await tmux.run(["kill-server"])
 
 
-async def _rehearse(tmux: Tmux, folder: str) -> str:
+async def _try_moves(tmux: Tmux, folder: str) -> str:
     # As a list of words, so that the user's shell and its start-up files play no part.
     await tmux.output(["new-session", "-d", "-c", folder, sys.executable, "-c", _SCRIPT])
     listing, detector = await panes.list_panes(tmux), ClaudeDetector()
     for pane in listing.panes.values():
         keyboard = Keyboard(tmux, Target(listing.server, pane.id, pane.pid, detector, lambda: True))
         for move, ready in _MOVES.items():
-            seen = await _screen_once(tmux, pane.id, ready)
-            if not seen or await keyboard.press(Press(move, seen, "a rehearsal", _TEXT)) is not Outcome.DONE:
+            seen = await _wait_for_screen(tmux, pane.id, ready)
+            if not seen or await keyboard.press(Press(move, seen, "a self-test", _TEXT)) is not Outcome.DONE:
                 return _FAILURES[move]
     return "" if listing.panes else "no pane stays open"
 
 
-async def _screen_once(tmux: Tmux, pane_id: str, ready: Callable[[Reading], bool]) -> Reading | None:
+async def _wait_for_screen(tmux: Tmux, pane_id: str, ready: Callable[[Reading], bool]) -> Reading | None:
     deadline = time.monotonic() + _PATIENCE
     while time.monotonic() < deadline and (capture := (await panes.capture(tmux, [pane_id])).get(pane_id)):
         if ready(reading := read_screen(ClaudeDetector(), capture.text, time.time())):

@@ -150,7 +150,7 @@ async def _narrate(context: Context) -> None:
 
 async def _host(users_environment: Mapping[str, str], context: Context) -> None:
     settings, own = context.config.web, credentials.current()
-    if not await wait_for(lambda: browser.knock(settings, own) is browser.Listener.OURS or None, _PATIENCE):
+    if not await wait_for(lambda: browser.port_owner(settings, own) is browser.PortOwner.OURS or None, _PATIENCE):
         raise UserError("the demo failed: its dashboard never answered; `panesitter doctor` may say why")
     _say("Open the dashboard, and watch parser resume. Send a prompt to any of them. Ctrl-C ends the demo.")
     print(f"\n  {address.sign_in_link(settings, own.token)}\n", flush=True)

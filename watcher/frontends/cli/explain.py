@@ -13,7 +13,7 @@ from watcher.frontends.cli.options import AsJson, SocketName, SocketPath, iso, p
 
 if TYPE_CHECKING:
     from watcher.config.live import LiveConfig
-    from watcher.operations.screens import Look
+    from watcher.operations.screens import PaneReading
 
 app = typer.Typer()
 
@@ -93,13 +93,15 @@ def _read_file(source: str) -> str:
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
-def _find_pane(live_config: "LiveConfig", target: str, socket_name: str | None, socket_path: Path | None) -> "Look":
+def _find_pane(
+    live_config: "LiveConfig", target: str, socket_name: str | None, socket_path: Path | None
+) -> "PaneReading":
     import asyncio
 
-    from watcher.operations.screens import look_at_panes
+    from watcher.operations.screens import read_panes
     from watcher.tmux import client
 
-    looks = asyncio.run(look_at_panes(live_config, client.socket_path(socket_name, socket_path)))
+    looks = asyncio.run(read_panes(live_config, client.socket_path(socket_name, socket_path)))
     found = [
         look for look in looks if target in (look.pane.id, look.pane.session, f"{look.pane.session}:{look.pane.id}")
     ]

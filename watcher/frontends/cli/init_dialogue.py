@@ -17,23 +17,23 @@ from watcher.config.model import Telegram
 from watcher.context import open_context
 from watcher.frontends.cli import init_telegram
 from watcher.frontends.cli.options import printable
-from watcher.operations.init.inputs import Flags, gather
+from watcher.operations.init.inputs import InitFlags, gather
 from watcher.operations.init.template import TEMPLATE
-from watcher.operations.screens import look_at_panes
+from watcher.operations.screens import read_panes
 from watcher.operations.service import service_manager
 from watcher.store import watchers
 
 
-def run_wizard(flags: Flags, socket: str, server_flags: str) -> None:
+def run_init(flags: InitFlags, socket: str, server_flags: str) -> None:
     """`server_flags` is how the user chose the server, for the commands that are suggested."""
-    known = gather(flags)
+    inputs = gather(flags)
     may_ask = sys.stdin.isatty() and not flags.yes
     if flags.telegram and not may_ask:
-        init_telegram.check_enough_is_given(flags, known)
+        init_telegram.check_enough_is_given(flags, inputs)
     live_config = LiveConfig()
-    live_config.config = known.config
+    live_config.config = inputs.config
     _show_agents(live_config, socket)
-    telegram = init_telegram.connect(flags, known, may_ask=may_ask) if flags.telegram else None
+    telegram = init_telegram.connect(flags, inputs, may_ask=may_ask) if flags.telegram else None
     with editing_config(TEMPLATE, environment={}) as document:
         if telegram:
             _put_telegram(document, telegram)
@@ -45,9 +45,9 @@ def run_wizard(flags: Flags, socket: str, server_flags: str) -> None:
             if name not in named:
                 document.setdefault("sessions", tomlkit.aot()).append({"name": name, "cwd": str(Path.cwd())})
     print(f"\nSaved {paths.config_file()}, which only you can read.")
-    if flags.sessions and not known.config.sessions:
+    if flags.sessions and not inputs.config.sessions:
         print("From now on only named sessions are watched; add your others with --session too.")
-    if not (telegram or known.saved_token or known.config.notify):
+    if not (telegram or inputs.saved_token or inputs.config.notify):
         print("Without Telegram or a [[notify]] URL, alerts are only printed.")
     if telegram and telegram.chat_id.startswith("-") and not (telegram.owners or telegram.send_only):
         print("The bot takes orders from nobody in this group; name yourself with --owner ID, or use --pair.")
@@ -61,7 +61,7 @@ def _show_agents(live_config: LiveConfig, socket: str) -> None:
     found = [name for name in names if shutil.which(name)]
     print(f"Agents on PATH: {', '.join(found)}" if found else f"Agents on PATH: none of {', '.join(names)}")
     try:
-        looks = asyncio.run(look_at_panes(live_config, socket))
+        looks = asyncio.run(read_panes(live_config, socket))
     except UserError as error:
         print(f"Agents in tmux: unknown, because {error}\n")
         return

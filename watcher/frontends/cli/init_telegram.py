@@ -12,35 +12,35 @@ import typer
 from watcher.common.errors import UserError
 from watcher.config.model import Telegram
 from watcher.operations import pairing
-from watcher.operations.init.inputs import Flags, Known, clean_token
-from watcher.operations.pairing import Chat
+from watcher.operations.init.inputs import InitFlags, InitInputs, clean_token
+from watcher.operations.pairing import PairedChat
 from watcher.operations.trial_alert import telegram_notifier, try_one
 from watcher.wording.times import format_duration
 
 
-def check_enough_is_given(flags: Flags, known: Known) -> None:
+def check_enough_is_given(flags: InitFlags, inputs: InitInputs) -> None:
     """For a run that may not ask."""
-    if not (known.given_token or known.saved_token):
+    if not (inputs.given_token or inputs.saved_token):
         raise UserError(
             "no bot token was given, and init cannot ask here; "
             "set TELEGRAM_BOT_TOKEN, pipe it to --token -, or pass --no-telegram"
         )
     # With the token piped in, someone may still be there to read the code.
-    if not (known.given_chat or known.saved_chat or flags.pair or sys.stdout.isatty()):
+    if not (inputs.given_chat or inputs.saved_chat or flags.pair or sys.stdout.isatty()):
         raise UserError("no chat was given, and init cannot ask here; pass --chat-id ID, or --pair to wait for a code")
 
 
-def connect(flags: Flags, known: Known, *, may_ask: bool) -> Telegram | None:
+def connect(flags: InitFlags, inputs: InitInputs, *, may_ask: bool) -> Telegram | None:
     """None if the user skips it."""
-    token, name = _working_token(known, may_ask=may_ask)
+    token, name = _working_token(inputs, may_ask=may_ask)
     if not token:
         return None
-    origin = " from TELEGRAM_BOT_TOKEN" if token == known.given_token and not flags.token else ""
+    origin = " from TELEGRAM_BOT_TOKEN" if token == inputs.given_token and not flags.token else ""
     print(f"The token{origin} works: your bot is @{name}.")
-    saved = known.config.telegram
-    chat_id = "" if flags.pair else known.given_chat or _saved_chat(known, token, may_ask=may_ask)
-    chat = Chat(chat_id) if chat_id else _pair(known, token, name)
-    if chat.id == known.saved_chat:
+    saved = inputs.config.telegram
+    chat_id = "" if flags.pair else inputs.given_chat or _saved_chat(inputs, token, may_ask=may_ask)
+    chat = PairedChat(chat_id) if chat_id else _pair(inputs, token, name)
+    if chat.id == inputs.saved_chat:
         owners = tuple(dict.fromkeys((*saved.owners, *chat.owners)))
         chat = replace(chat, topic=saved.topic if chat_id else chat.topic, owners=owners)
     settings = Telegram(
@@ -49,17 +49,17 @@ def connect(flags: Flags, known: Known, *, may_ask: bool) -> Telegram | None:
         topic=flags.topic or chat.topic,
         owners=flags.owners or chat.owners,
         send_only=saved.send_only if flags.send_only is None else flags.send_only,
-        api_url=known.api_url,
+        api_url=inputs.api_url,
     )
     return _tested(settings) if flags.test else settings
 
 
-def _working_token(known: Known, *, may_ask: bool) -> tuple[str, str]:
+def _working_token(inputs: InitInputs, *, may_ask: bool) -> tuple[str, str]:
     """The token and its bot's name, or two empty strings."""
-    token = known.given_token or known.saved_token
+    token = inputs.given_token or inputs.saved_token
     if not may_ask:
-        return token, asyncio.run(pairing.bot_name(token, known.api_url))
-    if token and not known.given_token and not typer.confirm("Keep the bot that is in the config?", default=True):
+        return token, asyncio.run(pairing.bot_name(token, inputs.api_url))
+    if token and not inputs.given_token and not typer.confirm("Keep the bot that is in the config?", default=True):
         token = ""
     if not token:
         print("Alerts can reach your phone through a Telegram bot of your own.")
@@ -67,7 +67,7 @@ def _working_token(known: Known, *, may_ask: bool) -> tuple[str, str]:
     while token := token or typer.prompt("Bot token (hidden; Enter skips)", "", hide_input=True, show_default=False):
         try:
             token = clean_token(token)
-            return token, asyncio.run(pairing.bot_name(token, known.api_url)) if token else ""
+            return token, asyncio.run(pairing.bot_name(token, inputs.api_url)) if token else ""
         except (ValueError, UserError) as error:
             print(f"That did not work: {error}.")
             token = ""
@@ -78,23 +78,23 @@ def _same_bot(token: str, other: str) -> bool:
     return token.partition(":")[0] == other.partition(":")[0]
 
 
-def _saved_chat(known: Known, token: str, *, may_ask: bool) -> str:
-    if not (known.saved_chat and may_ask):
-        return known.saved_chat
+def _saved_chat(inputs: InitInputs, token: str, *, may_ask: bool) -> str:
+    if not (inputs.saved_chat and may_ask):
+        return inputs.saved_chat
     # A new bot may not write to anyone who has not written to it first.
-    keep = _same_bot(token, known.saved_token) and typer.confirm(f"Keep sending to chat {known.saved_chat}?", True)
-    return known.saved_chat if keep else ""
+    keep = _same_bot(token, inputs.saved_token) and typer.confirm(f"Keep sending to chat {inputs.saved_chat}?", True)
+    return inputs.saved_chat if keep else ""
 
 
-def _pair(known: Known, token: str, name: str) -> Chat:
-    with _only_reader(known, token):
+def _pair(inputs: InitInputs, token: str, name: str) -> PairedChat:
+    with _only_reader(inputs, token):
         code = pairing.new_code()
         print("\nNow show the bot where to write. Open this link, and press Start:")
         print(f"\n    https://t.me/{name}?start={code}\n")
         print("Or send this to the bot, or in a group or topic that it is in:")
         print(f"\n    /start@{name} {code}\n")
-        print(f"Waiting up to {format_duration(known.patience)} for it…")
-        chat = asyncio.run(pairing.wait_for_code(token, known.api_url, code, known.patience, print))
+        print(f"Waiting up to {format_duration(inputs.patience)} for it…")
+        chat = asyncio.run(pairing.wait_for_code(token, inputs.api_url, code, inputs.patience, print))
     if chat is None:
         raise UserError("the code did not arrive, and nothing was saved; run init again, or pass --chat-id ID")
     if chat.owners:
@@ -106,13 +106,13 @@ def _pair(known: Known, token: str, name: str) -> Chat:
 
 
 @contextmanager
-def _only_reader(known: Known, token: str) -> Iterator[None]:
+def _only_reader(inputs: InitInputs, token: str) -> Iterator[None]:
     """Keeps this machine's watchers from taking the code."""
     lock = pairing.claim_bot()
-    if not lock and (not known.saved_token or _same_bot(token, known.saved_token)):
+    if not lock and (not inputs.saved_token or _same_bot(token, inputs.saved_token)):
         print("A running watcher reads the bot's messages, and would take the code.")
         print("Stop it from another terminal, with `panesitter service stop` or Ctrl-C. Waiting…")
-        deadline = time.monotonic() + known.patience
+        deadline = time.monotonic() + inputs.patience
         while not (lock := pairing.claim_bot()):
             if time.monotonic() > deadline:
                 raise UserError("the watcher still runs, and nothing was saved; stop it, or pass --chat-id ID")

@@ -33,7 +33,7 @@ def install(
             print("Turned lingering on, so that it runs while you are logged out.")
     if manager.ends_at_logout():
         print(f"It ends when you log out, with any tmux server that it started; {service.LINGER_FIX}.")
-    for loss in service.left_behind():
+    for loss in service.shell_only_settings():
         print(f"{loss}.")
 
 
@@ -86,8 +86,8 @@ def status() -> None:
     if not (plan := manager.installed()):
         print("The service is not installed; run `panesitter service install`.")
         raise typer.Exit(1)
-    standing = manager.standing()
-    show_findings("service", check_service.of_installed(manager, plan, standing))
-    if not standing.pid:
+    state = manager.state()
+    show_findings("service", check_service.of_installed(manager, plan, state))
+    if not state.pid:
         raise typer.Exit(1)
     show_findings("watcher", run_check(partial(check_files.watcher, plan.socket)))

@@ -51,11 +51,11 @@ def init(
 
     It asks for what it needs; the options are for scripts. An existing config keeps its comments.
     """
-    from watcher.frontends.cli.init_dialogue import run_wizard
-    from watcher.operations.init.inputs import Flags
+    from watcher.frontends.cli.init_dialogue import run_init
+    from watcher.operations.init.inputs import InitFlags
     from watcher.tmux import client
 
-    flags = Flags(
+    flags = InitFlags(
         token=token,
         chat_id=chat_id,
         topic=topic,
@@ -71,7 +71,7 @@ def init(
         yes=yes,
     )
     server = ["-S", str(socket_path)] if socket_path else ["-L", socket_name] if socket_name else []
-    run_wizard(flags, client.socket_path(socket_name, socket_path), f" {shlex.join(server)}".rstrip())
+    run_init(flags, client.socket_path(socket_name, socket_path), f" {shlex.join(server)}".rstrip())
 
 
 @app.command()

@@ -20,7 +20,7 @@ def web(
     from watcher.common.privacy import child_environment
     from watcher.config.live import LiveConfig
     from watcher.frontends.web import address, browser, credentials
-    from watcher.frontends.web.browser import Listener
+    from watcher.frontends.web.browser import PortOwner
 
     settings = LiveConfig().config.web
     own = credentials.replace_token() if new_token else credentials.current()
@@ -30,13 +30,13 @@ def web(
     in_config = f"under [web] in {paths.config_file()}"
     start = "`panesitter watch`" if settings.enabled else "`panesitter watch --web`"
     problems = {
-        Listener.NOBODY: f". Run {start}."
+        PortOwner.NOBODY: f". Run {start}."
         if settings.enabled
         else f". Set enabled = true {in_config}, or run {start}.",
-        Listener.STRANGER: f": another program has port {settings.port}. Do not open the link; set a port {in_config}.",
-        Listener.SILENT: f": what has port {settings.port} does not answer. See `panesitter status`.",
+        PortOwner.ANOTHER_PROGRAM: f": another program has port {settings.port}. Do not open the link; set a port {in_config}.",
+        PortOwner.SILENT: f": what has port {settings.port} does not answer. See `panesitter status`.",
     }
-    if problem := problems.get(browser.knock(settings, own)):
+    if problem := problems.get(browser.port_owner(settings, own)):
         print(f"No dashboard is being served{problem}", file=sys.stderr)
     elif sys.stdout.isatty() and not no_open:
         browser.open_on_desktop(settings, own, child_environment())

@@ -11,8 +11,8 @@ from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.context import Context
-from watcher.frontends.telegram.buttons import Deed, Offers
-from watcher.frontends.telegram.message_index import About
+from watcher.frontends.telegram.buttons import ButtonAction, PendingButtons
+from watcher.frontends.telegram.message_index import AgentReference
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.store import statuses as agents
 from watcher.store.statuses import AgentStatus
@@ -23,12 +23,12 @@ _MOST_BUTTONS = 40
 
 
 @dataclass(frozen=True)
-class Call:
+class Interaction:
     """One command, text or press, as its handler sees it."""
 
     context: Context
-    offers: Offers
-    about: Sequence[About] | None = ()
+    buttons: PendingButtons
+    about: Sequence[AgentReference] | None = ()
     """What the message that it answers is about. None if it answers one of which nothing is known."""
 
 
@@ -44,13 +44,13 @@ def split_name(text: str, names: Iterable[str]) -> tuple[str, str]:
     return name, text[len(name) :].strip()
 
 
-def candidates(call: Call, name: str = "") -> list[AgentStatus]:
+def candidates(interaction: Interaction, name: str = "") -> list[AgentStatus]:
     if name:
-        found = agents.matching(call.context.db, name, call.context.socket)
+        found = agents.matching(interaction.context.db, name, interaction.context.socket)
         return [each for each in found if each.state is not State.GONE] or found
-    everyone = agents.list_agents(call.context.db, call.context.socket)
-    if call.about:
-        ids = {about.agent_id for about in call.about}
+    everyone = agents.list_agents(interaction.context.db, interaction.context.socket)
+    if interaction.about:
+        ids = {about.agent_id for about in interaction.about}
         if found := [each for each in everyone if each.id in ids]:
             return found
         raise UserError("that agent is no longer watched")
@@ -59,31 +59,33 @@ def candidates(call: Call, name: str = "") -> list[AgentStatus]:
     return everyone
 
 
-async def choose(call: Call, name: str, question: str, act: ForAgent, *, or_all: bool = False) -> list[BotMessage]:
+async def choose(
+    interaction: Interaction, name: str, question: str, act: ForAgent, *, or_all: bool = False
+) -> list[BotMessage]:
     """Act at once if there is no doubt, and else ask."""
-    found = candidates(call, name)
-    if call.about is None and not name:
+    found = candidates(interaction, name)
+    if interaction.about is None and not name:
         question = f"That message is not about an agent on this machine, as far as is known. {question}"
     elif len(found) == 1:
         return [await act(found[0])]
-    return [ask(call, found, BotMessage(question), act, or_all=or_all)]
+    return [ask(interaction, found, BotMessage(question), act, or_all=or_all)]
 
 
 def ask(
-    call: Call, found: Sequence[AgentStatus], question: BotMessage, act: ForAgent, *, or_all: bool = False
+    interaction: Interaction, found: Sequence[AgentStatus], question: BotMessage, act: ForAgent, *, or_all: bool = False
 ) -> BotMessage:
     async def act_on(chosen: Sequence[AgentStatus]) -> list[BotMessage]:
-        fresh = [agents.by_id(call.context.db, agent.id) for agent in chosen]
+        fresh = [agents.by_id(interaction.context.db, agent.id) for agent in chosen]
         return list(await asyncio.gather(*map(act, fresh)))
 
     shown = found[:_MOST_BUTTONS]
-    options: list[tuple[str, Deed]] = [
+    options: list[tuple[str, ButtonAction]] = [
         (label, partial(act_on, [agent])) for label, agent in zip(labels(shown), shown, strict=True)
     ]
     if or_all and len(found) > 1:
         options.append(("All of them", partial(act_on, found)))
     more = f"\nFor one of the other {len(found) - len(shown)}, give its name." if len(found) > len(shown) else ""
-    return replace(question, text=question.text + more, buttons=call.offers.make(options))
+    return replace(question, text=question.text + more, buttons=interaction.buttons.make(options))
 
 
 def labels(found: Sequence[AgentStatus]) -> list[str]:

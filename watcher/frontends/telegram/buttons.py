@@ -9,35 +9,35 @@ from notifiers import Button
 from watcher.common.times import MINUTE
 from watcher.frontends.telegram.replier import BotMessage
 
-Deed = Callable[[], Awaitable[list[BotMessage]]]
+ButtonAction = Callable[[], Awaitable[list[BotMessage]]]
 
 PREFIX = "offer:"
 SOON = MINUTE
 
 
 @dataclass(frozen=True)
-class _Offer:
-    deeds: dict[str, Deed]
+class _ButtonSet:
+    actions: dict[str, ButtonAction]
     expires_at: float
 
 
-class Offers:
+class PendingButtons:
     def __init__(self) -> None:
-        self._open: list[_Offer] = []
+        self._open: list[_ButtonSet] = []
 
-    def make(self, options: Sequence[tuple[str, Deed]], lasts: float = SOON) -> tuple[Button, ...]:
+    def make(self, options: Sequence[tuple[str, ButtonAction]], lasts: float = SOON) -> tuple[Button, ...]:
         self._forget_expired()
-        deeds = {PREFIX + secrets.token_hex(8): deed for _, deed in options}
-        self._open.append(_Offer(deeds, time.time() + lasts))
-        return tuple(Button(label, data) for (label, _), data in zip(options, deeds, strict=True))
+        actions = {PREFIX + secrets.token_hex(8): action for _, action in options}
+        self._open.append(_ButtonSet(actions, time.time() + lasts))
+        return tuple(Button(label, data) for (label, _), data in zip(options, actions, strict=True))
 
-    def take(self, data: str) -> Deed | None:
+    def take(self, data: str) -> ButtonAction | None:
         self._forget_expired()
-        for offer in self._open:
-            if data in offer.deeds:
-                self._open.remove(offer)
-                return offer.deeds[data]
+        for button_set in self._open:
+            if data in button_set.actions:
+                self._open.remove(button_set)
+                return button_set.actions[data]
         return None
 
     def _forget_expired(self) -> None:
-        self._open = [offer for offer in self._open if time.time() < offer.expires_at]
+        self._open = [button_set for button_set in self._open if time.time() < button_set.expires_at]

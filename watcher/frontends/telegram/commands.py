@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.frontends.telegram import control, prompting, queues, status
-from watcher.frontends.telegram.agent_choice import Call
+from watcher.frontends.telegram.agent_choice import Interaction
 from watcher.frontends.telegram.incoming import split_command
 from watcher.frontends.telegram.replier import BotMessage
 
@@ -15,12 +15,12 @@ from watcher.frontends.telegram.replier import BotMessage
 class Command:
     arguments: str
     description: str
-    run: Callable[[Call, str], Awaitable[list[BotMessage]]]
+    run: Callable[[Interaction, str], Awaitable[list[BotMessage]]]
 
 
-async def _help(call: Call, _: str) -> list[BotMessage]:
+async def _help(interaction: Interaction, _: str) -> list[BotMessage]:
     lines = [f"/{name} {command.arguments}".strip() + f": {command.description}" for name, command in MENU.items()]
-    passing = ", ".join(call.context.config.prompts.allow_commands) or "none"
+    passing = ", ".join(interaction.context.config.prompts.allow_commands) or "none"
     notes = [
         "Reply to an alert to send your words to that agent.",
         f"The agent's own commands that pass: {passing}.",
@@ -44,12 +44,12 @@ MENU = {
 COMMANDS = MENU | {"start": MENU["help"]}
 
 
-async def obey(call: Call, text: str) -> list[BotMessage]:
+async def run_command(interaction: Interaction, text: str) -> list[BotMessage]:
     name, argument = split_command(text)
     if not name:
-        return await prompting.plain(call, text)
+        return await prompting.plain(interaction, text)
     if command := COMMANDS.get(name.lower()):
-        return await command.run(call, argument.strip())
-    if f"/{name}" in call.context.config.prompts.allow_commands:
-        return await prompting.plain(call, f"/{name} {argument}")
+        return await command.run(interaction, argument.strip())
+    if f"/{name}" in interaction.context.config.prompts.allow_commands:
+        return await prompting.plain(interaction, f"/{name} {argument}")
     raise UserError(f"/{shorten(name, 40)} is not a command of the bot, nor one that passes to the agent; see /help")

@@ -6,8 +6,9 @@ from functools import partial
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.common.times import parse_duration
-from watcher.frontends.telegram.agent_choice import Call, choose, known_names, split_name
-from watcher.frontends.telegram.message_index import About
+from watcher.frontends.telegram import status
+from watcher.frontends.telegram.agent_choice import Interaction, choose, known_names, split_name
+from watcher.frontends.telegram.message_index import AgentReference
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.operations import alerts, control
 from watcher.policy.actions import Choice
@@ -24,57 +25,59 @@ _BUTTONS: dict[str, tuple[Ask, str]] = {
 }
 
 
-async def pause(call: Call, name: str) -> list[BotMessage]:
-    return await choose(call, name, "Pause which agent?", partial(_ask, call, Ask.PAUSE), or_all=True)
+async def pause(interaction: Interaction, name: str) -> list[BotMessage]:
+    return await choose(interaction, name, "Pause which agent?", partial(_ask, interaction, Ask.PAUSE), or_all=True)
 
 
-async def stop(call: Call, name: str) -> list[BotMessage]:
-    return await choose(call, name, "Stop whose turn?", partial(_ask, call, Ask.INTERRUPT), or_all=True)
+async def stop(interaction: Interaction, name: str) -> list[BotMessage]:
+    return await choose(interaction, name, "Stop whose turn?", partial(_ask, interaction, Ask.INTERRUPT), or_all=True)
 
 
-async def resume(call: Call, argument: str) -> list[BotMessage]:
-    name, rest = split_name(argument, known_names(call.context))
+async def resume(interaction: Interaction, argument: str) -> list[BotMessage]:
+    name, rest = split_name(argument, known_names(interaction.context))
     now = rest.lower() == "now"
     if rest and not now:
-        agents.matching(call.context.db, name or rest.removesuffix(" now"), call.context.socket)
+        agents.matching(interaction.context.db, name or rest.removesuffix(" now"), interaction.context.socket)
         raise UserError("write /resume SESSION, or /resume SESSION now")
 
     async def act(agent: AgentStatus) -> BotMessage:
-        answer = await control.resume(call.context, agent, now=now)
-        return BotMessage(f"{agent.name}: {answer.text}", about=About(agent.id))
+        answer = await control.resume(interaction.context, agent, now=now)
+        return BotMessage(f"{agent.name}: {answer.text}", about=AgentReference(agent.id))
 
-    return await choose(call, name, "Resume which agent?", act, or_all=True)
-
-
-async def _ask(call: Call, what: Ask, agent: AgentStatus, incident: int | None = None) -> BotMessage:
-    answer = await control.ask(call.context, agent, what, incident)
-    return BotMessage(f"{agent.name}: {answer.text}", about=About(agent.id))
+    return await choose(interaction, name, "Resume which agent?", act, or_all=True)
 
 
-async def press(call: Call, data: str) -> list[BotMessage]:
-    if not call.about or (data != Choice.SCREEN and data not in _BUTTONS):
+async def _ask(interaction: Interaction, what: Ask, agent: AgentStatus, incident: int | None = None) -> BotMessage:
+    answer = await control.ask(interaction.context, agent, what, incident)
+    return BotMessage(f"{agent.name}: {answer.text}", about=AgentReference(agent.id))
+
+
+async def press(interaction: Interaction, data: str) -> list[BotMessage]:
+    if not interaction.about or (data != Choice.SCREEN and data not in _BUTTONS):
         return [BotMessage("Nothing was done: that button is too old, or belongs to another machine.")]
     if data == Choice.SCREEN:
-        return await status.screen(call, "")
+        return await status.screen(interaction, "")
     # With no incident, the watcher would act on whatever is open now.
-    incidents = {each.agent_id: each.incident for each in call.about if each.incident is not None and not each.passed}
+    incidents = {
+        each.agent_id: each.incident for each in interaction.about if each.incident is not None and not each.passed
+    }
     if not incidents:
-        return [BotMessage(_PASSED, about=call.about[0] if len(call.about) == 1 else None)]
+        return [BotMessage(_PASSED, about=interaction.about[0] if len(interaction.about) == 1 else None)]
     what, question = _BUTTONS[data]
 
     async def act(agent: AgentStatus) -> BotMessage:
         if what is not Ask.DISMISS:
-            return await _ask(call, what, agent, incidents[agent.id])
-        answer = await control.dismiss(call.context, agent, incidents[agent.id])
+            return await _ask(interaction, what, agent, incidents[agent.id])
+        answer = await control.dismiss(interaction.context, agent, incidents[agent.id])
         text = "Dismissed, which declines. Reply to say what it should do instead." if answer.done else answer.text
-        return BotMessage(f"{agent.name}: {text}", about=About(agent.id, dialog=True))
+        return BotMessage(f"{agent.name}: {text}", about=AgentReference(agent.id, dialog=True))
 
-    standing = [about for about in call.about if about.agent_id in incidents]
-    return await choose(replace(call, about=standing), "", question, act, or_all=True)
+    standing = [about for about in interaction.about if about.agent_id in incidents]
+    return await choose(replace(interaction, about=standing), "", question, act, or_all=True)
 
 
-async def mute(call: Call, argument: str) -> list[BotMessage]:
-    context = call.context
+async def mute(interaction: Interaction, argument: str) -> list[BotMessage]:
+    context = interaction.context
     if not argument:
         return [
             BotMessage("\n".join([*(alerts.mute_lines(context) or ["Nothing is muted."]), f"Write {_MUTE_USAGE}."]))

@@ -1,4 +1,4 @@
-"""Takes what was heard to its handler, one owner's messages in order, and sees that each gets an answer."""
+"""Takes what was incoming to its handler, one owner's messages in order, and sees that each gets an answer."""
 
 import asyncio
 import time
@@ -12,11 +12,11 @@ from watcher.common.privacy import mask
 from watcher.common.text import count, shorten
 from watcher.context import Context
 from watcher.frontends.telegram import buttons, control
-from watcher.frontends.telegram.agent_choice import Call
-from watcher.frontends.telegram.commands import COMMANDS, obey
-from watcher.frontends.telegram.incoming import Heard, Pressed, Said
-from watcher.frontends.telegram.message_index import Threads
-from watcher.frontends.telegram.message_queue import Inbox, Late
+from watcher.frontends.telegram.agent_choice import Interaction
+from watcher.frontends.telegram.commands import COMMANDS, run_command
+from watcher.frontends.telegram.incoming import ButtonPress, Incoming, IncomingText
+from watcher.frontends.telegram.message_index import MessageIndex
+from watcher.frontends.telegram.message_queue import LateInput, MessageQueue
 from watcher.frontends.telegram.replier import BotMessage, Replier
 from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.policy.actions import Choice
@@ -29,23 +29,23 @@ _MOST_LISTED = 10
 _LOOK_FIRST = "It is not run again. Look at /screen and /queue before you repeat it."
 
 
-def message_ids(heard: Sequence[Heard]) -> list[int]:
-    return [each.message_id for each in heard if isinstance(each, Said)]
+def message_ids(incoming: Sequence[Incoming]) -> list[int]:
+    return [each.message_id for each in incoming if isinstance(each, IncomingText)]
 
 
 class Dispatcher:
     def __init__(
-        self, context: Context, update_log: UpdateLog, threads: Threads, replier: Replier, tasks: asyncio.TaskGroup
+        self, context: Context, update_log: UpdateLog, index: MessageIndex, replier: Replier, tasks: asyncio.TaskGroup
     ) -> None:
         self._context = context
         self._update_log = update_log
-        self._threads = threads
+        self._index = index
         self._replier = replier
         self._tasks = tasks
-        self._offers = buttons.Offers()
-        self._inboxes: dict[int, Inbox] = {}
+        self._buttons = buttons.PendingButtons()
+        self._queues: dict[int, MessageQueue] = {}
 
-    def own_up(self) -> None:
+    def report_unanswered(self) -> None:
         """Tell of the messages that an earlier run took and never answered."""
         if lost := list(self._update_log.unanswered):
             more = f" and {count(len(lost) - 1, 'later message')}" if len(lost) > 1 else ""
@@ -54,26 +54,28 @@ class Dispatcher:
                 [reply], lost[0], self._context.config.telegram.topic, partial(self._update_log.answered, lost)
             )
 
-    def take(self, heard: Heard) -> None:
-        if isinstance(heard, Pressed):
-            self._tasks.create_task(self._replier.acknowledge(heard.query_id))
-        if heard.user not in self._inboxes:
-            self._inboxes[heard.user] = Inbox(COMMANDS)
-            self._tasks.create_task(self._attend(self._inboxes[heard.user]))
-        self._inboxes[heard.user].add(heard)
+    def take(self, incoming: Incoming) -> None:
+        if isinstance(incoming, ButtonPress):
+            self._tasks.create_task(self._replier.acknowledge(incoming.query_id))
+        if incoming.user not in self._queues:
+            self._queues[incoming.user] = MessageQueue(COMMANDS)
+            self._tasks.create_task(self._answer_in_order(self._queues[incoming.user]))
+        self._queues[incoming.user].add(incoming)
 
-    async def _attend(self, inbox: Inbox) -> None:
+    async def _answer_in_order(self, queue: MessageQueue) -> None:
         while True:
-            taken = await inbox.take()
-            replies = [_too_late(taken.parts)] if isinstance(taken, Late) else await self._answer(taken.heard)
+            taken = await queue.take()
+            replies = [_too_late(taken.parts)] if isinstance(taken, LateInput) else await self._answer(taken.incoming)
             first = taken.parts[0]
             answered = partial(self._update_log.answered, message_ids(taken.parts))
             self._replier.say(replies, first.message_id, first.topic, answered)
 
-    async def _answer(self, heard: Heard) -> list[BotMessage]:
+    async def _answer(self, incoming: Incoming) -> list[BotMessage]:
         try:
             async with asyncio.timeout(_COMMAND_TIMEOUT):
-                return await (self._said(heard) if isinstance(heard, Said) else self._pressed(heard))
+                return await (
+                    self._on_text(incoming) if isinstance(incoming, IncomingText) else self._on_press(incoming)
+                )
         except UserError as error:
             return [BotMessage(f"Refused: {error}.")]
         except TimeoutError:
@@ -82,32 +84,32 @@ class Dispatcher:
             log.exception("a Telegram command failed")
             return [BotMessage(f"That failed, and `panesitter log` says why. {_LOOK_FIRST}")]
 
-    async def _said(self, said: Said) -> list[BotMessage]:
-        if said.flaw:
-            raise UserError(said.flaw)
-        about = () if said.replied_to is None else await self._threads.about(said.replied_to)
-        return await obey(Call(self._context, self._offers, about), said.text)
+    async def _on_text(self, message: IncomingText) -> list[BotMessage]:
+        if message.refusal:
+            raise UserError(message.refusal)
+        about = () if message.replied_to is None else await self._index.about(message.replied_to)
+        return await run_command(Interaction(self._context, self._buttons, about), message.text)
 
-    async def _pressed(self, pressed: Pressed) -> list[BotMessage]:
-        if pressed.data.startswith(buttons.PREFIX):
-            self._replier.remove_buttons(pressed.message_id)
-            deed = self._offers.take(pressed.data)
+    async def _on_press(self, press: ButtonPress) -> list[BotMessage]:
+        if press.data.startswith(buttons.PREFIX):
+            self._replier.remove_buttons(press.message_id)
+            action = self._buttons.take(press.data)
             return (
-                await deed()
-                if deed
+                await action()
+                if action
                 else [BotMessage("Nothing was done: that choice was used already, or has expired.")]
             )
-        about = await self._threads.about(pressed.message_id)
+        about = await self._index.about(press.message_id)
         # The outbox edits its own alerts.
-        if pressed.data == Choice.DISMISS and self._threads.is_answer(pressed.message_id):
-            self._replier.remove_buttons(pressed.message_id)
-        return await control.press(Call(self._context, self._offers, about), pressed.data)
+        if press.data == Choice.DISMISS and self._index.is_answer(press.message_id):
+            self._replier.remove_buttons(press.message_id)
+        return await control.press(Interaction(self._context, self._buttons, about), press.data)
 
 
-def _too_late(parts: Sequence[Heard]) -> BotMessage:
+def _too_late(parts: Sequence[Incoming]) -> BotMessage:
     lines = [
         f"{format_duration(time.time() - part.at)} ago: {shorten(mask(part.text), 80) or '(no text)'}"
-        if isinstance(part, Said)
+        if isinstance(part, IncomingText)
         else "a button was pressed"
         for part in parts[:_MOST_LISTED]
     ]

@@ -18,7 +18,7 @@ _MOST_STRANGERS_LOGGED = 20
 
 
 @dataclass(frozen=True)
-class Said:
+class IncomingText:
     user: int
     message_id: int
     topic: int | None
@@ -26,12 +26,12 @@ class Said:
     text: str
     replied_to: int | None = None
     """One of the bot's messages."""
-    flaw: str = ""
+    refusal: str = ""
     """Why it is not acted on, if it is not."""
 
 
 @dataclass(frozen=True)
-class Pressed:
+class ButtonPress:
     user: int
     message_id: int
     topic: int | None
@@ -41,7 +41,7 @@ class Pressed:
     query_id: str
 
 
-Heard = Said | Pressed
+Incoming = IncomingText | ButtonPress
 
 
 def split_command(text: str) -> tuple[str, str]:
@@ -50,7 +50,7 @@ def split_command(text: str) -> tuple[str, str]:
     return (match[1], text[match.end() :]) if match else ("", text)
 
 
-class Ear:
+class UpdateFilter:
     def __init__(self, context: Context, me: User) -> None:
         self._context = context
         self._settings = context.config.telegram
@@ -64,7 +64,7 @@ class Ear:
                 "List your user id there (`panesitter log` shows it once you write), or set send_only = true.",
             )
 
-    def hear(self, update: Update, not_before: float) -> Heard | None:
+    def accept(self, update: Update, not_before: float) -> Incoming | None:
         """None for whatever gets no answer at all."""
         if update.callback_query:
             return self._press(update.callback_query, not_before)
@@ -83,17 +83,17 @@ class Ear:
         if not message.text and (edited or not message.effective_attachment):
             return None
         replied = _replied_to(message)
-        return Said(
+        return IncomingText(
             user.id,
             message.message_id,
             _topic(message),
             (message.edit_date or message.date).timestamp(),
             message.text or "",
             replied.message_id if replied and self._is_ours(replied) else None,
-            _flaw(message, edited),
+            _refusal(message, edited),
         )
 
-    def _press(self, query: CallbackQuery, not_before: float) -> Pressed | None:
+    def _press(self, query: CallbackQuery, not_before: float) -> ButtonPress | None:
         message = query.message
         if message is None or not self._is_our_chat(message.chat):
             return None
@@ -104,7 +104,7 @@ class Ear:
             return None
         topic = _topic(message) if isinstance(message, Message) else self._settings.topic
         at = max(message.date.timestamp(), not_before)
-        return Pressed(query.from_user.id, message.message_id, topic, at, query.data or "", query.id)
+        return ButtonPress(query.from_user.id, message.message_id, topic, at, query.data or "", query.id)
 
     def _is_our_chat(self, chat: Chat) -> bool:
         return alerts.telegram_chat(self._context).lower() in (str(chat.id), f"@{chat.username or ''}".lower())
@@ -141,7 +141,7 @@ def _replied_to(message: Message) -> Message | None:
     return None if replied is None or replied.forum_topic_created else replied
 
 
-def _flaw(message: Message, edited: bool) -> str:
+def _refusal(message: Message, edited: bool) -> str:
     if edited:
         return "an edit changes nothing that was sent, and is not run; send a new message"
     if message.forward_origin or message.via_bot:

@@ -12,7 +12,7 @@ _RECORDED_WITHIN = 1.5
 
 
 @dataclass(frozen=True)
-class About:
+class AgentReference:
     agent_id: int
     incident: int | None = None
     """The dialog or stop that the message showed."""
@@ -21,12 +21,12 @@ class About:
     passed: bool = False
 
 
-class Threads:
+class MessageIndex:
     def __init__(self, context: Context, bot_id: int) -> None:
         self._context = context
         self._bot_id = bot_id
 
-    def record(self, message_id: int, about: About | None) -> None:
+    def record(self, message_id: int, about: AgentReference | None) -> None:
         kept = self._read() | {str(message_id): list(astuple(about)) if about else []}
         health.remember(self._context, self._note(), json.dumps(dict(list(kept.items())[-_KEPT:])))
 
@@ -34,16 +34,16 @@ class Threads:
         """As opposed to an alert."""
         return str(message_id) in self._read()
 
-    async def about(self, message_id: int) -> list[About] | None:
+    async def about(self, message_id: int) -> list[AgentReference] | None:
         """None if that is not known: the message may be old, or from another machine that shares the bot."""
         # A message's id is known only once Telegram has answered, and on a slow line a reply can come first.
         return await control.wait_for(lambda: self._find(message_id), _RECORDED_WITHIN)
 
-    def _find(self, message_id: int) -> list[About] | None:
+    def _find(self, message_id: int) -> list[AgentReference] | None:
         if (fields := self._read().get(str(message_id))) is not None:
-            return [About(fields[0], fields[1], bool(fields[2]))] if fields else []
+            return [AgentReference(fields[0], fields[1], bool(fields[2]))] if fields else []
         subjects = alerts.subjects_of(self._context, message_id)
-        return [About(s.agent_id, s.incident, s.event is Event.INPUT, s.passed) for s in subjects] or None
+        return [AgentReference(s.agent_id, s.incident, s.event is Event.INPUT, s.passed) for s in subjects] or None
 
     def _note(self) -> str:
         # Each chat numbers its messages from the start.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from notifiers.text import utf16_units
 from watcher.common.times import MINUTE
-from watcher.frontends.telegram.incoming import Heard, Said, split_command
+from watcher.frontends.telegram.incoming import Incoming, IncomingText, split_command
 
 FRESH_FOR = 2 * MINUTE
 _MESSAGE_LIMIT = 4096
@@ -18,63 +18,63 @@ _NEXT_PART_WITHIN = 3
 
 
 @dataclass(frozen=True)
-class Whole:
+class CompleteInput:
     """One thing to act on."""
 
-    heard: Heard
-    parts: list[Heard]
+    incoming: Incoming
+    parts: list[Incoming]
 
 
 @dataclass(frozen=True)
-class Late:
+class LateInput:
     """Things that came too late to act on."""
 
-    parts: list[Heard]
+    parts: list[Incoming]
 
 
-class Inbox:
+class MessageQueue:
     def __init__(self, commands: Collection[str]) -> None:
         self._commands = commands
-        self._waiting: deque[Heard] = deque()
+        self._waiting: deque[Incoming] = deque()
         self._arrived = asyncio.Event()
 
-    def add(self, heard: Heard) -> None:
-        self._waiting.append(heard)
+    def add(self, incoming: Incoming) -> None:
+        self._waiting.append(incoming)
         self._arrived.set()
 
-    async def take(self) -> Whole | Late:
+    async def take(self) -> CompleteInput | LateInput:
         await self._wait(None)
         late = []
         while self._waiting and time.time() - self._waiting[0].at > FRESH_FOR:
             late.append(self._waiting.popleft())
         if late:
             # A long text is late as a whole: its tail alone would be another prompt.
-            while isinstance(last := late[-1], Said) and (part := await self._part_after(last)):
+            while isinstance(last := late[-1], IncomingText) and (part := await self._part_after(last)):
                 late.append(part)
-            return Late(late)
+            return LateInput(late)
         first = self._waiting.popleft()
-        if not isinstance(first, Said) or first.flaw:
-            return Whole(first, [first])
+        if not isinstance(first, IncomingText) or first.refusal:
+            return CompleteInput(first, [first])
         parts, text = [first], first.text
         while part := await self._part_after(parts[-1]):
             text += _seam(parts[-1].text, part.text) + part.text
             parts.append(part)
-        return Whole(replace(first, text=text), [*parts])
+        return CompleteInput(replace(first, text=text), [*parts])
 
-    async def _part_after(self, last: Said) -> Said | None:
+    async def _part_after(self, last: IncomingText) -> IncomingText | None:
         # Some clients cut at the limit, and some at a line or a word in the second half.
         if _size(last.text) < _MESSAGE_LIMIT // 2 - _TRIMMED:
             return None
         await self._wait(_NEXT_PART_WITHIN)
         following = self._waiting[0] if self._waiting else None
-        if not isinstance(following, Said) or not self._continues(last, following):
+        if not isinstance(following, IncomingText) or not self._continues(last, following):
             return None
         self._waiting.popleft()
         return following
 
-    def _continues(self, last: Said, following: Said) -> bool:
+    def _continues(self, last: IncomingText, following: IncomingText) -> bool:
         return (
-            not following.flaw
+            not following.refusal
             and following.topic == last.topic
             and following.replied_to in (None, last.replied_to)
             and following.at - last.at <= _NEXT_PART_WITHIN + 1

@@ -16,7 +16,7 @@ from notifiers.telegram import delivery_error, keyboard, render
 from watcher.common.privacy import mask, redact
 from watcher.common.times import MINUTE, doubled
 from watcher.context import Context
-from watcher.frontends.telegram.message_index import About, Threads
+from watcher.frontends.telegram.message_index import AgentReference, MessageIndex
 from watcher.operations import alerts
 
 log = structlog.get_logger(__name__)
@@ -37,14 +37,14 @@ class BotMessage:
     quote: str = ""
     command: str = ""
     buttons: tuple[Button, ...] = ()
-    about: About | None = None
+    about: AgentReference | None = None
 
 
 class Replier:
-    def __init__(self, context: Context, bot: Bot, threads: Threads) -> None:
+    def __init__(self, context: Context, bot: Bot, index: MessageIndex) -> None:
         self._context = context
         self._bot = bot
-        self._threads = threads
+        self._index = index
         self._dispatches: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
 
     def say(self, replies: Sequence[BotMessage], to: int, topic: int | None, then: Callable[[], None]) -> None:
@@ -56,7 +56,7 @@ class Replier:
             while unsaid:
                 try:
                     message_id = await self._call(partial(self._send, unsaid[0], to, topic))
-                    self._threads.record(message_id, unsaid[0].about)
+                    self._index.record(message_id, unsaid[0].about)
                 except DeliveryError as fault:
                     if fault.refused and time.monotonic() < deadline:
                         # The fault may be this reply's alone, so the other answers go first.

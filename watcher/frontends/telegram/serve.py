@@ -13,7 +13,7 @@ from watcher.context import Context
 from watcher.frontends.telegram import incoming, polling
 from watcher.frontends.telegram.commands import MENU
 from watcher.frontends.telegram.dispatcher import Dispatcher, message_ids
-from watcher.frontends.telegram.message_index import Threads
+from watcher.frontends.telegram.message_index import MessageIndex
 from watcher.frontends.telegram.replier import Replier
 from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations import health
@@ -38,17 +38,21 @@ async def serve(context: Context) -> None:
 async def _listen(context: Context, bot: Bot) -> None:
     poller = polling.Poller(context, bot)
     me = await poller.persist(bot.get_me)
-    ear, update_log, threads = incoming.Ear(context, me), UpdateLog(context, me.id), Threads(context, me.id)
-    replier = Replier(context, bot, threads)
+    update_filter, update_log, index = (
+        incoming.UpdateFilter(context, me),
+        UpdateLog(context, me.id),
+        MessageIndex(context, me.id),
+    )
+    replier = Replier(context, bot, index)
     menu = [(name, command.description.capitalize()) for name, command in MENU.items()]
     log.info("listening on Telegram", bot=me.username)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(replier.run())
         tasks.create_task(replier.persist(lambda: bot.set_my_commands(menu)))
-        dispatcher = Dispatcher(context, update_log, threads, replier, tasks)
-        dispatcher.own_up()
+        dispatcher = Dispatcher(context, update_log, index, replier, tasks)
+        dispatcher.report_unanswered()
         async for updates, not_before in poller.batches(update_log):
-            heard = [each for update in updates if (each := ear.hear(update, not_before))]
+            heard = [each for update in updates if (each := update_filter.accept(update, not_before))]
             update_log.take(updates[-1].update_id, message_ids(heard))
             for each in heard:
                 dispatcher.take(each)

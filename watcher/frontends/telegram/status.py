@@ -7,11 +7,11 @@ from detectors import Blocker, Escape
 from notifiers import Button
 from watcher.common.text import shorten
 from watcher.context import Context
-from watcher.frontends.telegram.agent_choice import Call, choose, labels
-from watcher.frontends.telegram.message_index import About
+from watcher.frontends.telegram.agent_choice import Interaction, choose, labels
+from watcher.frontends.telegram.message_index import AgentReference
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.operations import alerts, control, health, screens
-from watcher.operations.screens import Look
+from watcher.operations.screens import PaneReading
 from watcher.policy.actions import Choice
 from watcher.store import statuses as agents
 from watcher.store.statuses import AgentStatus
@@ -22,14 +22,14 @@ DISMISS = Button("Dismiss", Choice.DISMISS)
 _PAGE = 3500
 
 
-async def status(call: Call, name: str) -> list[BotMessage]:
-    context = call.context
+async def status(interaction: Interaction, name: str) -> list[BotMessage]:
+    context = interaction.context
     found = (
         agents.matching(context.db, name, context.socket) if name else agents.list_agents(context.db, context.socket)
     )
     blocks = [_describe(label, agent) for label, agent in zip(labels(found), found, strict=True)]
     warnings = [f"⚠ {warning}" for warning in health.health(context).warnings]
-    about = About(found[0].id, dialog=found[0].needs_user) if len(found) == 1 else None
+    about = AgentReference(found[0].id, dialog=found[0].needs_user) if len(found) == 1 else None
     blocks = blocks or [agents.NONE_YET]
     return [BotMessage(page, about=about) for page in _pages([*blocks, *alerts.mute_lines(context), *warnings])]
 
@@ -51,14 +51,14 @@ def _pages(blocks: Iterable[str]) -> list[str]:
     return pages
 
 
-async def screen(call: Call, name: str) -> list[BotMessage]:
-    return await choose(call, name, "Whose screen?", lambda agent: screen_of(call.context, agent))
+async def screen(interaction: Interaction, name: str) -> list[BotMessage]:
+    return await choose(interaction, name, "Whose screen?", lambda agent: screen_of(interaction.context, agent))
 
 
 async def screen_of(context: Context, agent: AgentStatus) -> BotMessage:
     look = await screens.look(context, agent)
     if look is None:
-        return BotMessage(f"The pane of {agent.name} has gone.", about=About(agent.id))
+        return BotMessage(f"The pane of {agent.name} has gone.", about=AgentReference(agent.id))
     about = await about_screen(context, agent, look)
     return BotMessage(
         title=f"{agent.name}: {look.reading.state}",
@@ -69,8 +69,8 @@ async def screen_of(context: Context, agent: AgentStatus) -> BotMessage:
     )
 
 
-async def about_screen(context: Context, agent: AgentStatus, look: Look) -> About:
+async def about_screen(context: Context, agent: AgentStatus, look: PaneReading) -> AgentReference:
     """It has an incident only if the screen shows a dialog that can be dismissed."""
     reading = look.reading
     incident = await control.incident_of(context, agent, reading) if reading.escape is Escape.DECLINES else None
-    return About(agent.id, incident, dialog=reading.blocker is Blocker.DIALOG)
+    return AgentReference(agent.id, incident, dialog=reading.blocker is Blocker.DIALOG)

@@ -17,29 +17,29 @@ CHALLENGE_HEADER = "Panesitter-Challenge"
 PROOF_HEADER = "Panesitter-Proof"
 
 
-class Listener(Enum):
+class PortOwner(Enum):
     OURS = auto()
-    STRANGER = auto()
+    ANOTHER_PROGRAM = auto()
     SILENT = auto()
     NOBODY = auto()
 
 
-def knock(settings: Web, credentials: Credentials) -> Listener:
+def port_owner(settings: Web, credentials: Credentials) -> PortOwner:
     """Who has the port. The token is not sent, since it may be anyone."""
     challenge = secrets.token_hex(16)
     with closing(http.client.HTTPConnection(address.local_host(settings), settings.port, timeout=3)) as connection:
         try:
             connection.connect()
         except (OSError, UnicodeError):
-            return Listener.NOBODY
+            return PortOwner.NOBODY
         try:
             connection.request("HEAD", "/", headers={CHALLENGE_HEADER: challenge})
             proof = connection.getresponse().getheader(PROOF_HEADER, "")
         except TimeoutError:
-            return Listener.SILENT
+            return PortOwner.SILENT
         except (OSError, http.client.HTTPException):
-            return Listener.STRANGER
-    return Listener.OURS if same(proof, credentials.proof(challenge)) else Listener.STRANGER
+            return PortOwner.ANOTHER_PROGRAM
+    return PortOwner.OURS if same(proof, credentials.proof(challenge)) else PortOwner.ANOTHER_PROGRAM
 
 
 def open_on_desktop(settings: Web, credentials: Credentials, environment: Mapping[str, str]) -> None:

@@ -19,7 +19,7 @@ from watcher.frontends.web.text import cleaned
 from watcher.frontends.web.viewer import Viewer
 from watcher.frontends.web.views import View
 from watcher.operations import screens
-from watcher.operations.screens import Glimpse
+from watcher.operations.screens import Snapshot
 from watcher.store import statuses as agents
 from watcher.store.statuses import AgentStatus
 
@@ -41,18 +41,18 @@ class Feed:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._viewers: set[Viewer] = set()
-        self._poked = asyncio.Event()
+        self._woken = asyncio.Event()
         self._statuses: list[AgentStatus] = []
         self._slow_at = -math.inf
         self._slow_for: list[AgentStatus] = []
-        self._recalling: asyncio.Task[None] | None = None
-        self._screens: dict[int, tuple[Glimpse, str]] = {}
+        self._slow_task: asyncio.Task[None] | None = None
+        self._screens: dict[int, tuple[Snapshot, str]] = {}
         self._looking: dict[int, asyncio.Task[None]] = {}
         self._faults: dict[str, str] = {}
 
-    def poke(self) -> None:
+    def wake(self) -> None:
         """Something has changed: do not wait for the next round."""
-        self._poked.set()
+        self._woken.set()
 
     async def connect(self, request: web.Request) -> web.StreamResponse:
         if len(self._viewers) >= MOST_VIEWERS:
@@ -64,9 +64,9 @@ class Feed:
         await socket.prepare(request)
         self._viewers.add(viewer)
         self._slow_at = -math.inf
-        self.poke()
+        self.wake()
         try:
-            await viewer.attend(self.poke)
+            await viewer.serve(self.wake)
         finally:
             self._viewers.remove(viewer)
             # A polite close would wait for a browser that has stopped reading.
@@ -79,12 +79,12 @@ class Feed:
             while True:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_EVERY if self._viewers else None):
-                        await self._poked.wait()
-                self._poked.clear()
+                        await self._woken.wait()
+                self._woken.clear()
                 self._round()
                 await asyncio.sleep(_LEAST_REST)
         finally:
-            for task in filter(None, (self._recalling, *self._looking.values())):
+            for task in filter(None, (self._slow_task, *self._looking.values())):
                 task.cancel()
 
     def _round(self) -> None:
@@ -99,10 +99,10 @@ class Feed:
         self._publish("overview", self._build("overview", self._overview))
         self._publish("faults", _message("faults", cleaned({"warnings": list(self._faults.values())})))
         due = self._statuses != self._slow_for or time.monotonic() - self._slow_at >= _SLOW_EVERY
-        if due and (self._recalling is None or self._recalling.done()):
+        if due and (self._slow_task is None or self._slow_task.done()):
             self._slow_at, self._slow_for = time.monotonic(), self._statuses
             self._publish("clock", _message("clock", {"now": time.time()}))
-            self._recalling = asyncio.create_task(self._recall(self._statuses))
+            self._slow_task = asyncio.create_task(self._publish_slow_views(self._statuses))
         # Each look is a task of its own, so that a tmux server that hangs holds up nothing else.
         self._looking = {agent_id: task for agent_id, task in self._looking.items() if not task.done()}
         for status in self._statuses:
@@ -113,7 +113,7 @@ class Feed:
         self._statuses = agents.list_agents(self._context.db, self._context.socket)
         return views.overview(self._context, self._statuses)
 
-    async def _recall(self, statuses: list[AgentStatus]) -> None:
+    async def _publish_slow_views(self, statuses: list[AgentStatus]) -> None:
         """A month of history takes long enough to read that the sweep would feel it, so a thread does that."""
 
         def read(view: Callable[[Context], View]) -> View:
@@ -137,7 +137,7 @@ class Feed:
     def _publish(self, kind: str, message: str | None) -> None:
         if message:
             for viewer in self._viewers:
-                viewer.offer(kind, message)
+                viewer.send_if_new(kind, message)
 
     async def _look(self, status: AgentStatus) -> None:
         try:
@@ -147,15 +147,15 @@ class Feed:
             message = _message("screen", cleaned(views.no_screen(status.id, reason)))
         for viewer in self._viewers:
             if viewer.agent_id == status.id:
-                viewer.offer("screen", message)
+                viewer.send_if_new("screen", message)
 
     async def _screen_message(self, status: AgentStatus) -> str:
         earlier, message = self._screens.get(status.id, (None, ""))
-        glimpse = await screens.glimpse(self._context, status, earlier)
-        if glimpse is None:
+        snapshot = await screens.snapshot(self._context, status, earlier)
+        if snapshot is None:
             raise UserError("its pane has closed")
-        if earlier is None or (earlier.capture, earlier.pane.size) != (glimpse.capture, glimpse.pane.size):
+        if earlier is None or (earlier.capture, earlier.pane.size) != (snapshot.capture, snapshot.pane.size):
             # A large, colourful screen is slow to style.
-            message = await asyncio.to_thread(lambda: _message("screen", views.screen(status.id, glimpse)))
-        self._screens[status.id] = glimpse, message
+            message = await asyncio.to_thread(lambda: _message("screen", views.screen(status.id, snapshot)))
+        self._screens[status.id] = snapshot, message
         return message

@@ -83,7 +83,7 @@ def _application(context: Context, feed: Feed) -> web.Application:
         try:
             return await api.answer(context, request)
         finally:
-            feed.poke()
+            feed.wake()
 
     async def signed_in(request: web.Request) -> web.Response:
         """Whoever is not has been turned away already."""

@@ -7,7 +7,7 @@ from detectors.screen import plain_text
 from watcher.common.privacy import redact, secret_spans
 from watcher.frontends.web import styles
 
-Run = tuple[str, dict[str, str]]
+StyledText = tuple[str, dict[str, str]]
 
 # With the controls go the marks that reorder text, which could make a command read as another.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -29,7 +29,7 @@ def cleaned(value: object) -> object:
     return value
 
 
-def styled_rows(capture: str) -> list[list[Run]]:
+def styled_rows(capture: str) -> list[list[StyledText]]:
     """A capture as rows of styled runs, without the blank rows above and below."""
     first, *rest = sgr.SEQUENCE.split(capture)
     texts, applied = [_printable(first)], [sgr.Pen()]
@@ -38,7 +38,7 @@ def styled_rows(capture: str) -> list[list[Run]]:
         applied.append(sgr.apply(applied[-1], codes))
     # Masked as a whole, since a secret may change colour or row halfway.
     shown, start = _blot_out_secrets("".join(texts)), 0
-    rows: list[list[Run]] = [[]]
+    rows: list[list[StyledText]] = [[]]
     for text, pen in zip(texts, applied, strict=True):
         for number, piece in enumerate(shown[start : start + len(text)].split("\n")):
             if number:

@@ -9,7 +9,7 @@ from watcher.common.times import DAY, MINUTE
 from watcher.context import Context
 from watcher.frontends.web.text import styled_rows
 from watcher.operations import health, history, jobs, queue
-from watcher.operations.screens import Glimpse
+from watcher.operations.screens import Snapshot
 from watcher.policy.actions import PromptStatus
 from watcher.store import events
 from watcher.store.statuses import AgentStatus
@@ -90,9 +90,9 @@ def _run(run: jobs.JobRun) -> View:
     return asdict(run) | {"answer": answer}
 
 
-def screen(agent_id: int, glimpse: Glimpse) -> View:
-    columns, lines = map(int, glimpse.pane.size.split("x"))
-    return {"agent": agent_id, "columns": columns, "lines": lines, "rows": styled_rows(glimpse.capture)}
+def screen(agent_id: int, snapshot: Snapshot) -> View:
+    columns, lines = map(int, snapshot.pane.size.split("x"))
+    return {"agent": agent_id, "columns": columns, "lines": lines, "rows": styled_rows(snapshot.capture)}
 
 
 def no_screen(agent_id: int, reason: str) -> View:

@@ -8,8 +8,8 @@ from watcher.common import paths
 from watcher.config.load import load_config
 from watcher.operations.doctor.check_sessions import missing_program
 from watcher.operations.findings import Finding, fault, ok, warning
-from watcher.operations.service import LINGER_FIX, left_behind, service_manager
-from watcher.service.base import Manager, Standing
+from watcher.operations.service import LINGER_FIX, service_manager, shell_only_settings
+from watcher.service.base import ServiceManager, ServiceState
 from watcher.service.spec import ServiceSpec
 
 _AGAIN = "run `panesitter service install` again"
@@ -20,19 +20,19 @@ def service(*, config_loads: bool) -> Iterator[Finding]:
     if not (spec := manager.installed()):
         yield ok("not installed; `panesitter service install` keeps a watcher running")
         return
-    yield from of_installed(manager, spec, manager.standing())
+    yield from of_installed(manager, spec, manager.state())
     if config_loads:
         yield from of_config(spec)
 
 
-def of_installed(manager: Manager, spec: ServiceSpec, standing: Standing) -> Iterator[Finding]:
-    if standing.pid:
-        yield ok(f"running under {manager.name} (pid {standing.pid}), on {spec.socket or 'the default server'}")
-    elif standing.crashed:
+def of_installed(manager: ServiceManager, spec: ServiceSpec, state: ServiceState) -> Iterator[Finding]:
+    if state.pid:
+        yield ok(f"running under {manager.name} (pid {state.pid}), on {spec.socket or 'the default server'}")
+    elif state.crashed:
         yield fault(f"the watcher keeps exiting; see `{manager.log_command}`")
     else:
         yield warning("installed, but stopped; run `panesitter service start`")
-    if not standing.starts_at_login:
+    if not state.starts_at_login:
         yield warning(f"it does not start at login; {_AGAIN}")
     if not shutil.which(spec.command[0]):
         yield fault(f"it runs {spec.command[0]}, which is gone; {_AGAIN}")
@@ -51,4 +51,4 @@ def of_config(spec: ServiceSpec) -> Iterator[Finding]:
         program = missing_program(config, session, spec.environment.get("PATH", ""))
         if program and not missing_program(config, session):
             yield fault(f"{program}, which session {session.name!r} runs, is not on its PATH; {_AGAIN}")
-    yield from map(warning, left_behind())
+    yield from map(warning, shell_only_settings())

@@ -7,7 +7,7 @@ from detectors import State
 from watcher.common.text import count
 from watcher.config.live import LiveConfig
 from watcher.operations.findings import Finding, fault, ok, warning
-from watcher.operations.screens import look_at_panes
+from watcher.operations.screens import read_panes
 from watcher.tmux import versions
 from watcher.tmux.client import find_tmux, installed_version
 from watcher.tmux.self_test import failed_move
@@ -40,7 +40,7 @@ def plug_ins(live_config: LiveConfig) -> Iterator[Finding]:
 
 
 def panes(live_config: LiveConfig, socket: str) -> Iterator[Finding]:
-    looks = [look for look in asyncio.run(look_at_panes(live_config, socket)) if look.agent]
+    looks = [look for look in asyncio.run(read_panes(live_config, socket)) if look.agent]
     named, readable = {session.name for session in live_config.config.sessions}, 0
     for look in looks:
         pane, reading = look.pane, look.reading

@@ -9,20 +9,20 @@ from watcher.common.text import count
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config
 from watcher.operations.doctor import check_alerts, check_files, check_service, check_sessions, check_tmux
-from watcher.operations.findings import Finding, Level, fault, show_findings, warning
+from watcher.operations.findings import Finding, Severity, fault, show_findings, warning
 
 Check = Callable[[], Iterable[Finding]]
 
 
 def run_doctor(socket: str, chosen_socket: str | None) -> bool:
     """Whether there was no fault. `chosen_socket` is None unless the user named the server."""
-    levels = Counter[Level]()
+    severities = Counter[Severity]()
 
     def report(subject: str, check: Check) -> bool:
         findings = run_check(check)
         show_findings(subject, findings)
-        levels.update(finding.level for finding in findings)
-        return all(finding.level is not Level.FAULT for finding in findings)
+        severities.update(finding.severity for finding in findings)
+        return all(finding.severity is not Severity.FAULT for finding in findings)
 
     live_config = LiveConfig()
     has_tmux = report("tmux", check_tmux.version)
@@ -47,7 +47,7 @@ def run_doctor(socket: str, chosen_socket: str | None) -> bool:
         report(
             "config", lambda: [warning("sessions, jobs, notify and telegram are not checked; mend the config first")]
         )
-    faults, warnings = levels[Level.FAULT], levels[Level.WARNING]
+    faults, warnings = severities[Severity.FAULT], severities[Severity.WARNING]
     print(f"\n{count(faults, 'fault')}, {count(warnings, 'warning')}." if faults or warnings else "\nAll is well.")
     return not faults
 

@@ -18,7 +18,7 @@ from watcher.config.model import Config, Telegram, check_chat, check_session_nam
 
 
 @dataclass(frozen=True)
-class Flags:
+class InitFlags:
     token: str | None = field(default=None, repr=False)
     chat_id: str | None = None
     topic: int | None = None
@@ -35,7 +35,7 @@ class Flags:
 
 
 @dataclass(frozen=True)
-class Known:
+class InitInputs:
     config: Config
     """The file, without its token and chat id."""
     saved_token: str = field(repr=False)
@@ -46,7 +46,7 @@ class Known:
     patience: float
 
 
-def gather(flags: Flags) -> Known:
+def gather(flags: InitFlags) -> InitInputs:
     """Raises UserError for anything wrong that `init` would not replace."""
     for name in flags.sessions:
         _checked("--session", check_session_name, name)
@@ -62,7 +62,7 @@ def gather(flags: Flags) -> Known:
     token = sys.stdin.readline() if flags.token == "-" else flags.token
     if token is not None and not token.strip():
         raise UserError("--token: it is empty; give the bot token from @BotFather")
-    return Known(
+    return InitInputs(
         config,
         _if_valid(clean_token, saved["token"]),
         _if_valid(check_chat, saved["chat_id"]),
