@@ -21,7 +21,8 @@ from tests.support.waiting import until
 from tests.support.world import World
 from watcher.context import open_context
 from watcher.operations import control, queue
-from watcher.store import statuses as agents
+from watcher.operations.calls import LocalClient
+from watcher.store import prompts, statuses
 
 AGENTS = 4
 SHAPES = ("{}", "{}\nand a second line", "{} " + "in a wrapped row " * 12, "{} " + "folded into a chip " * 60)
@@ -37,23 +38,23 @@ class Trial:
             puppet.script(*({"answer": f"Answer {number}.", "work": 0.2} for number in range(2000)))
 
     def top_up(self):
-        for agent in agents.list_agents(self.context.db, self.context.socket):
+        for agent in statuses.list_agents(self.context.db, self.context.socket):
             for _ in range(3 - agent.queued):
                 texts = self.queued[agent.name]
                 texts.append(self.random.choice(SHAPES).format(f"prompt {len(texts)}.").strip())
-                queue.enqueue(self.context, agent, texts[-1], "trial")
+                prompts.add(self.context.db, agent.id, texts[-1], "trial", time.time())
 
     def settle_doubts(self):
-        for agent in agents.list_agents(self.context.db, self.context.socket):
+        for agent in statuses.list_agents(self.context.db, self.context.socket):
             puppet = self.puppets[agent.name]
             for number in agent.prompts_in_doubt:
-                arrived = queue.get(self.context, number).text in puppet.prompts
+                arrived = prompts.get(self.context.db, number).text in puppet.prompts
                 self.counts["in doubt, had arrived" if arrived else "in doubt, had not"] += 1
                 if arrived:
-                    queue.remove(self.context, number)
+                    asyncio.run(LocalClient(self.context).run(queue.remove(number)))
                 else:
                     puppet.set(draft="")
-                    asyncio.run(control.resume(self.context, agent, now=False))
+                    asyncio.run(LocalClient(self.context).run(control.resume(agent.id, now=False)))
 
     def run_and_kill(self, aimed):
         watcher = self.world.start_watcher()
@@ -75,7 +76,7 @@ class Trial:
         until(
             lambda: (
                 self.settle_doubts()
-                or not any(each.queued for each in agents.list_agents(self.context.db, self.context.socket))
+                or not any(each.queued for each in statuses.list_agents(self.context.db, self.context.socket))
             ),
             120,
         )

@@ -10,6 +10,7 @@ import psutil
 from watcher.common import paths
 from watcher.common.logs import start_logging
 from watcher.config.live import LiveConfig
+from watcher.frontends.cli.watch import serve_front_end
 from watcher.loop.machine import real_machine
 from watcher.loop.watcher import Watcher
 from watcher.operations.watch import background_tasks
@@ -38,7 +39,7 @@ async def main(socket, sweeps):
         real_machine(socket),
         open_database(paths.state_file()),
         live_config,
-        background_tasks(live_config, socket, web=False),
+        background_tasks(live_config, socket, serve_front_end, web=False),
     ).run()
     print(json.dumps(samples))
 

@@ -9,6 +9,8 @@ import pytest
 from tests.support.telegram_mock import TelegramMock
 from tests.support.world import World
 from watcher.config.load import VARIABLES
+from watcher.context import open_context
+from watcher.store import agents
 
 
 @pytest.fixture(autouse=True)
@@ -45,3 +47,16 @@ def telegram():
 def world(home):
     with ExitStack() as cleanup:
         yield World(home, cleanup)
+
+
+@pytest.fixture
+def stored_agent(home):
+    """Puts an agent into the state, with no pane and no watcher."""
+
+    def store(session="work", pane="%1"):
+        agent = agents.Agent(str(home / "no-server"), "1/1", pane, session, "claude")
+        with open_context() as context:
+            agents.save(context.db, agent)
+        return agent
+
+    return store

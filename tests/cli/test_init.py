@@ -30,7 +30,7 @@ def init(cli, bot, monkeypatch):
 
 def watchers_lock():
     """As a watcher holds it while it reads the bot's messages."""
-    [name] = [each.name for each in background_tasks(LiveConfig(), "", web=False) if "telegram" in each.name]
+    [name] = [each.name for each in background_tasks(LiveConfig(), "", None, web=False) if "telegram" in each.name]
     return try_task_lock(name)
 
 

@@ -12,7 +12,7 @@ _FORKS.set_forkserver_preload(
     [
         __name__,
         *("dateparser", "httpcore", "rich.table", "telegram", "tzlocal"),
-        *("watcher.common.logs", "watcher.loop.run", "watcher.frontends.cli.app"),
+        *("watcher.common.logs", "watcher.operations.watch", "watcher.frontends.cli.app"),
         *("watcher.frontends.telegram.serve", "watcher.frontends.web.serve", "watcher.jobs.serve"),
     ]
 )

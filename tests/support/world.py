@@ -20,7 +20,7 @@ from tests.support.forked import Forked
 from tests.support.waiting import until
 from watcher.common import paths
 from watcher.context import open_context
-from watcher.store import statuses as agents
+from watcher.store import statuses
 from watcher.tmux.client import socket_path
 from watcher.wording import say
 
@@ -129,7 +129,8 @@ class World:
 
     def statuses(self):
         with open_context() as context:
-            return [replace(status, why=say(status.why)) for status in agents.list_agents(context.db, context.socket)]
+            found = statuses.list_agents(context.db)
+        return [replace(status, why=say(status.why), evidence=say(status.evidence)) for status in found]
 
     def wait_for_status(self, name, **wanted):
         """The agent's status, once its fields have these values."""

@@ -5,8 +5,9 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from tests.support.waiting import until
-from watcher.context import open_context
+from watcher.config.live import LiveConfig
 from watcher.frontends.telegram.serve import serve
+from watcher.operations.calls import open_client
 
 
 @pytest.fixture
@@ -20,8 +21,9 @@ def bot_alone(world, telegram):
 
         async def main():
             started.append((asyncio.get_running_loop(), asyncio.current_task()))
-            with open_context(host_socket=world.socket) as context, suppress(asyncio.CancelledError):
-                await serve(context)
+            live_config = LiveConfig()
+            with open_client(live_config, host_socket=world.socket) as client, suppress(asyncio.CancelledError):
+                await serve(client, live_config)
 
         thread = threading.Thread(target=asyncio.run, args=[main()], daemon=True)
         thread.start()

@@ -2,9 +2,22 @@
 
 import signal
 
+import pytest
+
 from tests.support.world import limit
 
 
+def test_promise_1_a_reply_to_a_dialog_is_refused_and_dismiss_only_declines(world, telegram):
+    agent = world.agent("work")
+    agent.show({"permission": "rm -rf build"})
+    world.watch(telegram)
+    refusal = telegram.ask("1", reply_to=telegram.wait_for("asks for permission"))
+    assert refusal["plain"].startswith("Refused: work asks for permission") and agent.keys == []
+    assert "Dismissed" in telegram.choose(refusal, "Dismiss")["plain"]
+    assert agent.keys == ["\x1b"]
+
+
+@pytest.mark.slow
 def test_the_phone_never_approves_and_dismiss_then_words_works(world, telegram):
     agent = world.agent("work")
     world.agent("other")
@@ -62,6 +75,7 @@ def test_a_stale_button_does_nothing_to_a_later_dialog(world, telegram):
     assert agent.keys == ["\x1b"]
 
 
+@pytest.mark.slow
 def test_the_buttons_of_a_shared_limit_ask_which_agent(world, telegram):
     one, two = world.agent("one"), world.agent("two")
     world.watch(telegram)

@@ -1,9 +1,12 @@
 """Commands and text, through the real watcher, tmux and python-telegram-bot."""
 
+import pytest
+
 from tests.support.waiting import until
 from tests.support.world import limit
 
 
+@pytest.mark.slow
 def test_one_agent_is_shown_prompted_and_stopped(world, telegram):
     agent = world.agent("work")
     watcher = world.watch(telegram)
@@ -37,6 +40,7 @@ def test_one_agent_is_shown_prompted_and_stopped(world, telegram):
     assert not any(telegram.token.encode() in file.read_bytes() for file in world.home.glob("state/*/*.*"))
 
 
+@pytest.mark.slow
 def test_several_agents_are_told_apart(world, telegram):
     api, web = world.agent("api"), world.agent("web app")
     world.watch(telegram)
@@ -69,6 +73,7 @@ def test_several_agents_are_told_apart(world, telegram):
     assert {status.name: status.paused for status in world.statuses()} == {"api": True, "web app": False}
 
 
+@pytest.mark.slow
 def test_the_queue_and_mutes_are_run_from_the_phone(world, telegram):
     agent = world.agent("work")
     world.watch(telegram)
@@ -98,6 +103,7 @@ def test_the_queue_and_mutes_are_run_from_the_phone(world, telegram):
     assert agent.wait_for_prompts(2) == ["continue", "came later"]
 
 
+@pytest.mark.slow
 def test_text_that_a_client_split_arrives_whole(world, telegram):
     agent = world.agent("work")
     world.agent("other")
@@ -108,3 +114,17 @@ def test_text_that_a_client_split_arrives_whole(world, telegram):
     first, *_ = [telegram.say(whole[start : start + 4096]) for start in range(0, len(whole), 4096)]
     assert telegram.answer_to(first)["plain"] == "Submitted to work."
     assert agent.prompts == [text]
+
+
+def test_each_command_answers_with_no_watcher(bot_alone, telegram, stored_agent):
+    stored_agent("api", "%1"), stored_agent("web", "%2")
+    with bot_alone():
+        assert "api (claude): " in telegram.ask("/status")["plain"]
+        assert telegram.ask("/screen api")["plain"] == "The pane of api has gone."
+        queued = telegram.choose(telegram.ask("later"), "web")
+        assert queued["plain"] == "Queued for web with id 1: no watcher is running."
+        assert telegram.choose(telegram.ask("/queue"), "Remove 1")["plain"].startswith("Removed 1 prompt.\n\nNothing")
+        for command in ("/pause api", "/resume api"):
+            assert telegram.ask(command)["plain"] == "api: No watcher is running; this takes effect when one starts."
+        assert telegram.ask("/stop api")["plain"] == "api: Nothing was done: no watcher is running."
+        assert "api is muted until" in telegram.ask("/mute api 2h")["plain"]

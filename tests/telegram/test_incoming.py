@@ -3,6 +3,8 @@
 import signal
 import time
 
+import pytest
+
 GROUP, OWNER, STRANGER = "-1001", 4242, 666
 
 
@@ -70,6 +72,7 @@ def test_a_group_that_becomes_a_supergroup_is_followed(bot_alone, telegram):
     assert (answer["chat_id"], answer["message_thread_id"]) == (GROUP, 3)
 
 
+@pytest.mark.slow
 def test_status_says_why_a_group_is_not_heard_and_send_only_never_polls(world, telegram):
     telegram.chats.add(GROUP)
     agent = world.agent("work")

@@ -10,8 +10,8 @@ from tests.support.receiver import PROXY_PAGE
 from tests.support.waiting import until
 from watcher.context import open_context
 from watcher.frontends.telegram import commands, dispatcher, polling, replier
-from watcher.operations import health
 from watcher.store import problems as stored_problems
+from watcher.store import watchers
 from watcher.wording import say
 
 
@@ -79,7 +79,7 @@ def test_a_command_that_hangs_or_fails_stops_no_later_one(telegram, bot_alone, m
     async def misbehave(_, argument):
         await asyncio.sleep(int(argument))
 
-    monkeypatch.setitem(commands.COMMANDS, "odd", commands.Command("", "", misbehave))
+    monkeypatch.setitem(commands.COMMANDS, "odd", misbehave)
     monkeypatch.setattr(dispatcher, "_COMMAND_TIMEOUT", 0.3)
     with bot_alone():
         said = [telegram.say(text) for text in ("/odd 600", "/odd x", "/mute")]
@@ -90,7 +90,7 @@ def test_a_command_that_hangs_or_fails_stops_no_later_one(telegram, bot_alone, m
 def test_an_offset_from_before_telegram_renumbered_hides_nothing(telegram, bot_alone):
     with open_context() as context:
         kept = {"offset": 10**9, "taken_at": time.time() - 8 * 24 * 3600}
-        health.remember(context, "telegram updates 123456789", json.dumps(kept))
+        watchers.write_note(context.db, "telegram updates 123456789", json.dumps(kept))
     said = telegram.say("/help")
     with bot_alone():
         assert "/status" in telegram.answer_to(said)["plain"]

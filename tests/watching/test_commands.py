@@ -14,10 +14,12 @@ from tests.support.receiver import Receiver
 from tests.support.world import limit
 from watcher.common import paths
 from watcher.context import open_context
+from watcher.frontends.cli.client import perform
 from watcher.frontends.cli.status_line import status_line
 from watcher.frontends.cli.table import Table
 from watcher.operations import health
 from watcher.store import watchers
+from watcher.wording import say
 
 SCREEN = FOLDER / "claude_limit_5h_native_wait_berlin.ansi"
 
@@ -111,7 +113,7 @@ def test_status_says_when_the_watcher_is_stalled_or_older(monkeypatch):
     assert status_line() == "no watcher"
     with open_context() as context:
         watchers.beat(context.db, watchers.Heartbeat("socket", os.getpid(), "0.0.1", time.time() - 600, 75))
-        stalled, older = health.health(context).warnings
+        stalled, older = (say(warning.text) for warning in perform(health.health()).warnings)
     assert "10m old" in stalled and "is older (0.0.1)" in older
     assert status_line() == "watcher stalled"
 
@@ -119,7 +121,7 @@ def test_status_says_when_the_watcher_is_stalled_or_older(monkeypatch):
 def test_a_newer_process_with_a_killed_watchers_id_is_not_a_watcher():
     with open_context() as context:
         watchers.beat(context.db, watchers.Heartbeat("socket", os.getpid(), "0.0.1", time.time() - 86400, 75))
-        assert not health.health(context).running
+        assert not perform(health.health()).running
     assert status_line() == "no watcher"
 
 

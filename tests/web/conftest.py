@@ -9,6 +9,7 @@ from tests.web.visitor import free_port, visiting
 from watcher.config.live import LiveConfig
 from watcher.context import open_context
 from watcher.frontends.web.serve import serve
+from watcher.operations.calls import LocalClient
 
 
 @pytest.fixture
@@ -24,9 +25,14 @@ def context(world, port):
 
 
 @pytest.fixture
-async def stranger(context, port):
+def client(context):
+    return LocalClient(context)
+
+
+@pytest.fixture
+async def stranger(context, client, port):
     """Visits a dashboard that runs in the test's own process, with no watcher."""
-    server = asyncio.create_task(serve(context))
+    server = asyncio.create_task(serve(client, context.live_config))
     await eventually(lambda: server.done() or any(c.laddr.port == port for c in psutil.Process().net_connections()))
     async with visiting(port) as visitor:
         yield visitor

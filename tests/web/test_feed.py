@@ -12,11 +12,9 @@ from tests.web.visitor import UPGRADE
 from watcher.frontends.web import feed, viewer, views
 from watcher.frontends.web.auth import KEY_HEADER
 from watcher.jobs import store as stored_jobs
-from watcher.operations import queue, screens
+from watcher.operations import screens
 from watcher.policy.actions import PromptStatus
-from watcher.store import agents as stored
-from watcher.store import events, prompts
-from watcher.store import statuses as agents
+from watcher.store import agents, events, prompts, statuses
 from watcher.tmux import panes
 from watcher.tmux.client import Tmux
 
@@ -30,8 +28,8 @@ def quick_rounds(monkeypatch):
 @pytest.fixture
 def rounds(monkeypatch):
     """Grows by one with each round of the feed."""
-    made, list_agents = [], agents.list_agents
-    monkeypatch.setattr(agents, "list_agents", lambda *given: made.append(1) or list_agents(*given))
+    made, list_agents = [], statuses.list_agents
+    monkeypatch.setattr(statuses, "list_agents", lambda *given: made.append(1) or list_agents(*given))
     return made
 
 
@@ -44,8 +42,8 @@ async def pane(world, context, session):
     """A stored agent whose pane echoes what is typed."""
     pane_id = world.tmux("new-session", "-d", "-s", session, "-P", "-F", "#{pane_id}", f"echo {session}; exec cat")
     server = (await panes.list_panes(Tmux(world.socket))).server
-    agent = stored.Agent(world.socket, server, pane_id, session, "claude")
-    stored.save(context.db, agent)
+    agent = agents.Agent(world.socket, server, pane_id, session, "claude")
+    agents.save(context.db, agent)
     return agent
 
 
@@ -64,19 +62,19 @@ async def test_a_screen_is_pushed_only_when_it_changes(world, context, owner, ro
 
 async def test_only_shown_panes_are_looked_at_and_nothing_with_no_browser(world, context, owner, rounds, monkeypatch):
     looked_at, snapshot = [], screens.snapshot
-    monkeypatch.setattr(screens, "snapshot", lambda *given: looked_at.append(given[1].name) or snapshot(*given))
+    monkeypatch.setattr(screens, "snapshot", lambda *given: looked_at.append(given[0]) or snapshot(*given))
     first, second = await pane(world, context, "first"), await pane(world, context, "second")
     assert not rounds
     live = await owner.live(first.id)
     await live.screen_with("first")
-    assert set(looked_at) == {"first"}
+    assert set(looked_at) == {first.id}
     for nonsense in ("{", "[]", '{"show": "1"}', '{"show": []}'):
         await live.socket.send_str(nonsense)
     await live.socket.send_json({"show": second.id})
     await live.screen_with("second")
     looked_at.clear()
     await more(rounds)
-    assert set(looked_at) == {"second"}
+    assert set(looked_at) == {second.id}
     await live.socket.close()
     await asyncio.sleep(0.1)
     before = len(rounds), len(looked_at)
@@ -84,22 +82,24 @@ async def test_only_shown_panes_are_looked_at_and_nothing_with_no_browser(world,
     assert (len(rounds), len(looked_at)) == before
 
 
-async def test_a_still_pane_is_not_captured_again(world, context):
-    agent = agents.by_id(context.db, (await pane(world, context, "first")).id)
-    taken = await screens.snapshot(context, agent)
+async def test_a_still_pane_is_not_captured_again(world, context, client):
+    agent = await pane(world, context, "first")
+    stamp = (await client.run(screens.snapshot(agent.id))).stamp
     async with asyncio.timeout(10):
-        while (again := await screens.snapshot(context, agent, taken)) is not taken:
-            taken = again
+        while (again := await client.run(screens.snapshot(agent.id, stamp))).stamp != stamp:
+            stamp = again.stamp
             await asyncio.sleep(0.1)
+    assert again.text is None
     world.tmux("resize-window", "-t", agent.pane, "-x", 50, "-y", 10)
-    assert (await screens.snapshot(context, agent, taken)).pane.size == "50x10"
+    resized = await client.run(screens.snapshot(agent.id, stamp))
+    assert (resized.columns, resized.lines) == (50, 10) and "first" in resized.text
 
 
 async def test_a_stuck_browser_is_dropped_and_holds_up_no_other(owner, rounds, monkeypatch):
     monkeypatch.setattr(viewer, "SEND_PATIENCE", 1)
     monkeypatch.setattr(feed, "MOST_VIEWERS", 2)
     monkeypatch.setattr(feed, "cleaned", lambda view: view)
-    monkeypatch.setattr(views, "overview", lambda *_: {"round": len(rounds), "bulk": "x" * 1_000_000})
+    monkeypatch.setattr(views, "overview", lambda *_: asyncio.sleep(0, {"round": len(rounds), "bulk": "x" * 10**6}))
     headers = UPGRADE | {"Host": f"127.0.0.1:{owner.port}", "Origin": owner.origin, "Cookie": owner.cookie}
     headers[KEY_HEADER] = owner.key
     with socket.socket() as stuck:
@@ -118,8 +118,8 @@ async def test_a_stuck_browser_is_dropped_and_holds_up_no_other(owner, rounds, m
 
 
 async def test_the_timeline_events_and_warnings(context, owner):
-    agent, now = stored.Agent("/nowhere", "1/1", "%1", "work", "claude"), round(time.time())
-    stored.save(context.db, agent)
+    agent, now = agents.Agent("/nowhere", "1/1", "%1", "work", "claude"), round(time.time())
+    agents.save(context.db, agent)
     for ago, kind, detail in ((90_000, "state", "working"), (600, "state", "limited"), (600, "limit", "hit it")):
         events.add(context.db, events.Entry(now - ago, agent.id, "work", "claude", kind, detail))
     live = await owner.live()
@@ -131,23 +131,22 @@ async def test_the_timeline_events_and_warnings(context, owner):
     assert history["events"] == [{"at": now - 600, "kind": "limit", "detail": "hit it"}]
 
 
-def test_a_prompt_in_doubt_is_told_from_those_that_are_only_held(context, monkeypatch):
-    agent = stored.Agent("/nowhere", "1/1", "%1", "work", "claude")
-    stored.save(context.db, agent)
+async def test_a_prompt_in_doubt_is_told_from_those_that_are_only_held(context, client):
+    agent = agents.Agent("/nowhere", "1/1", "%1", "work", "claude")
+    agents.save(context.db, agent)
     ids = [prompts.add(context.db, agent.id, text, "cli", 0) for text in ("first", "second", "third")]
     prompts.mark(context.db, ids[0], PromptStatus.UNSURE)
-    monkeypatch.setattr(queue, "waiting", lambda *_: [prompts.get(context.db, each) for each in ids])
-    status = replace(agents.by_id(context.db, agent.id), held_prompts=tuple(ids[:2]))
-    [shown] = views.overview(context, [status])["agents"]
+    status = replace(statuses.by_id(context.db, agent.id), held_prompts=tuple(ids[:2]))
+    [shown] = (await views.overview(client, [status]))["agents"]
     assert [prompt["status"] for prompt in shown["queue"]] == ["unsure", "held", "queued"]
 
 
-def test_jobs_come_with_their_next_run_and_results(world, context):
+async def test_jobs_come_with_their_next_run_and_results(world, context, client):
     world.configure(jobs=[{"name": "review", "when": "0 7 * * *", "prompt": "review it", "command": "false"}])
     run = stored_jobs.Run("review", 100, status=stored_jobs.RunStatus.OK, ended_at=160)
     stored_jobs.add_run(context.db, run)
     stored_jobs.save_run(context.db, run, "fine " * 5000)
-    [job] = views.scheduled(context)["jobs"]
+    [job] = (await views.scheduled(client))["jobs"]
     [result] = job["runs"]
     assert job["next_run"] > time.time()
     assert (result["ok"], result["duration"], len(result["answer"])) == (True, 60, 4001)
@@ -156,7 +155,7 @@ def test_jobs_come_with_their_next_run_and_results(world, context):
 async def test_a_part_that_cannot_be_read_is_reported_and_the_rest_goes_on(owner, monkeypatch):
     monkeypatch.setattr(feed, "_SLOW_EVERY", 0)
     with monkeypatch.context() as patch:
-        patch.setattr(views, "scheduled", lambda context: 1 / 0)
+        patch.setattr(views, "scheduled", lambda client: 1 / 0)
         live = await owner.live()
         await live.next("history")
         assert "cannot read its jobs" in (await live.next("faults", lambda view: view["warnings"]))["warnings"][0]

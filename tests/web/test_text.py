@@ -11,10 +11,16 @@ from detectors.screen import plain_text
 from tests.web.visitor import text_of
 from watcher.common.privacy import keep_secret
 from watcher.frontends import web
-from watcher.frontends.web.text import cleaned, styled_rows
+from watcher.frontends.web import text
+from watcher.frontends.web.text import cleaned
+from watcher.operations.captures import masked_in_colour
 
 SCREENS = Path(__file__).parents[1] / "screens"
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]")
+
+
+def styled_rows(capture):
+    return text.styled_rows(masked_in_colour(capture))
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ import signal
 import socket
 from urllib.parse import urlsplit
 
+import pytest
+
 from tests.support.waiting import until
 from tests.support.world import limit
 from tests.web.visitor import text_of, visiting
@@ -19,6 +21,7 @@ def first_agent(**wanted):
     return lambda view: view["agents"] and all(view["agents"][0][key] == value for key, value in wanted.items())
 
 
+@pytest.mark.slow
 async def test_every_call_and_the_token_in_no_log(world, port):
     agent = world.agent()
     watcher = world.watch(arguments=["--web"], web={"port": port})

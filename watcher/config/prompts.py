@@ -1,6 +1,6 @@
 """Which text the config lets through to an agent."""
 
-from watcher.common.errors import UserError
+from watcher.common.phrases import phrase
 from watcher.common.privacy import holds_secret
 from watcher.config.model import Config
 from watcher.policy.prompts import UnfitTextError, vet
@@ -15,5 +15,5 @@ def vetted(config: Config, text: str) -> str:
     except UnfitTextError as error:
         raise WordedError(error.reason) from None
     if holds_secret(cleaned):
-        raise UserError("it holds the bot token or a webhook URL, which are never stored")
+        raise WordedError(phrase("refusal.holds_secret"))
     return cleaned

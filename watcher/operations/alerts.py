@@ -4,16 +4,29 @@ import time
 from dataclasses import dataclass
 
 from watcher.alerts.destinations import TELEGRAM, migration_note
+from watcher.common.phrases import Text, phrase
 from watcher.context import Context
-from watcher.operations.health import recall, remember
+from watcher.operations.calls import operation
 from watcher.policy.actions import Event
-from watcher.store import deliveries
-from watcher.wording.times import format_moment
+from watcher.store import deliveries, watchers
+
+
+@dataclass(frozen=True)
+class Mute:
+    session: str
+    """Empty for all of them."""
+    until: float
+
+    @property
+    def text(self) -> Text:
+        if self.session:
+            return phrase("muted.session", session=self.session, until=self.until)
+        return phrase("muted.everything", until=self.until)
 
 
 @dataclass(frozen=True)
 class AlertedAgent:
-    """One agent that a message is about."""
+    """One agent that a delivered message is about."""
 
     agent_id: int
     event: Event
@@ -21,7 +34,13 @@ class AlertedAgent:
     passed: bool
 
 
-def mute(context: Context, session: str | None, seconds: float) -> None:
+@operation
+async def alert_about_watcher(context: Context, headline: Text, detail: Text) -> None:
+    deliveries.notify(context.db, Event.WATCHER, "", headline, detail)
+
+
+@operation
+async def mute(context: Context, session: str | None, seconds: float) -> None:
     """Alerts wait until the mute ends, and then what still matters is sent. Zero seconds ends it."""
     if session is None and not seconds:
         deliveries.unmute_all(context.db)
@@ -29,17 +48,13 @@ def mute(context: Context, session: str | None, seconds: float) -> None:
         deliveries.mute(context.db, session or deliveries.EVERY_SESSION, time.time() + seconds)
 
 
-def mutes(context: Context) -> dict[str, float]:
-    """Until when, by session. The empty name stands for all of them."""
-    return deliveries.mutes(context.db, time.time())
+@operation
+async def mutes(context: Context) -> list[Mute]:
+    return [Mute(session, until) for session, until in deliveries.mutes(context.db, time.time()).items()]
 
 
-def mute_lines(context: Context) -> list[str]:
-    now = time.time()
-    return [f"{name or 'Everything'} is muted until {format_moment(end, now)}." for name, end in mutes(context).items()]
-
-
-def subjects_of(context: Context, telegram_message_id: int) -> list[AlertedAgent]:
+@operation
+async def agents_in_message(context: Context, telegram_message_id: int) -> list[AlertedAgent]:
     found = deliveries.in_message(context.db, TELEGRAM, str(telegram_message_id))
     return [
         AlertedAgent(delivery.alert.agent_id, delivery.alert.event, delivery.alert.incident, bool(delivery.outcome))
@@ -48,12 +63,14 @@ def subjects_of(context: Context, telegram_message_id: int) -> list[AlertedAgent
     ]
 
 
-def telegram_chat(context: Context) -> str:
+@operation
+async def telegram_chat(context: Context) -> str:
     """The configured chat, or the supergroup that it has become."""
     configured = context.config.telegram.chat_id
-    return recall(context, migration_note(configured)) or configured
+    return watchers.read_note(context.db, migration_note(configured)) or configured
 
 
-def follow_telegram_chat(context: Context, new_chat_id: str) -> None:
+@operation
+async def follow_telegram_chat(context: Context, new_chat_id: str) -> None:
     """Telegram has made the configured group a supergroup, with this id."""
-    remember(context, migration_note(context.config.telegram.chat_id), new_chat_id)
+    watchers.write_note(context.db, migration_note(context.config.telegram.chat_id), new_chat_id)

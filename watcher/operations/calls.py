@@ -6,13 +6,16 @@ async def mute(context: Context, session: str, seconds: float) -> None: ...
 await client.run(mute("work", 60))
 """
 
+import asyncio
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
-from watcher.context import Context
+from watcher.config.live import LiveConfig
+from watcher.context import Context, open_context
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -43,6 +46,10 @@ def operation(function: Callable[Concatenate[Context, P], Awaitable[R]]) -> Call
 class Client(Protocol):
     async def run(self, call: Call[R]) -> R: ...
 
+    async def in_thread(self, work: "Callable[[Client], Coroutine[Any, Any, R]]") -> R:
+        """For work that is slow enough to hold up the event loop. It must use only the client that it is given."""
+        ...
+
 
 @dataclass(frozen=True)
 class LocalClient:
@@ -53,3 +60,21 @@ class LocalClient:
     async def run(self, call: Call[R]) -> R:
         result: R = await OPERATIONS[call.name](self.context, **call.arguments)
         return result
+
+    async def in_thread(self, work: Callable[[Client], Coroutine[Any, Any, R]]) -> R:
+        def run() -> R:
+            # An SQLite connection serves only the thread that opened it.
+            ours = self.context
+            with open_client(ours.live_config, socket=ours.socket, host_socket=ours.host_socket) as client:
+                return asyncio.run(work(client))
+
+        return await asyncio.to_thread(run)
+
+
+@contextmanager
+def open_client(
+    live_config: LiveConfig | None = None, *, socket: str | None = None, host_socket: str | None = None
+) -> Iterator[Client]:
+    """One for this machine. The arguments are those of its `Context`."""
+    with open_context(live_config, socket=socket, host_socket=host_socket) as context:
+        yield LocalClient(context)

@@ -1,13 +1,9 @@
-"""What a check found, and how it is shown."""
+"""What a check found, and how bad that is."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-import typer
-
-from watcher.common.privacy import redact
-from watcher.frontends.cli.options import printable
+from watcher.common.phrases import Text
 
 
 class Severity(StrEnum):
@@ -16,30 +12,20 @@ class Severity(StrEnum):
     FAULT = "fault"  # something does not work
 
 
-_COLOURS = {Severity.OK: "green", Severity.WARNING: "yellow", Severity.FAULT: "red"}
-
-
 @dataclass(frozen=True)
 class Finding:
     severity: Severity
-    text: str
+    text: Text
     """Unless all is well, it ends with the fix."""
 
 
-def ok(text: str) -> Finding:
+def ok(text: Text) -> Finding:
     return Finding(Severity.OK, text)
 
 
-def warning(text: str) -> Finding:
+def warning(text: Text) -> Finding:
     return Finding(Severity.WARNING, text)
 
 
-def fault(text: str) -> Finding:
+def fault(text: Text) -> Finding:
     return Finding(Severity.FAULT, text)
-
-
-def show_findings(subject: str, findings: Iterable[Finding], width: int = 8) -> None:
-    for finding in findings:
-        severity = typer.style(f"{finding.severity:<7}", _COLOURS[finding.severity])
-        text = " ".join(redact(finding.text).splitlines())
-        typer.echo(f"{severity}  {printable(f'{subject:<{width}}  {text}')}")

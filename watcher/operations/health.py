@@ -1,64 +1,62 @@
-"""Who watches the watcher."""
+"""Whether a watcher runs, and what is wrong with it."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from detectors import State
 from watcher import __version__
+from watcher.common.phrases import Text, joined, phrase, scrubbed
 from watcher.common.privacy import redact
 from watcher.context import Context
-from watcher.store import problems, watchers
-from watcher.store.statuses import list_agents
-from watcher.wording import say
-from watcher.wording.times import format_duration
+from watcher.operations.calls import operation
+from watcher.operations.findings import Finding, fault, warning
+from watcher.store import problems, statuses, watchers
+from watcher.store.watchers import Heartbeat
 
 
 @dataclass(frozen=True)
 class Health:
     running: bool
     """Whether any watcher runs."""
-    warnings: tuple[str, ...]
+    warnings: tuple[Finding, ...]
     """Whole sentences, each with its fix."""
 
 
-def health(context: Context) -> Health:
-    now = time.time()
+@operation
+async def health(context: Context) -> Health:
     beats = [beat for beat in watchers.heartbeats(context.db).values() if context.socket in (None, beat.socket)]
     running = [beat for beat in beats if beat.running]
     if not running:
-        last = f" The last one looked {format_duration(now - beats[0].swept_at)} ago." if beats else ""
-        fix = "Start one with `panesitter watch` or as a service (`panesitter service --help`)."
-        return Health(False, (f"No watcher is running.{last} {fix}",))
-    agents = list_agents(context.db, context.socket) if len(running) < len(beats) else []
+        last = phrase("health.last_looked", age=time.time() - beats[0].swept_at) if beats else None
+        return Health(False, (warning(joined(" ", phrase("health.no_watcher"), last, phrase("health.start_one"))),))
+    agents = statuses.list_agents(context.db, context.socket) if len(running) < len(beats) else []
     in_use = {agent.socket for agent in agents if agent.state is not State.GONE}
-    warnings = [f"No watcher is running on {b.socket}." for b in beats if b.socket in in_use and b not in running]
+    unwatched = [beat.socket for beat in beats if beat.socket in in_use and beat not in running]
+    found = [fault(phrase("health.no_watcher_on", socket=socket)) for socket in unwatched]
     for beat in running:
-        where = f" on {beat.socket}" if len(beats) > 1 else ""
-        if beat.overdue(now):
-            age = format_duration(now - beat.swept_at)
-            warnings.append(f"The last sweep of the watcher{where} is {age} old. See `panesitter log`, or restart it.")
-        if beat.version != __version__:
-            older = "older" if _numbers(beat.version) < _numbers(__version__) else "newer"
-            warnings.append(
-                f"The running watcher{where} is {older} ({beat.version}) than this one ({__version__}); restart it."
-            )
-        warnings.extend(map(say, problems.standing(context.db, beat.socket).values()))
-    return Health(True, tuple(warnings))
+        found += _of_heartbeat(beat, "one_of_several" if len(beats) > 1 else "only")
+        found += map(fault, problems.standing(context.db, beat.socket).values())
+    return Health(True, tuple(found))
+
+
+def _of_heartbeat(beat: Heartbeat, which: str) -> Iterator[Finding]:
+    now = time.time()
+    if beat.overdue(now):
+        yield fault(phrase(f"health.overdue.{which}", socket=beat.socket, age=now - beat.swept_at))
+    if beat.version != __version__:
+        order = "older" if _numbers(beat.version) < _numbers(__version__) else "newer"
+        # Not a fault: a watcher of another version still does its work.
+        yield warning(
+            phrase(f"health.version.{order}.{which}", socket=beat.socket, theirs=beat.version, ours=__version__)
+        )
 
 
 def _numbers(version: str) -> list[int]:
     return [int(part) for part in version.split(".") if part.isdecimal()]
 
 
-def report_problem(context: Context, name: str, text: str) -> None:
+@operation
+async def report_problem(context: Context, name: str, text: Text) -> None:
     """From a front end inside the watcher: `status` and `doctor` show it until it is reported again with no text."""
-    problems.report(context.db, context.host_socket or "", name, redact(text))
-
-
-def recall(context: Context, name: str) -> str:
-    """A small value that a front end keeps across restarts; empty if there is none."""
-    return watchers.read_note(context.db, name)
-
-
-def remember(context: Context, name: str, value: str) -> None:
-    watchers.write_note(context.db, name, value)
+    problems.report(context.db, context.host_socket or "", name, scrubbed(text, redact))

@@ -54,7 +54,7 @@ def new_code() -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(8))
 
 
-def claim_bot() -> BaseFileLock | None:
+def try_bot_lock() -> BaseFileLock | None:
     """The lock that a watcher holds while it reads the bot's messages. None if one does so now."""
     return try_task_lock("telegram")
 

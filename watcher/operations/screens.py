@@ -1,104 +1,85 @@
-"""Looking at a pane as it is now."""
+"""An agent's screen as it is now, masked."""
 
+import asyncio
+import hashlib
 import time
 from dataclasses import dataclass
 
-from detectors import Reading
-from detectors.screen import plain_text
-from watcher.common.errors import UserError
-from watcher.common.privacy import mask
-from watcher.config.live import LiveConfig
+from detectors import Blocker, Escape, State
+from watcher.common.phrases import phrase
 from watcher.context import Context
-from watcher.observe.gather import Gatherer, Subject
-from watcher.observe.merge import merge
-from watcher.observe.sources import PaneSource, Sources
-from watcher.policy.inputs import Observation
-from watcher.store import agents as stored
-from watcher.store.agents import Agent
-from watcher.store.statuses import AgentStatus
+from watcher.operations.calls import operation
+from watcher.operations.captures import masked_bottom, masked_in_colour
+from watcher.operations.panes import read_agent
+from watcher.store import agents
 from watcher.tmux import panes
 from watcher.tmux.client import NoServerError, Tmux, TmuxError
 from watcher.tmux.panes import Pane
+from watcher.wording import WordedError
 
 
 @dataclass(frozen=True)
-class PaneReading:
+class ScreenExcerpt:
+    state: State
+    text: str
+    """The bottom of the screen."""
+    evidence: str
+    """The limit or error as printed, or what a dialog asks."""
+    dialog_open: bool
+    can_dismiss: bool
+
+
+@dataclass(frozen=True)
+class SnapshotStamp:
+    """What the next `snapshot` needs to tell whether the screen has changed."""
+
     pane: Pane
-    agent: str | None
-    """The detector's name; None if no agent is in front."""
-    capture: str
-    """With colours, and not masked."""
-    observation: Observation
-
-    @property
-    def reading(self) -> Reading:
-        return self.observation.reading
-
-    def excerpt(self, rows: int = 30) -> str:
-        """The bottom of the screen, fit to leave the machine."""
-        lines = [line.rstrip() for line in mask(plain_text(self.capture)).split("\n")]
-        kept = [line for line, above in zip(lines, ["", *lines], strict=False) if line or above]
-        return "\n".join("\n".join(kept).strip("\n").split("\n")[-rows:])
+    taken_at: float
+    digest: str
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A screen that no detector has read."""
-
-    pane: Pane
-    capture: str
-    """With colours, and not masked."""
-    taken_at: float
-
-
-async def read_panes(live_config: LiveConfig, socket: str, agent: Agent | None = None) -> list[PaneReading]:
-    """Every pane of a server, or that agent's, just as the watcher would observe it."""
-    sources = Sources(PaneSource(Tmux(socket)))
-    try:
-        listing = await sources.panes.listing(())
-        wanted = [
-            Subject(pane, agent, afresh=True)
-            for pane in listing.panes.values()
-            if agent is None or (agent.server, agent.pane) == (listing.server, pane.id)
-        ]
-        gathered = await Gatherer(sources, live_config, listing, time.time).gather(wanted)
-    except NoServerError:
-        return []
-    except TmuxError as error:
-        raise UserError(f"cannot look at tmux: {error}") from None
-    return [
-        PaneReading(
-            subject.pane,
-            facts.process.detector.name if facts.process and facts.screen else None,
-            facts.capture,
-            merge(facts, agent),
-        )
-        for subject, facts in gathered
-    ]
+    stamp: SnapshotStamp
+    columns: int
+    lines: int
+    text: str | None
+    """With colour escapes. None if the screen is the same as at the earlier stamp."""
 
 
-async def look(context: Context, agent: AgentStatus) -> PaneReading | None:
+@operation
+async def look(context: Context, agent_id: int, rows: int = 30) -> ScreenExcerpt | None:
     """None if its pane has gone."""
-    record = stored.get(context.db, agent.id)
-    looks = await read_panes(context.live_config, record.socket, record) if record else []
-    return looks[0] if looks else None
+    if (found := await read_agent(context, agent_id)) is None:
+        return None
+    reading = found.reading
+    dialog_open, can_dismiss = reading.blocker is Blocker.DIALOG, reading.escape is Escape.DECLINES
+    return ScreenExcerpt(reading.state, masked_bottom(found.capture, rows), reading.evidence, dialog_open, can_dismiss)
 
 
-async def snapshot(context: Context, agent: AgentStatus, earlier: Snapshot | None = None) -> Snapshot | None:
-    """Cheap enough to repeat: `earlier` comes back if the pane has been still since. None if its pane has gone."""
-    record, now = stored.get(context.db, agent.id), time.time()
+@operation
+async def snapshot(context: Context, agent_id: int, earlier: SnapshotStamp | None = None) -> Snapshot | None:
+    """Cheap enough to repeat: no detector runs, and a still pane is not captured again. None if its pane has gone."""
+    record, now = agents.get(context.db, agent_id), time.time()
     if record is None:
         return None
     tmux = Tmux(record.socket)
     try:
         listing = await panes.list_panes(tmux)
-        pane = listing.panes.get(record.pane) if listing.server == record.server else None
+        if listing.server != record.server or (pane := listing.panes.get(record.pane)) is None:
+            return None
+        columns, lines = map(int, pane.size.split("x"))
         # tmux keeps the time of the last output in whole seconds.
-        if pane and earlier and pane == earlier.pane and pane.activity + 1 < earlier.taken_at <= now:
-            return earlier
-        capture = (await panes.capture(tmux, [pane.id])).get(pane.id) if pane else None
+        if earlier and pane == earlier.pane and pane.activity + 1 < earlier.taken_at <= now:
+            return Snapshot(earlier, columns, lines, None)
+        if (capture := (await panes.capture(tmux, [pane.id])).get(pane.id)) is None:
+            return None
     except NoServerError:
         return None
     except TmuxError as error:
-        raise UserError(f"cannot look at tmux: {error}") from None
-    return Snapshot(pane, capture.text, now) if pane and capture else None
+        raise WordedError(phrase("refusal.tmux", error=str(error))) from None
+    stamp = SnapshotStamp(pane, now, hashlib.sha256(f"{pane.size} {capture.text}".encode()).hexdigest())
+    if earlier and earlier.digest == stamp.digest:
+        return Snapshot(stamp, columns, lines, None)
+    # A large screen is slow to mask.
+    return Snapshot(stamp, columns, lines, await asyncio.to_thread(masked_in_colour, capture.text))

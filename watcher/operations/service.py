@@ -32,7 +32,7 @@ def installed(manager: ServiceManager) -> ServiceSpec:
 
 
 def shell_only_settings() -> list[str]:
-    """What this shell's environment says and a service would not hear, each with its fix."""
+    """The settings in this shell's environment that a service would not get, each with its fix."""
     settings = variables_in_effect(read_text(paths.config_file()))
     return [
         *(
@@ -65,6 +65,14 @@ def install(
         return None
     manager.stop()
     return _start(manager)
+
+
+def turn_on_lingering(manager: ServiceManager) -> bool:
+    """Have it run while the user is logged out. Whether that had to be turned on, and was."""
+    if not manager.ends_at_logout():
+        return False
+    manager.outlast_logout()
+    return not manager.ends_at_logout()
 
 
 def start(manager: ServiceManager, *, again: bool = False) -> int:

@@ -11,22 +11,29 @@ from notifiers.registry import notifier_for
 from notifiers.telegram import TelegramNotifier
 from watcher.alerts.destinations import TELEGRAM
 from watcher.alerts.messages import host_name
+from watcher.common.phrases import phrase
 from watcher.common.privacy import redact
 from watcher.config.model import Config, Telegram
+from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.policy.actions import Event
+from watcher.wording import say
 
 
 def telegram_notifier(settings: Telegram) -> TelegramNotifier:
     return TelegramNotifier(settings.token, settings.chat_id, api_url=settings.api_url, topic=settings.topic)
 
 
-async def try_all(config: Config) -> dict[str, str]:
-    """By destination, why it failed; empty if it did not."""
+async def try_all(config: Config) -> dict[str, Finding]:
+    """By destination, how it went."""
     makers: dict[str, Callable[[], Notifier]] = {}
     if config.telegram.token:
         makers[TELEGRAM] = partial(telegram_notifier, config.telegram)
     makers |= {entry.label: partial(notifier_for, entry.url) for entry in config.notify}
-    return dict(zip(makers, await asyncio.gather(*map(_make_and_try, makers.values())), strict=True))
+    errors, unsure = await asyncio.gather(*map(_make_and_try, makers.values())), doubts(config)
+    return {
+        name: fault(error) if error else warning(f"handed over, but {unsure[name]}") if name in unsure else ok("sent")
+        for name, error in zip(makers, errors, strict=True)
+    }
 
 
 def doubts(config: Config) -> dict[str, str]:
@@ -49,12 +56,12 @@ async def _make_and_try(make: Callable[[], Notifier]) -> str:
 
 async def try_one(notifier: Notifier) -> str:
     """Why it failed; empty if it did not."""
-    body = f"This is a test. Alerts from {host_name()} will arrive here."
+    body = say(phrase("trial_alert.body", host=host_name()))
     try:
         # Longer than a notifier's own limit, which words its failure better. A plug-in may have none.
         async with asyncio.timeout(failures.SEND_TIMEOUT + 5):
             try:
-                await notifier.send(Message("panesitter works", body, event=Event.WATCHER))
+                await notifier.send(Message(say(phrase("trial_alert.title")), body, event=Event.WATCHER))
             finally:
                 await notifier.close()
     except DeliveryError as error:

@@ -1,16 +1,39 @@
-"""The front ends that run inside the watcher. Each is imported only if it is wanted."""
+"""Running the watcher, with the bot, the dashboard and the jobs beside it."""
 
 import asyncio
 import importlib
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
+from watcher.common import paths
+from watcher.common.logs import start_logging
 from watcher.config.live import LiveConfig
 from watcher.context import open_context
 from watcher.loop.background import BackgroundTask
+from watcher.loop.run import run_watcher
+from watcher.operations.calls import Client, open_client
+
+ServeFrontEnd = Callable[[str, Client, LiveConfig], Awaitable[None]]
+"""Runs the front end of that name, "telegram" or "web", until it is cancelled."""
 
 
-def background_tasks(live_config: LiveConfig, socket: str, *, web: bool) -> list[BackgroundTask]:
-    async def serve(package: str) -> None:
-        module = await asyncio.to_thread(importlib.import_module, f"watcher.{package}.serve")
+def watch(socket: str, sessions: Sequence[str], serve: ServeFrontEnd, *, web: bool, dry_run: bool) -> None:
+    """Until a signal ends it."""
+    live_config = LiveConfig(sessions)
+    live_config.check()
+    start_logging(None if dry_run else paths.log_file())
+    tasks = () if dry_run else background_tasks(live_config, socket, serve, web=web)
+    asyncio.run(run_watcher(socket, live_config, tasks, dry_run=dry_run))
+
+
+def background_tasks(live_config: LiveConfig, socket: str, serve: ServeFrontEnd, *, web: bool) -> list[BackgroundTask]:
+    async def front_end(name: str) -> None:
+        with open_client(live_config, host_socket=socket) as client:
+            await serve(name, client, live_config)
+
+    async def jobs() -> None:
+        # Imported only if there are any.
+        module = await asyncio.to_thread(importlib.import_module, "watcher.jobs.serve")
         with open_context(live_config, host_socket=socket) as context:
             await module.serve(context)
 
@@ -18,8 +41,8 @@ def background_tasks(live_config: LiveConfig, socket: str, *, web: bool) -> list
         BackgroundTask(
             "telegram",
             lambda c: c.telegram.token and not c.telegram.send_only and c.telegram,
-            lambda: serve("frontends.telegram"),
+            partial(front_end, "telegram"),
         ),
-        BackgroundTask("web", lambda c: (web or c.web.enabled) and c.web, lambda: serve("frontends.web")),
-        BackgroundTask("jobs", lambda c: bool(c.jobs), lambda: serve("jobs")),
+        BackgroundTask("web", lambda c: (web or c.web.enabled) and c.web, partial(front_end, "web")),
+        BackgroundTask("jobs", lambda c: bool(c.jobs), jobs),
     ]

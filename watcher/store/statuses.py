@@ -4,22 +4,18 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from detectors import State
-from watcher.common.errors import UserError
-from watcher.common.phrases import Text
-from watcher.common.text import count, shorten
+from watcher.common.phrases import Text, joined, phrase
+from watcher.common.text import shorten
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
 from watcher.policy.status import tells_of_pause, tells_of_queue
-from watcher.store import agents as stored
-from watcher.store import prompts, requests, unwatched
+from watcher.store import agents, prompts, requests, unwatched
 from watcher.store.agents import Agent
 from watcher.store.database import Database
 from watcher.store.prompts import Prompt
 from watcher.tmux.client import attach_command
-from watcher.wording import say
-from watcher.wording.times import format_clock, format_duration
+from watcher.wording import WordedError
 
-NONE_YET = "No agents yet. Start one in tmux, and the watcher picks it up."
 _URGENCY = [State.NEEDS_INPUT, State.UNKNOWN, State.FAILED, State.LIMITED, State.WORKING, State.IDLE, State.GONE]
 _PAUSES = {Ask.PAUSE: True, Ask.UNPAUSE: False, Ask.RESUME: False}
 
@@ -36,7 +32,7 @@ class AgentStatus:
     state: State
     since: float
     why: Text
-    evidence: str
+    evidence: Text
     reset_at: float | None
     due_at: float | None
     paused: bool
@@ -54,33 +50,30 @@ class AgentStatus:
     prompts_in_doubt: tuple[int, ...] = ()
     """Those of the held ones that may have been sent already."""
 
-    def mark_of(self, prompt_id: int) -> str:
-        """What a listing puts before a prompt's text."""
+    def marked(self, prompt_id: int, text: str) -> Text:
+        """A prompt's text as a listing shows it."""
         if prompt_id in self.prompts_in_doubt:
-            return "(may have been sent) "
-        return "(held) " if prompt_id in self.held_prompts else ""
+            return phrase("listing.prompt_in_doubt", text=text)
+        return phrase("listing.prompt_held", text=text) if prompt_id in self.held_prompts else text
 
-    def outlook(self, now: float) -> str:
+    def outlook(self, now: float) -> Text:
         """What happens next, in a line. Its reset is left to the caller."""
-        notes = [say(self.why)]
-        if self.due_at and self.due_at > now:
-            when = (
-                f"at {format_clock(self.due_at, now)}" if self.reset_at else f"in {format_duration(self.due_at - now)}"
-            )
-            notes.append(f"next try {when}")
+        notes = [self.why]
+        if self.due_at and self.due_at > now and self.reset_at:
+            notes.append(phrase("outlook.next_try_at", at=self.due_at))
+        elif self.due_at and self.due_at > now:
+            notes.append(phrase("outlook.next_try_in", wait=self.due_at - now))
         if self.paused and not tells_of_pause(self.why):
-            notes.append("paused")
+            notes.append(phrase("outlook.paused"))
         if self.queued and not tells_of_queue(self.why):
-            held = f", {len(self.held_prompts)} held" if self.held_prompts else ""
-            notes.append(f"{count(self.queued, 'prompt')} queued{held}")
-        return "; ".join(notes)
+            with_held = phrase("outlook.queued_and_held", n=self.queued, held=len(self.held_prompts))
+            notes.append(with_held if self.held_prompts else phrase("outlook.queued", n=self.queued))
+        return joined("; ", *notes)
 
 
-class AmbiguousAgentError(UserError):
-    def __init__(self, target: str, candidates: list[AgentStatus]) -> None:
-        servers = len({candidate.socket for candidate in candidates})
-        fix = "choose the server with -L or -S" if servers > 1 else f"name one of {_names(candidates)}"
-        super().__init__(f"{target!r} could mean several agents; {fix}")
+class AmbiguousAgentError(WordedError):
+    def __init__(self, text: Text, candidates: tuple[AgentStatus, ...]) -> None:
+        super().__init__(text)
         self.candidates = candidates
 
 
@@ -94,7 +87,7 @@ def list_agents(db: Database, socket: str | None = None, *, however_old: bool = 
     for prompt in prompts.waiting(db):
         queued[prompt.agent_id].append(prompt)
     asked = requests.waiting(db)
-    watched = [agent for agent in stored.load(db, socket) if agent.watched]
+    watched = [agent for agent in agents.load(db, socket) if agent.watched]
     statuses = [
         _status(agent, queued[agent.id], [request.ask for request in asked.get(agent.id, ())])
         for agent in unwatched.still_worth_showing(db, watched, set(queued), however_old=however_old)
@@ -121,7 +114,7 @@ def _status(agent: Agent, queued: list[Prompt], asked: list[Ask]) -> AgentStatus
         memory.state,
         memory.since,
         memory.why,
-        say(agent.evidence),
+        agent.evidence,
         memory.stop.reset_at if memory.stop else None,
         memory.due_at,
         paused,
@@ -140,22 +133,25 @@ def by_id(db: Database, agent_id: int) -> AgentStatus:
     for status in list_agents(db, however_old=True):
         if status.id == agent_id:
             return status
-    raise UserError("that agent is no longer watched")
+    raise WordedError(phrase("refusal.not_watched"))
 
 
 def matching(db: Database, target: str, socket: str | None = None) -> list[AgentStatus]:
     """The agents in a session, or the one in a pane (`%3` or `work:%3`). Names match exactly."""
     everyone = list_agents(db, socket, however_old=True)
     found = [each for each in everyone if target in (each.session, each.pane, f"{each.session}:{each.pane}")]
+    if not everyone:
+        raise WordedError(phrase("refusal.unknown_name.none_watched", name=shorten(target, 60)))
     if not found:
-        known = f"the watched ones are {_names(everyone)}" if everyone else "start `panesitter watch` first"
-        raise UserError(f"no watched agent is called {shorten(target, 60)!r}; {known}")
+        raise WordedError(phrase("refusal.unknown_name", name=shorten(target, 60), names=_names(everyone)))
     return found
 
 
 def one(db: Database, target: str, socket: str | None = None) -> AgentStatus:
     found = matching(db, target, socket)
     present = [each for each in found if each.state is not State.GONE] or found
+    if len({each.socket for each in present}) > 1:
+        raise AmbiguousAgentError(phrase("refusal.ambiguous.servers", name=target), tuple(present))
     if len(present) > 1:
-        raise AmbiguousAgentError(target, present)
+        raise AmbiguousAgentError(phrase("refusal.ambiguous", name=target, names=_names(present)), tuple(present))
     return present[0]

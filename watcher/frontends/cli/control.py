@@ -1,10 +1,11 @@
 """`pause` and `resume`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from watcher.frontends.cli.options import SocketName, SocketPath, Target, chosen_socket, printable
+from watcher.frontends.cli.options import SocketName, SocketPath, Target, printable
 
 app = typer.Typer()
 
@@ -12,7 +13,7 @@ app = typer.Typer()
 @app.command()
 def pause(target: Target, socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
     """Stop typing into a session automatically. Its alerts go on."""
-    _ask(target, chosen_socket(socket_name, socket_path), pause=True)
+    _ask(target, socket_name, socket_path, pause=True)
 
 
 @app.command()
@@ -23,25 +24,25 @@ def resume(
     socket_path: SocketPath = None,
 ) -> None:
     """Undo a pause, and lift a hold on a resume or a queue."""
-    _ask(target, chosen_socket(socket_name, socket_path), pause=False, now=now)
+    _ask(target, socket_name, socket_path, pause=False, now=now)
 
 
-def _ask(target: str, socket: str | None, *, pause: bool, now: bool = False) -> None:
+def _ask(target: str, socket_name: str | None, socket_path: Path | None, *, pause: bool, now: bool = False) -> None:
     import asyncio
 
-    from watcher.context import open_context
-    from watcher.operations import control
+    from watcher.operations import agents, control, servers
+    from watcher.operations.calls import open_client
     from watcher.policy.inputs import Ask
-    from watcher.store import statuses as agents
+    from watcher.wording import say
 
     async def ask_one(agent: agents.AgentStatus) -> bool:
-        answer = await (control.ask(context, agent, Ask.PAUSE) if pause else control.resume(context, agent, now=now))
-        print(printable(f"{agent.name}: {answer.text}"))
-        return answer.done
+        result = await client.run(control.ask(agent.id, Ask.PAUSE) if pause else control.resume(agent.id, now=now))
+        print(printable(f"{agent.name}: {say(result.text)}"))
+        return result.done
 
     async def ask_all() -> bool:
-        return all(await asyncio.gather(*map(ask_one, agents.matching(context.db, target, context.socket))))
+        return all(await asyncio.gather(*map(ask_one, await client.run(agents.matching(target)))))
 
-    with open_context(socket=socket) as context:
+    with open_client(socket=servers.chosen_socket(socket_name, socket_path)) as client:
         if not asyncio.run(ask_all()):
             raise typer.Exit(1)

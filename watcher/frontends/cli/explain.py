@@ -4,16 +4,12 @@ import sys
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from watcher.common.errors import UserError
 from watcher.frontends.cli.options import AsJson, SocketName, SocketPath, iso, print_json, printable
-
-if TYPE_CHECKING:
-    from watcher.config.live import LiveConfig
-    from watcher.operations.screens import PaneReading
 
 app = typer.Typer()
 
@@ -38,24 +34,20 @@ def explain(
     socket_path: SocketPath = None,
 ) -> None:
     """Show how the watcher reads a screen, and what it would do."""
-    from watcher.common.readings import read_screen
-    from watcher.config.live import LiveConfig
-    from watcher.operations.explain import explain as explain_reading
+    import asyncio
+
+    from watcher.operations import servers
+    from watcher.operations.explain import explain_capture, explain_pane
     from watcher.wording import say
     from watcher.wording.times import format_moment
 
-    live_config, moment, session, obstacle = LiveConfig(), _moment(now), "", None
+    moment = _moment(now)
     if source == "-" or (Path(source).exists() and not Path(source).is_dir()):
-        agent = agent or "claude"
-        reading = read_screen(live_config.detector(agent), _read_file(source), moment)
+        explanation = explain_capture(agent or "claude", _read_file(source), moment)
     else:
-        look = _find_pane(live_config, source, socket_name, socket_path)
-        agent, session, obstacle = agent or look.agent, look.pane.session, look.observation.obstacle
-        as_seen = agent == look.agent and now is None
-        reading = (
-            look.reading if as_seen or not agent else read_screen(live_config.detector(agent), look.capture, moment)
-        )
-    explanation = explain_reading(live_config.config, reading, moment, session, obstacle)
+        socket = servers.socket_path(socket_name, socket_path)
+        explanation = asyncio.run(explain_pane(socket, source, agent, moment, reread=now is not None))
+    agent, reading = explanation.agent, explanation.reading
     blocker, would = explanation.blocker and say(explanation.blocker), say(explanation.would, moment)
     reset_at = reading.reset_at.timestamp() if reading.reset_at else None
     if as_json:
@@ -91,23 +83,3 @@ def _read_file(source: str) -> str:
     if len(data) > _MAX_BYTES or b"\0" in data:
         raise UserError(f"{source} is not a saved screen in UTF-8; make one with `tmux capture-pane -p -e > FILE`")
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-
-
-def _find_pane(
-    live_config: "LiveConfig", target: str, socket_name: str | None, socket_path: Path | None
-) -> "PaneReading":
-    import asyncio
-
-    from watcher.operations.screens import read_panes
-    from watcher.tmux import client
-
-    looks = asyncio.run(read_panes(live_config, client.socket_path(socket_name, socket_path)))
-    found = [
-        look for look in looks if target in (look.pane.id, look.pane.session, f"{look.pane.session}:{look.pane.id}")
-    ]
-    found = [look for look in found if look.agent] or found
-    if not found:
-        raise UserError(f"{target!r} is neither a file, a session nor a pane id; for another tmux server add -L or -S")
-    if len(found) > 1:
-        raise UserError(f"{target!r} has several panes; name one of {', '.join(look.pane.id for look in found)}")
-    return found[0]

@@ -31,20 +31,15 @@ def history(
     as_json: AsJson = False,
 ) -> None:
     """Show stops, resumes, time spent waiting, and what was typed."""
-    from watcher.context import open_context
+    from watcher.frontends.cli.client import perform
     from watcher.operations import history as recorded
-    from watcher.store import statuses as agents
 
     now = time.time()
     try:
         start = now - parse_duration(since)
     except ValueError as error:
         raise UserError(f"--since: {error}") from None
-    with open_context() as context:
-        entries = recorded.entries(context, start, session)
-        if session and not entries:  # a pane, or a name that is not known
-            wanted = {agent.id for agent in agents.matching(context.db, session, context.socket)}
-            entries = [entry for entry in recorded.entries(context, start) if entry.agent_id in wanted]
+    entries = perform(recorded.entries(start, session))
     if as_json:
         print_json(
             [

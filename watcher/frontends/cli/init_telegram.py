@@ -5,14 +5,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import typer
 
 from watcher.common.errors import UserError
 from watcher.config.model import Telegram
 from watcher.operations import pairing
-from watcher.operations.init.inputs import InitFlags, InitInputs, clean_token
+from watcher.operations.init.inputs import InitFlags, InitInputs, clean_token, same_bot, telegram_settings
 from watcher.operations.pairing import PairedChat
 from watcher.operations.trial_alert import telegram_notifier, try_one
 from watcher.wording.times import format_duration
@@ -37,20 +36,9 @@ def connect(flags: InitFlags, inputs: InitInputs, *, may_ask: bool) -> Telegram 
         return None
     origin = " from TELEGRAM_BOT_TOKEN" if token == inputs.given_token and not flags.token else ""
     print(f"The token{origin} works: your bot is @{name}.")
-    saved = inputs.config.telegram
     chat_id = "" if flags.pair else inputs.given_chat or _saved_chat(inputs, token, may_ask=may_ask)
     chat = PairedChat(chat_id) if chat_id else _pair(inputs, token, name)
-    if chat.id == inputs.saved_chat:
-        owners = tuple(dict.fromkeys((*saved.owners, *chat.owners)))
-        chat = replace(chat, topic=saved.topic if chat_id else chat.topic, owners=owners)
-    settings = Telegram(
-        token=token,
-        chat_id=chat.id,
-        topic=flags.topic or chat.topic,
-        owners=flags.owners or chat.owners,
-        send_only=saved.send_only if flags.send_only is None else flags.send_only,
-        api_url=inputs.api_url,
-    )
+    settings = telegram_settings(flags, inputs, token, chat, paired=not chat_id)
     return _tested(settings) if flags.test else settings
 
 
@@ -74,15 +62,11 @@ def _working_token(inputs: InitInputs, *, may_ask: bool) -> tuple[str, str]:
     return "", ""
 
 
-def _same_bot(token: str, other: str) -> bool:
-    return token.partition(":")[0] == other.partition(":")[0]
-
-
 def _saved_chat(inputs: InitInputs, token: str, *, may_ask: bool) -> str:
     if not (inputs.saved_chat and may_ask):
         return inputs.saved_chat
     # A new bot may not write to anyone who has not written to it first.
-    keep = _same_bot(token, inputs.saved_token) and typer.confirm(f"Keep sending to chat {inputs.saved_chat}?", True)
+    keep = same_bot(token, inputs.saved_token) and typer.confirm(f"Keep sending to chat {inputs.saved_chat}?", True)
     return inputs.saved_chat if keep else ""
 
 
@@ -108,12 +92,12 @@ def _pair(inputs: InitInputs, token: str, name: str) -> PairedChat:
 @contextmanager
 def _only_reader(inputs: InitInputs, token: str) -> Iterator[None]:
     """Keeps this machine's watchers from taking the code."""
-    lock = pairing.claim_bot()
-    if not lock and (not inputs.saved_token or _same_bot(token, inputs.saved_token)):
+    lock = pairing.try_bot_lock()
+    if not lock and (not inputs.saved_token or same_bot(token, inputs.saved_token)):
         print("A running watcher reads the bot's messages, and would take the code.")
         print("Stop it from another terminal, with `panesitter service stop` or Ctrl-C. Waiting…")
         deadline = time.monotonic() + inputs.patience
-        while not (lock := pairing.claim_bot()):
+        while not (lock := pairing.try_bot_lock()):
             if time.monotonic() > deadline:
                 raise UserError("the watcher still runs, and nothing was saved; stop it, or pass --chat-id ID")
             time.sleep(0.2)

@@ -13,25 +13,15 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def _agent_names(incomplete: str) -> list[str]:
-    from watcher.context import open_context
-    from watcher.store.statuses import list_agents
+    from watcher.frontends.cli.client import perform
+    from watcher.operations.agents import list_agents
 
-    with open_context() as context:
-        return sorted(
-            {agent.name for agent in list_agents(context.db, context.socket) if agent.name.startswith(incomplete)}
-        )
+    return sorted({agent.name for agent in perform(list_agents()) if agent.name.startswith(incomplete)})
 
 
 _TARGET = typer.Argument(metavar="SESSION", help="A session's name, or a pane such as %3.", autocompletion=_agent_names)
 Target = Annotated[str, _TARGET]
 OptionalTarget = Annotated[str | None, _TARGET]
-
-
-def chosen_socket(name: str | None, path: Path | None) -> str | None:
-    """None unless the user chose a server."""
-    from watcher.tmux.client import socket_path
-
-    return socket_path(name, path) if name or path else None
 
 
 def iso(moment: float | None) -> str | None:

@@ -6,19 +6,20 @@ from typing import Annotated
 import typer
 
 from watcher.common.errors import UserError
-from watcher.common.text import count, shorten
+from watcher.common.phrases import phrase
+from watcher.common.text import shorten
 from watcher.frontends.cli.options import (
     AsJson,
     OptionalTarget,
     SocketName,
     SocketPath,
     Target,
-    chosen_socket,
     iso,
     print_json,
     printable,
 )
 from watcher.frontends.cli.table import Table
+from watcher.wording import say
 
 app = typer.Typer()
 queue_app = typer.Typer(help="See and change the prompts that wait.", no_args_is_help=True)
@@ -36,21 +37,16 @@ def send(
     socket_path: SocketPath = None,
 ) -> None:
     """Give an agent a prompt, now or when it is free."""
-    import asyncio
-
-    from watcher.context import open_context
-    from watcher.operations import queue
-    from watcher.store import statuses as agents
+    from watcher.frontends.cli.client import perform
+    from watcher.operations import agents, queue, servers
 
     if words and len(words) > 1:
         raise UserError("put the text in quotes, so that no part of it is taken for an option")
-    with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
-        agent = agents.one(context.db, target, context.socket)
-        text = words[0] if words and words != ["-"] else _standard_input()
-        result = asyncio.run(queue.send(context, agent, text, "cli", queue.SendMode.QUEUE))
-    taken = result.status in (queue.SendStatus.SUBMITTED, queue.SendStatus.QUEUED)
-    print(printable(result.text), file=sys.stdout if taken else sys.stderr)
-    raise typer.Exit(0 if taken else 1)
+    agent = perform(agents.one(target), servers.chosen_socket(socket_name, socket_path))
+    text = words[0] if words and words != ["-"] else _standard_input()
+    result = perform(queue.send(agent.id, text, "cli", queue.SendMode.QUEUE))
+    print(printable(say(result.text)), file=sys.stdout if result.taken else sys.stderr)
+    raise typer.Exit(0 if result.taken else 1)
 
 
 def _standard_input() -> str:
@@ -75,17 +71,12 @@ def list_prompts(
     socket_path: SocketPath = None,
 ) -> None:
     """Show the waiting prompts, in order. Held ones wait for `resume`."""
-    from watcher.context import open_context
-    from watcher.operations import queue
-    from watcher.store import statuses as agents
+    from watcher.frontends.cli.client import perform
+    from watcher.operations import agents, queue, servers
 
-    with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
-        chosen = (
-            agents.matching(context.db, target, context.socket)
-            if target
-            else agents.list_agents(context.db, context.socket)
-        )
-        waiting = [(agent, prompt) for agent in chosen for prompt in queue.waiting(context, agent)]
+    socket = servers.chosen_socket(socket_name, socket_path)
+    chosen = perform(agents.matching(target) if target else agents.list_agents(), socket)
+    waiting = [(agent, prompt) for agent in chosen if agent.queued for prompt in perform(queue.waiting(agent.id))]
     if as_json:
         print_json(
             [
@@ -95,13 +86,13 @@ def list_prompts(
             ]
         )
     elif waiting:
-        rows = Table("ID", "SESSION", "FROM", "PROMPT")
+        rows = Table(*(say(phrase(f"listing_column.{name}")) for name in ("id", "session", "from", "prompt")))
         for agent, prompt in waiting:
-            text = agent.mark_of(prompt.id) + shorten(prompt.text, 100)
+            text = say(agent.marked(prompt.id, shorten(prompt.text, 100)))
             rows.add_row(str(prompt.id), printable(agent.name), prompt.source, text)
         rows.show()
     else:
-        print("No prompts are waiting.")
+        print(say(phrase("listing.no_prompts")))
 
 
 @queue_app.command()
@@ -109,22 +100,19 @@ def remove(
     numbers: Annotated[list[int], typer.Argument(metavar="ID", help="As `queue list` shows them.")],
 ) -> None:
     """Remove waiting prompts."""
-    from watcher.context import open_context
+    from watcher.frontends.cli.client import perform
     from watcher.operations import queue
 
-    with open_context() as context:
-        for number in numbers:
-            queue.remove(context, number)
-            print(f"Removed prompt {number}.")
+    for number in numbers:
+        perform(queue.remove(number))
+        print(say(phrase("removed.prompt", prompt=number)))
 
 
 @queue_app.command()
 def clear(target: Target, socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
     """Remove all of a session's waiting prompts."""
-    from watcher.context import open_context
-    from watcher.operations import queue
-    from watcher.store import statuses as agents
+    from watcher.frontends.cli.client import perform
+    from watcher.operations import agents, queue, servers
 
-    with open_context(socket=chosen_socket(socket_name, socket_path)) as context:
-        removed = sum(queue.clear(context, agent) for agent in agents.matching(context.db, target, context.socket))
-    print(f"Removed {count(removed, 'prompt')}.")
+    chosen = perform(agents.matching(target), servers.chosen_socket(socket_name, socket_path))
+    print(say(phrase("removed.prompts", n=sum(perform(queue.clear(agent.id)) for agent in chosen))))

@@ -20,17 +20,14 @@ def install(
     socket_path: SocketPath = None,
 ) -> None:
     """Install the service with this shell's PATH, and start it."""
-    from watcher.operations import service
-    from watcher.tmux import client
+    from watcher.operations import servers, service
 
-    manager, socket = service.service_manager(), client.socket_path(socket_name, socket_path)
+    manager, socket = service.service_manager(), servers.socket_path(socket_name, socket_path)
     pid = service.install(manager, socket, sessions or (), start_now=start)
     print(f"Installed {manager.file}.")
     print(f"It is watching {socket} (pid {pid})." if pid else "`panesitter service restart` puts it to work now.")
-    if linger and manager.ends_at_logout():
-        manager.outlast_logout()
-        if not manager.ends_at_logout():
-            print("Turned lingering on, so that it runs while you are logged out.")
+    if linger and service.turn_on_lingering(manager):
+        print("Turned lingering on, so that it runs while you are logged out.")
     if manager.ends_at_logout():
         print(f"It ends when you log out, with any tmux server that it started; {service.LINGER_FIX}.")
     for loss in service.shell_only_settings():
@@ -75,19 +72,12 @@ def restart() -> None:
 @app.command()
 def status() -> None:
     """Say whether the service runs. Exits with 0 only if it does."""
-    from functools import partial
+    from watcher.frontends.cli.findings import show_findings
+    from watcher.operations.doctor.run import check_service_status
 
-    from watcher.operations import service
-    from watcher.operations.doctor import check_files, check_service
-    from watcher.operations.doctor.run import run_check
-    from watcher.operations.findings import show_findings
-
-    manager = service.service_manager()
-    if not (plan := manager.installed()):
+    running, checked = check_service_status()
+    if not checked:
         print("The service is not installed; run `panesitter service install`.")
-        raise typer.Exit(1)
-    state = manager.state()
-    show_findings("service", check_service.of_installed(manager, plan, state))
-    if not state.pid:
-        raise typer.Exit(1)
-    show_findings("watcher", run_check(partial(check_files.watcher, plan.socket)))
+    for subject, findings in checked:
+        show_findings(subject, findings)
+    raise typer.Exit(0 if running else 1)

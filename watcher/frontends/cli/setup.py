@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from watcher.common.errors import UserError
+from watcher.common.text import count
 from watcher.frontends.cli import service
-from watcher.frontends.cli.options import SocketName, SocketPath, chosen_socket
+from watcher.frontends.cli.options import SocketName, SocketPath
 
 app = typer.Typer()
 notify_app = typer.Typer(help="Try the places that alerts go to.", no_args_is_help=True)
@@ -52,8 +53,8 @@ def init(
     It asks for what it needs; the options are for scripts. An existing config keeps its comments.
     """
     from watcher.frontends.cli.init_dialogue import run_init
+    from watcher.operations import servers
     from watcher.operations.init.inputs import InitFlags
-    from watcher.tmux import client
 
     flags = InitFlags(
         token=token,
@@ -71,7 +72,7 @@ def init(
         yes=yes,
     )
     server = ["-S", str(socket_path)] if socket_path else ["-L", socket_name] if socket_name else []
-    run_init(flags, client.socket_path(socket_name, socket_path), f" {shlex.join(server)}".rstrip())
+    run_init(flags, servers.socket_path(socket_name, socket_path), f" {shlex.join(server)}".rstrip())
 
 
 @app.command()
@@ -80,10 +81,19 @@ def doctor(socket_name: SocketName = None, socket_path: SocketPath = None) -> No
 
     It types nothing and sends nothing. It exits with 1 for a fault, and not for a warning.
     """
-    from watcher.operations.doctor.run import run_doctor
-    from watcher.tmux import client
+    from watcher.frontends.cli.findings import show_findings
+    from watcher.operations import servers
+    from watcher.operations.doctor.run import check_all
+    from watcher.operations.findings import Severity
 
-    if not run_doctor(client.socket_path(socket_name, socket_path), chosen_socket(socket_name, socket_path)):
+    socket, chosen = servers.socket_path(socket_name, socket_path), servers.chosen_socket(socket_name, socket_path)
+    severities: list[Severity] = []
+    for subject, findings in check_all(socket, chosen):
+        show_findings(subject, findings)
+        severities += [finding.severity for finding in findings]
+    faults, warnings = severities.count(Severity.FAULT), severities.count(Severity.WARNING)
+    print(f"\n{count(faults, 'fault')}, {count(warnings, 'warning')}." if faults or warnings else "\nAll is well.")
+    if faults:
         raise typer.Exit(1)
 
 
@@ -93,15 +103,14 @@ def notify_test() -> None:
     import asyncio
 
     from watcher.config.load import load_config
-    from watcher.operations.findings import fault, ok, show_findings, warning
-    from watcher.operations.trial_alert import doubts, try_all
+    from watcher.frontends.cli.findings import show_findings
+    from watcher.operations.findings import Severity
+    from watcher.operations.trial_alert import try_all
 
-    config = load_config()
-    failures, unsure = asyncio.run(try_all(config)), doubts(config)
-    if not failures:
+    results = asyncio.run(try_all(load_config()))
+    if not results:
         raise UserError("alerts have nowhere to go yet; run `panesitter init`, or add a [[notify]] url to the config")
-    for name, failure in failures.items():
-        sent = warning(f"handed over, but {unsure[name]}") if name in unsure else ok("sent")
-        show_findings(name, [fault(failure) if failure else sent], max(map(len, failures)))
-    if any(failures.values()):
+    for name, finding in results.items():
+        show_findings(name, [finding], max(map(len, results)))
+    if any(finding.severity is Severity.FAULT for finding in results.values()):
         raise typer.Exit(1)

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from watcher.common.phrases import joined, phrase
 from watcher.frontends.cli.options import (
     AsJson,
     SocketName,
     SocketPath,
-    chosen_socket,
     iso,
     print_json,
     printable,
 )
 from watcher.frontends.cli.table import Table
 from watcher.wording import say
-from watcher.wording.times import format_clock, format_duration, format_moment
+from watcher.wording.times import format_duration, format_moment
 
 if TYPE_CHECKING:
-    from watcher.store.statuses import AgentStatus
+    from watcher.operations.agents import AgentStatus
 
 app = typer.Typer()
 
@@ -41,33 +41,29 @@ def status(
     socket_path: SocketPath = None,
 ) -> None:
     """Show each agent's state, and what happens next."""
-    from watcher.context import open_context
+    from watcher.frontends.cli.client import perform
     from watcher.frontends.cli.status_line import status_line
-    from watcher.operations import alerts, health, jobs
-    from watcher.store import statuses as agents
+    from watcher.operations import agents, alerts, health, jobs, servers
 
-    socket = chosen_socket(socket_name, socket_path)
+    socket = servers.chosen_socket(socket_name, socket_path)
     if short:
         print(status_line(socket))
         return
-    with open_context(socket=socket) as context:
-        statuses, state = agents.list_agents(context.db, context.socket), health.health(context)
-        now = time.time()
-        notes = alerts.mute_lines(context)
-        if not as_json and (window := jobs.usage_window(context)):
-            estimate = " This is an estimate." if window.estimated else ""
-            opened, closes = format_clock(window.start, now), format_moment(window.end, now)
-            notes.append(f"Claude's five-hour usage window opened at {opened} and closes at {closes}.{estimate}")
+    statuses, state = perform(agents.list_agents(), socket), perform(health.health(), socket)
     for warning in state.warnings:
-        print(printable(warning), file=sys.stderr if as_json else sys.stdout)
+        print(printable(say(warning.text)), file=sys.stderr if as_json else sys.stdout)
     if as_json:
         print_json([_as_json(agent) for agent in statuses])
-    elif statuses:
-        _show_table(statuses, now)
+        return
+    if statuses:
+        _show_table(statuses, time.time())
     elif state.running:
-        print(agents.NONE_YET)
-    for note in [] if as_json else notes:
-        print(printable(note))
+        print(say(phrase("listing.no_agents")))
+    for mute in perform(alerts.mutes()):
+        print(printable(say(mute.text)))
+    if window := perform(jobs.usage_window(), socket):
+        estimated = phrase("listing.window_estimated") if window.estimated else None
+        print(say(joined(" ", phrase("listing.window", start=window.start, end=window.end), estimated)))
 
 
 def _as_json(agent: "AgentStatus") -> dict[str, object]:
@@ -80,14 +76,15 @@ def _as_json(agent: "AgentStatus") -> dict[str, object]:
 def _show_table(statuses: "list[AgentStatus]", now: float) -> None:
     from rich.text import Text
 
-    rows = Table("SESSION", "AGENT", "STATE", "FOR", "RESETS", "NEXT")
+    columns = ("session", "agent", "state", "for", "resets", "next")
+    rows = Table(*(say(phrase(f"listing_column.{name}")) for name in columns))
     for agent in statuses:
         rows.add_row(
             printable(agent.name),
             agent.agent,
-            Text(agent.state, _COLOURS.get(agent.state, "")),
+            Text(say(phrase(f"agent_state.{agent.state}")), _COLOURS.get(agent.state, "")),
             format_duration(now - agent.since),
             format_moment(agent.reset_at, now) if agent.reset_at else "",
-            agent.outlook(now),
+            say(agent.outlook(now), now),
         )
     rows.show()

@@ -1,10 +1,14 @@
-"""`watch`: puts the watcher and its background tasks together."""
+"""`watch`: runs the watcher, and the other front ends inside it."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from watcher.frontends.cli.options import SocketName, SocketPath
+
+if TYPE_CHECKING:
+    from watcher.config.live import LiveConfig
+    from watcher.operations.calls import Client
 
 app = typer.Typer()
 
@@ -25,21 +29,16 @@ def watch(
     web: Annotated[bool, typer.Option("--web", help="Serve the dashboard too.")] = False,
 ) -> None:
     """Watch the agents in tmux, resume them, and alert you. Ctrl-C leaves them running."""
+    from watcher.operations import servers
+    from watcher.operations.watch import watch as run
+
+    run(servers.socket_path(socket_name, socket_path), sessions or (), serve_front_end, web=web, dry_run=dry_run)
+
+
+async def serve_front_end(name: str, client: "Client", live_config: "LiveConfig") -> None:
+    """Its libraries are slow to import, so that is done only if it is wanted, and in a thread."""
     import asyncio
+    import importlib
 
-    from watcher.common import paths
-    from watcher.common.logs import start_logging
-    from watcher.config.live import LiveConfig
-    from watcher.loop.run import run_watcher
-    from watcher.operations.watch import background_tasks
-    from watcher.tmux import client
-
-    live_config = LiveConfig(sessions or ())
-    live_config.check()
-    socket = client.socket_path(socket_name, socket_path)
-    start_logging(None if dry_run else paths.log_file())
-    asyncio.run(
-        run_watcher(
-            socket, live_config, () if dry_run else background_tasks(live_config, socket, web=web), dry_run=dry_run
-        )
-    )
+    module = await asyncio.to_thread(importlib.import_module, f"watcher.frontends.{name}.serve")
+    await module.serve(client, live_config)

@@ -33,7 +33,9 @@ def web(
         PortOwner.NOBODY: f". Run {start}."
         if settings.enabled
         else f". Set enabled = true {in_config}, or run {start}.",
-        PortOwner.ANOTHER_PROGRAM: f": another program has port {settings.port}. Do not open the link; set a port {in_config}.",
+        PortOwner.ANOTHER_PROGRAM: (
+            f": another program has port {settings.port}. Do not open the link; set a port {in_config}."
+        ),
         PortOwner.SILENT: f": what has port {settings.port} does not answer. See `panesitter status`.",
     }
     if problem := problems.get(browser.port_owner(settings, own)):

@@ -3,37 +3,32 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
 from detectors import State
-from watcher.common.errors import UserError
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.text import shorten
-from watcher.context import Context
-from watcher.frontends.telegram.buttons import ButtonAction, PendingButtons
-from watcher.frontends.telegram.message_index import AgentReference
+from watcher.frontends.telegram.buttons import ButtonAction
+from watcher.frontends.telegram.interaction import Interaction
 from watcher.frontends.telegram.replier import BotMessage
-from watcher.store import statuses as agents
-from watcher.store.statuses import AgentStatus
+from watcher.operations import agents
+from watcher.operations.agents import AgentStatus
+from watcher.operations.calls import Client
+from watcher.wording import WordedError
 
 ForAgent = Callable[[AgentStatus], Awaitable[BotMessage]]
 
 _MOST_BUTTONS = 40
 
 
-@dataclass(frozen=True)
-class Interaction:
-    """One command, text or press, as its handler sees it."""
-
-    context: Context
-    buttons: PendingButtons
-    about: Sequence[AgentReference] | None = ()
-    """What the message that it answers is about. None if it answers one of which nothing is known."""
+async def named_or_all(client: Client, name: str) -> list[AgentStatus]:
+    return await client.run(agents.matching(name) if name else agents.list_agents())
 
 
-def known_names(context: Context) -> set[str]:
-    everyone = agents.list_agents(context.db, context.socket)
+async def known_names(client: Client) -> set[str]:
+    everyone = await client.run(agents.list_agents())
     return {name for each in everyone for name in (each.session, each.pane, f"{each.session}:{each.pane}")}
 
 
@@ -44,28 +39,27 @@ def split_name(text: str, names: Iterable[str]) -> tuple[str, str]:
     return name, text[len(name) :].strip()
 
 
-def candidates(interaction: Interaction, name: str = "") -> list[AgentStatus]:
+async def candidates(interaction: Interaction, name: str = "") -> list[AgentStatus]:
+    found = await named_or_all(interaction.client, name)
     if name:
-        found = agents.matching(interaction.context.db, name, interaction.context.socket)
         return [each for each in found if each.state is not State.GONE] or found
-    everyone = agents.list_agents(interaction.context.db, interaction.context.socket)
     if interaction.about:
         ids = {about.agent_id for about in interaction.about}
-        if found := [each for each in everyone if each.id in ids]:
-            return found
-        raise UserError("that agent is no longer watched")
-    if not everyone:
-        raise UserError("no agent is being watched")
-    return everyone
+        if replied_to := [each for each in found if each.id in ids]:
+            return replied_to
+        raise WordedError(phrase("refusal.not_watched"))
+    if not found:
+        raise WordedError(phrase("bot.no_agents"))
+    return found
 
 
 async def choose(
-    interaction: Interaction, name: str, question: str, act: ForAgent, *, or_all: bool = False
+    interaction: Interaction, name: str, question: Text, act: ForAgent, *, or_all: bool = False
 ) -> list[BotMessage]:
     """Act at once if there is no doubt, and else ask."""
-    found = candidates(interaction, name)
+    found = await candidates(interaction, name)
     if interaction.about is None and not name:
-        question = f"That message is not about an agent on this machine, as far as is known. {question}"
+        question = joined(" ", phrase("bot.unknown_message"), question)
     elif len(found) == 1:
         return [await act(found[0])]
     return [ask(interaction, found, BotMessage(question), act, or_all=or_all)]
@@ -75,17 +69,17 @@ def ask(
     interaction: Interaction, found: Sequence[AgentStatus], question: BotMessage, act: ForAgent, *, or_all: bool = False
 ) -> BotMessage:
     async def act_on(chosen: Sequence[AgentStatus]) -> list[BotMessage]:
-        fresh = [agents.by_id(interaction.context.db, agent.id) for agent in chosen]
+        fresh = [await interaction.client.run(agents.by_id(agent.id)) for agent in chosen]
         return list(await asyncio.gather(*map(act, fresh)))
 
     shown = found[:_MOST_BUTTONS]
-    options: list[tuple[str, ButtonAction]] = [
+    options: list[tuple[Text, ButtonAction]] = [
         (label, partial(act_on, [agent])) for label, agent in zip(labels(shown), shown, strict=True)
     ]
     if or_all and len(found) > 1:
-        options.append(("All of them", partial(act_on, found)))
-    more = f"\nFor one of the other {len(found) - len(shown)}, give its name." if len(found) > len(shown) else ""
-    return replace(question, text=question.text + more, buttons=interaction.buttons.make(options))
+        options.append((phrase("bot.all_agents"), partial(act_on, found)))
+    more = phrase("bot.more_agents", n=len(found) - len(shown)) if len(found) > len(shown) else None
+    return replace(question, text=joined("\n", question.text, more), buttons=interaction.buttons.make(options))
 
 
 def labels(found: Sequence[AgentStatus]) -> list[str]:

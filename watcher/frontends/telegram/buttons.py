@@ -1,18 +1,17 @@
-"""Buttons that stand for something waiting in memory. Each set is used once, expires, and dies with the watcher."""
+"""Buttons whose actions are held in memory. Each set is used once, expires, and does not outlive the watcher."""
 
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from notifiers import Button
+from watcher.common.phrases import Text
 from watcher.common.times import MINUTE
-from watcher.frontends.telegram.replier import BotMessage
+from watcher.frontends.telegram.replier import BotButton, BotMessage
 
 ButtonAction = Callable[[], Awaitable[list[BotMessage]]]
 
 PREFIX = "offer:"
-SOON = MINUTE
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,11 @@ class PendingButtons:
     def __init__(self) -> None:
         self._open: list[_ButtonSet] = []
 
-    def make(self, options: Sequence[tuple[str, ButtonAction]], lasts: float = SOON) -> tuple[Button, ...]:
+    def make(self, options: Sequence[tuple[Text, ButtonAction]], lasts: float = MINUTE) -> tuple[BotButton, ...]:
         self._forget_expired()
         actions = {PREFIX + secrets.token_hex(8): action for _, action in options}
         self._open.append(_ButtonSet(actions, time.time() + lasts))
-        return tuple(Button(label, data) for (label, _), data in zip(options, actions, strict=True))
+        return tuple(BotButton(label, data) for (label, _), data in zip(options, actions, strict=True))
 
     def take(self, data: str) -> ButtonAction | None:
         self._forget_expired()

@@ -3,92 +3,93 @@
 from dataclasses import replace
 from functools import partial
 
-from watcher.common.errors import UserError
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.text import shorten
 from watcher.common.times import parse_duration
 from watcher.frontends.telegram import status
-from watcher.frontends.telegram.agent_choice import Interaction, choose, known_names, split_name
+from watcher.frontends.telegram.agent_choice import choose, known_names, split_name
+from watcher.frontends.telegram.interaction import Interaction
 from watcher.frontends.telegram.message_index import AgentReference
 from watcher.frontends.telegram.replier import BotMessage
-from watcher.operations import alerts, control
+from watcher.operations import agents, alerts, control
+from watcher.operations.agents import AgentStatus
+from watcher.operations.calls import Client
 from watcher.policy.actions import Choice
 from watcher.policy.inputs import Ask
-from watcher.store import statuses as agents
-from watcher.store.statuses import AgentStatus
+from watcher.wording import WordedError
 
-_MUTE_USAGE = "/mute 2h, /mute SESSION 2h or /mute off"
-_PASSED = "Nothing was done: that has passed."
-_BUTTONS: dict[str, tuple[Ask, str]] = {
-    Choice.RESUME_NOW: (Ask.RESUME_NOW, "Resume which agent now?"),
-    Choice.DECLINE: (Ask.DECLINE, "Which agent should not be resumed?"),
-    Choice.DISMISS: (Ask.DISMISS, "Dismiss whose dialog?"),
-}
+_ASKS: dict[str, Ask] = {Choice.RESUME_NOW: Ask.RESUME_NOW, Choice.DECLINE: Ask.DECLINE, Choice.DISMISS: Ask.DISMISS}
 
 
 async def pause(interaction: Interaction, name: str) -> list[BotMessage]:
-    return await choose(interaction, name, "Pause which agent?", partial(_ask, interaction, Ask.PAUSE), or_all=True)
+    act = partial(_ask, interaction.client, Ask.PAUSE)
+    return await choose(interaction, name, phrase("bot_which.pause"), act, or_all=True)
 
 
 async def stop(interaction: Interaction, name: str) -> list[BotMessage]:
-    return await choose(interaction, name, "Stop whose turn?", partial(_ask, interaction, Ask.INTERRUPT), or_all=True)
+    act = partial(_ask, interaction.client, Ask.INTERRUPT)
+    return await choose(interaction, name, phrase("bot_which.stop"), act, or_all=True)
 
 
 async def resume(interaction: Interaction, argument: str) -> list[BotMessage]:
-    name, rest = split_name(argument, known_names(interaction.context))
+    client = interaction.client
+    name, rest = split_name(argument, await known_names(client))
     now = rest.lower() == "now"
     if rest and not now:
-        agents.matching(interaction.context.db, name or rest.removesuffix(" now"), interaction.context.socket)
-        raise UserError("write /resume SESSION, or /resume SESSION now")
+        await client.run(agents.matching(name or rest.removesuffix(" now")))  # an unknown name has its own refusal
+        raise WordedError(phrase("bot.resume_usage"))
 
     async def act(agent: AgentStatus) -> BotMessage:
-        answer = await control.resume(interaction.context, agent, now=now)
-        return BotMessage(f"{agent.name}: {answer.text}", about=AgentReference(agent.id))
+        return _reply(agent, (await client.run(control.resume(agent.id, now=now))).text)
 
-    return await choose(interaction, name, "Resume which agent?", act, or_all=True)
+    return await choose(interaction, name, phrase("bot_which.resume"), act, or_all=True)
 
 
-async def _ask(interaction: Interaction, what: Ask, agent: AgentStatus, incident: int | None = None) -> BotMessage:
-    answer = await control.ask(interaction.context, agent, what, incident)
-    return BotMessage(f"{agent.name}: {answer.text}", about=AgentReference(agent.id))
+async def _ask(client: Client, what: Ask, agent: AgentStatus, incident: int | None = None) -> BotMessage:
+    return _reply(agent, (await client.run(control.ask(agent.id, what, incident))).text)
+
+
+def _reply(agent: AgentStatus, text: Text, *, dialog: bool = False) -> BotMessage:
+    return BotMessage(joined(": ", agent.name, text), about=AgentReference(agent.id, dialog=dialog))
 
 
 async def press(interaction: Interaction, data: str) -> list[BotMessage]:
-    if not interaction.about or (data != Choice.SCREEN and data not in _BUTTONS):
-        return [BotMessage("Nothing was done: that button is too old, or belongs to another machine.")]
+    client, about = interaction.client, interaction.about
+    if not about or (data != Choice.SCREEN and data not in _ASKS):
+        return [BotMessage(phrase("reply.not_done", reason=phrase("bot.button_unknown")))]
     if data == Choice.SCREEN:
         return await status.screen(interaction, "")
     # With no incident, the watcher would act on whatever is open now.
-    incidents = {
-        each.agent_id: each.incident for each in interaction.about if each.incident is not None and not each.passed
-    }
+    incidents = {each.agent_id: each.incident for each in about if each.incident is not None and not each.passed}
     if not incidents:
-        return [BotMessage(_PASSED, about=interaction.about[0] if len(interaction.about) == 1 else None)]
-    what, question = _BUTTONS[data]
+        passed = phrase("reply.not_done", reason=phrase("refusal.passed"))
+        return [BotMessage(passed, about=about[0] if len(about) == 1 else None)]
 
     async def act(agent: AgentStatus) -> BotMessage:
-        if what is not Ask.DISMISS:
-            return await _ask(interaction, what, agent, incidents[agent.id])
-        answer = await control.dismiss(interaction.context, agent, incidents[agent.id])
-        text = "Dismissed, which declines. Reply to say what it should do instead." if answer.done else answer.text
-        return BotMessage(f"{agent.name}: {text}", about=AgentReference(agent.id, dialog=True))
+        if data != Choice.DISMISS:
+            return await _ask(client, _ASKS[data], agent, incidents[agent.id])
+        result = await client.run(control.dismiss(agent.id, incidents[agent.id]))
+        return _reply(agent, phrase("bot.dismissed") if result.done else result.text, dialog=True)
 
-    standing = [about for about in interaction.about if about.agent_id in incidents]
-    return await choose(replace(interaction, about=standing), "", question, act, or_all=True)
+    still_open = [each for each in about if each.agent_id in incidents]
+    return await choose(replace(interaction, about=still_open), "", phrase(f"bot_which.{data}"), act, or_all=True)
 
 
 async def mute(interaction: Interaction, argument: str) -> list[BotMessage]:
-    context = interaction.context
+    client = interaction.client
+    mutes = await client.run(alerts.mutes())
     if not argument:
-        return [
-            BotMessage("\n".join([*(alerts.mute_lines(context) or ["Nothing is muted."]), f"Write {_MUTE_USAGE}."]))
-        ]
-    panes = known_names(context)
-    name, span = split_name(argument, {*panes, *alerts.mutes(context), *(job.name for job in context.config.jobs)})
-    session = agents.matching(context.db, name, context.socket)[0].session if name in panes else name
+        lines = [each.text for each in mutes] or [phrase("bot.mute.none")]
+        return [BotMessage(joined("\n", *lines, phrase("bot.mute.usage")))]
+    watched = await known_names(client)
+    others = [*(each.session for each in mutes), *(job.name for job in interaction.config.jobs)]
+    name, span = split_name(argument, {*watched, *others})
+    session = (await client.run(agents.matching(name)))[0].session if name in watched else name
     seconds = _seconds(span)
-    alerts.mute(context, session or None, seconds)
-    head = "Muted. Resuming goes on." if seconds else f"The mute{f' of {session}' if session else ''} is over."
-    return [BotMessage("\n".join([head, *alerts.mute_lines(context)]))]
+    await client.run(alerts.mute(session or None, seconds))
+    over = phrase("bot.mute.over_for", session=session) if session else phrase("bot.mute.over")
+    lines = [each.text for each in await client.run(alerts.mutes())]
+    return [BotMessage(joined("\n", phrase("bot.mute.on") if seconds else over, *lines))]
 
 
 def _seconds(span: str) -> float:
@@ -96,9 +97,8 @@ def _seconds(span: str) -> float:
         return 0
     # A bare number may be a session's name, and nobody means seconds.
     if not span[-1:].isalpha():
-        raise UserError(f"say for how long, as in {_MUTE_USAGE}")
+        raise WordedError(phrase("bot.mute.no_duration"))
     try:
         return parse_duration(span)
     except ValueError:
-        problem = "starts with no watched session, and is no duration of up to a year"
-        raise UserError(f"{shorten(span, 60)!r} {problem}; write {_MUTE_USAGE}") from None
+        raise WordedError(phrase("bot.mute.bad_duration", text=shorten(span, 60))) from None

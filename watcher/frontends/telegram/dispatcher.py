@@ -1,4 +1,4 @@
-"""Takes what was incoming to its handler, one owner's messages in order, and sees that each gets an answer."""
+"""Hands each text and press to its handler, in order for each owner, and sees that each gets an answer."""
 
 import asyncio
 import time
@@ -8,25 +8,27 @@ from functools import partial
 import structlog
 
 from watcher.common.errors import UserError
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.privacy import mask
-from watcher.common.text import count, shorten
-from watcher.context import Context
+from watcher.common.text import shorten
+from watcher.config.live import LiveConfig
 from watcher.frontends.telegram import buttons, control
-from watcher.frontends.telegram.agent_choice import Interaction
 from watcher.frontends.telegram.commands import COMMANDS, run_command
 from watcher.frontends.telegram.incoming import ButtonPress, Incoming, IncomingText
+from watcher.frontends.telegram.interaction import Interaction
 from watcher.frontends.telegram.message_index import MessageIndex
 from watcher.frontends.telegram.message_queue import LateInput, MessageQueue
 from watcher.frontends.telegram.replier import BotMessage, Replier
 from watcher.frontends.telegram.update_log import UpdateLog
+from watcher.operations.calls import Client
 from watcher.policy.actions import Choice
-from watcher.wording.times import format_duration
+from watcher.wording import WordedError, text_of
 
 log = structlog.get_logger(__name__)
 
 _COMMAND_TIMEOUT = 45
 _MOST_LISTED = 10
-_LOOK_FIRST = "It is not run again. Look at /screen and /queue before you repeat it."
+_LOOK_FIRST = phrase("bot.look_first")
 
 
 def message_ids(incoming: Sequence[Incoming]) -> list[int]:
@@ -35,9 +37,16 @@ def message_ids(incoming: Sequence[Incoming]) -> list[int]:
 
 class Dispatcher:
     def __init__(
-        self, context: Context, update_log: UpdateLog, index: MessageIndex, replier: Replier, tasks: asyncio.TaskGroup
+        self,
+        client: Client,
+        live_config: LiveConfig,
+        update_log: UpdateLog,
+        index: MessageIndex,
+        replier: Replier,
+        tasks: asyncio.TaskGroup,
     ) -> None:
-        self._context = context
+        self._client = client
+        self._live_config = live_config
         self._update_log = update_log
         self._index = index
         self._replier = replier
@@ -48,10 +57,11 @@ class Dispatcher:
     def report_unanswered(self) -> None:
         """Tell of the messages that an earlier run took and never answered."""
         if lost := list(self._update_log.unanswered):
-            more = f" and {count(len(lost) - 1, 'later message')}" if len(lost) > 1 else ""
-            reply = BotMessage(f"The watcher stopped before it had answered this{more}. {_LOOK_FIRST}")
-            self._replier.say(
-                [reply], lost[0], self._context.config.telegram.topic, partial(self._update_log.answered, lost)
+            later = len(lost) - 1
+            text = phrase("bot.unanswered_and_later", n=later) if later else phrase("bot.unanswered")
+            reply = BotMessage(joined(" ", text, _LOOK_FIRST))
+            self._replier.reply(
+                [reply], lost[0], self._live_config.config.telegram.topic, partial(self._update_log.answered, lost)
             )
 
     def take(self, incoming: Incoming) -> None:
@@ -68,7 +78,7 @@ class Dispatcher:
             replies = [_too_late(taken.parts)] if isinstance(taken, LateInput) else await self._answer(taken.incoming)
             first = taken.parts[0]
             answered = partial(self._update_log.answered, message_ids(taken.parts))
-            self._replier.say(replies, first.message_id, first.topic, answered)
+            self._replier.reply(replies, first.message_id, first.topic, answered)
 
     async def _answer(self, incoming: Incoming) -> list[BotMessage]:
         try:
@@ -77,43 +87,44 @@ class Dispatcher:
                     self._on_text(incoming) if isinstance(incoming, IncomingText) else self._on_press(incoming)
                 )
         except UserError as error:
-            return [BotMessage(f"Refused: {error}.")]
+            return [BotMessage(phrase("refused", reason=text_of(error)))]
         except TimeoutError:
-            return [BotMessage(f"That took too long, and may or may not have been done. {_LOOK_FIRST}")]
+            return [BotMessage(joined(" ", phrase("bot.timed_out"), _LOOK_FIRST))]
         except Exception:
             log.exception("a Telegram command failed")
-            return [BotMessage(f"That failed, and `panesitter log` says why. {_LOOK_FIRST}")]
+            return [BotMessage(joined(" ", phrase("bot.failed"), _LOOK_FIRST))]
 
     async def _on_text(self, message: IncomingText) -> list[BotMessage]:
         if message.refusal:
-            raise UserError(message.refusal)
+            raise WordedError(message.refusal)
         about = () if message.replied_to is None else await self._index.about(message.replied_to)
-        return await run_command(Interaction(self._context, self._buttons, about), message.text)
+        return await run_command(
+            Interaction(self._client, self._live_config.config, self._buttons, about), message.text
+        )
 
     async def _on_press(self, press: ButtonPress) -> list[BotMessage]:
         if press.data.startswith(buttons.PREFIX):
             self._replier.remove_buttons(press.message_id)
-            action = self._buttons.take(press.data)
-            return (
-                await action()
-                if action
-                else [BotMessage("Nothing was done: that choice was used already, or has expired.")]
-            )
+            if action := self._buttons.take(press.data):
+                return await action()
+            return [BotMessage(phrase("reply.not_done", reason=phrase("bot.button_used")))]
         about = await self._index.about(press.message_id)
         # The outbox edits its own alerts.
-        if press.data == Choice.DISMISS and self._index.is_answer(press.message_id):
+        if press.data == Choice.DISMISS and await self._index.is_answer(press.message_id):
             self._replier.remove_buttons(press.message_id)
-        return await control.press(Interaction(self._context, self._buttons, about), press.data)
+        return await control.press(
+            Interaction(self._client, self._live_config.config, self._buttons, about), press.data
+        )
 
 
 def _too_late(parts: Sequence[Incoming]) -> BotMessage:
-    lines = [
-        f"{format_duration(time.time() - part.at)} ago: {shorten(mask(part.text), 80) or '(no text)'}"
-        if isinstance(part, IncomingText)
-        else "a button was pressed"
-        for part in parts[:_MOST_LISTED]
-    ]
-    if len(parts) > _MOST_LISTED:
-        lines.append(f"… and {len(parts) - _MOST_LISTED} more")
-    text = f"Not run: {count(len(parts), 'old message')}, sent while the watcher was not listening."
-    return BotMessage(f"{text} Send again what you still want.", quote="\n".join(lines))
+    lines = [_late_line(part) for part in parts[:_MOST_LISTED]]
+    more = phrase("bot.late.more", n=len(parts) - _MOST_LISTED) if len(parts) > _MOST_LISTED else None
+    return BotMessage(phrase("bot.late", n=len(parts)), quote=joined("\n", *lines, more))
+
+
+def _late_line(part: Incoming) -> Text:
+    if isinstance(part, ButtonPress):
+        return phrase("bot.late.press")
+    text = shorten(mask(part.text), 80) or phrase("bot.late.no_text")
+    return phrase("bot.late.text", age=time.time() - part.at, text=text)

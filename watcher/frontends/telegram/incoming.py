@@ -1,4 +1,4 @@
-"""Who is heard, and what they said or pressed."""
+"""Picks the owners' texts and button presses out of Telegram's updates."""
 
 import re
 from dataclasses import dataclass
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import structlog
 from telegram import CallbackQuery, Chat, Message, Update, User
 
-from watcher.context import Context
+from watcher.common.phrases import Text, phrase
+from watcher.config.model import Telegram
 from watcher.operations import alerts, health
+from watcher.operations.calls import Client
 
 log = structlog.get_logger(__name__)
 
@@ -26,8 +28,8 @@ class IncomingText:
     text: str
     replied_to: int | None = None
     """One of the bot's messages."""
-    refusal: str = ""
-    """Why it is not acted on, if it is not."""
+    refusal: Text = ""
+    """Why it must not be acted on; empty if it may."""
 
 
 @dataclass(frozen=True)
@@ -51,28 +53,25 @@ def split_command(text: str) -> tuple[str, str]:
 
 
 class UpdateFilter:
-    def __init__(self, context: Context, me: User) -> None:
-        self._context = context
-        self._settings = context.config.telegram
+    def __init__(self, client: Client, settings: Telegram, me: User) -> None:
+        self._client = client
+        self._settings = settings
         self._me = me
         self._strangers: set[int] = set()
-        if self._settings.chat_id.startswith(("-", "@")) and not self._settings.owners:
-            health.report_problem(
-                context,
-                PROBLEM,
-                "The Telegram chat is a group and `[telegram] owners` is empty, so nobody is heard. "
-                "List your user id there (`panesitter log` shows it once you write), or set send_only = true.",
-            )
 
-    def accept(self, update: Update, not_before: float) -> Incoming | None:
+    async def check_owners(self) -> None:
+        if self._settings.chat_id.startswith(("-", "@")) and not self._settings.owners:
+            await self._client.run(health.report_problem(PROBLEM, phrase("bot.no_owners")))
+
+    async def accept(self, update: Update, not_before: float) -> Incoming | None:
         """None for whatever gets no answer at all."""
         if update.callback_query:
-            return self._press(update.callback_query, not_before)
+            return await self._press(update.callback_query, not_before)
         message = update.message or update.edited_message
-        if message is None or not self._is_our_chat(message.chat):
+        if message is None or not await self._is_our_chat(message.chat):
             return None
         if message.migrate_to_chat_id:
-            alerts.follow_telegram_chat(self._context, str(message.migrate_to_chat_id))
+            await self._client.run(alerts.follow_telegram_chat(str(message.migrate_to_chat_id)))
             return None
         user = message.from_user
         if user is None or message.sender_chat or not self._in_our_topic(message):
@@ -93,9 +92,9 @@ class UpdateFilter:
             _refusal(message, edited),
         )
 
-    def _press(self, query: CallbackQuery, not_before: float) -> ButtonPress | None:
+    async def _press(self, query: CallbackQuery, not_before: float) -> ButtonPress | None:
         message = query.message
-        if message is None or not self._is_our_chat(message.chat):
+        if message is None or not await self._is_our_chat(message.chat):
             return None
         # A message that is too old for Telegram to show has no topic to check.
         if isinstance(message, Message) and not self._in_our_topic(message):
@@ -106,8 +105,9 @@ class UpdateFilter:
         at = max(message.date.timestamp(), not_before)
         return ButtonPress(query.from_user.id, message.message_id, topic, at, query.data or "", query.id)
 
-    def _is_our_chat(self, chat: Chat) -> bool:
-        return alerts.telegram_chat(self._context).lower() in (str(chat.id), f"@{chat.username or ''}".lower())
+    async def _is_our_chat(self, chat: Chat) -> bool:
+        ours = await self._client.run(alerts.telegram_chat())
+        return ours.lower() in (str(chat.id), f"@{chat.username or ''}".lower())
 
     def _in_our_topic(self, message: Message) -> bool:
         return self._settings.topic in (None, _topic(message))
@@ -141,9 +141,9 @@ def _replied_to(message: Message) -> Message | None:
     return None if replied is None or replied.forum_topic_created else replied
 
 
-def _refusal(message: Message, edited: bool) -> str:
+def _refusal(message: Message, edited: bool) -> Text:
     if edited:
-        return "an edit changes nothing that was sent, and is not run; send a new message"
+        return phrase("bot.edited")
     if message.forward_origin or message.via_bot:
-        return "a forwarded message is not a command or a prompt; write it yourself"
-    return "" if message.text else "only text is taken"
+        return phrase("bot.forwarded")
+    return "" if message.text else phrase("bot.not_text")

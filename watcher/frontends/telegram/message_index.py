@@ -3,8 +3,9 @@
 import json
 from dataclasses import astuple, dataclass
 
-from watcher.context import Context
-from watcher.operations import alerts, control, health
+from watcher.operations import alerts, notes
+from watcher.operations.calls import Client
+from watcher.operations.waiting import wait_for
 from watcher.policy.actions import Event
 
 _KEPT = 300
@@ -22,32 +23,32 @@ class AgentReference:
 
 
 class MessageIndex:
-    def __init__(self, context: Context, bot_id: int) -> None:
-        self._context = context
+    def __init__(self, client: Client, bot_id: int) -> None:
+        self._client = client
         self._bot_id = bot_id
 
-    def record(self, message_id: int, about: AgentReference | None) -> None:
-        kept = self._read() | {str(message_id): list(astuple(about)) if about else []}
-        health.remember(self._context, self._note(), json.dumps(dict(list(kept.items())[-_KEPT:])))
+    async def record(self, message_id: int, about: AgentReference | None) -> None:
+        kept = await self._read() | {str(message_id): list(astuple(about)) if about else []}
+        await self._client.run(notes.write(await self._note(), json.dumps(dict(list(kept.items())[-_KEPT:]))))
 
-    def is_answer(self, message_id: int) -> bool:
-        """As opposed to an alert."""
-        return str(message_id) in self._read()
+    async def is_answer(self, message_id: int) -> bool:
+        """Whether the bot sent it in answer to the owner, and not as an alert."""
+        return str(message_id) in await self._read()
 
     async def about(self, message_id: int) -> list[AgentReference] | None:
         """None if that is not known: the message may be old, or from another machine that shares the bot."""
         # A message's id is known only once Telegram has answered, and on a slow line a reply can come first.
-        return await control.wait_for(lambda: self._find(message_id), _RECORDED_WITHIN)
+        return await wait_for(lambda: self._find(message_id), _RECORDED_WITHIN)
 
-    def _find(self, message_id: int) -> list[AgentReference] | None:
-        if (fields := self._read().get(str(message_id))) is not None:
+    async def _find(self, message_id: int) -> list[AgentReference] | None:
+        if (fields := (await self._read()).get(str(message_id))) is not None:
             return [AgentReference(fields[0], fields[1], bool(fields[2]))] if fields else []
-        subjects = alerts.subjects_of(self._context, message_id)
-        return [AgentReference(s.agent_id, s.incident, s.event is Event.INPUT, s.passed) for s in subjects] or None
+        alerted = await self._client.run(alerts.agents_in_message(message_id))
+        return [AgentReference(s.agent_id, s.incident, s.event is Event.INPUT, s.passed) for s in alerted] or None
 
-    def _note(self) -> str:
+    async def _note(self) -> str:
         # Each chat numbers its messages from the start.
-        return f"telegram answers {self._bot_id} {alerts.telegram_chat(self._context)}"
+        return f"telegram answers {self._bot_id} {await self._client.run(alerts.telegram_chat())}"
 
-    def _read(self) -> dict[str, list[int]]:
-        return dict(json.loads(health.recall(self._context, self._note()) or "{}"))
+    async def _read(self) -> dict[str, list[int]]:
+        return dict(json.loads(await self._client.run(notes.read(await self._note())) or "{}"))

@@ -19,7 +19,7 @@ _NEXT_PART_WITHIN = 3
 
 @dataclass(frozen=True)
 class CompleteInput:
-    """One thing to act on."""
+    """A press or a whole text, with the messages that it came in."""
 
     incoming: Incoming
     parts: list[Incoming]
@@ -27,7 +27,7 @@ class CompleteInput:
 
 @dataclass(frozen=True)
 class LateInput:
-    """Things that came too late to act on."""
+    """Texts and presses that came too late to act on."""
 
     parts: list[Incoming]
 
@@ -57,7 +57,7 @@ class MessageQueue:
             return CompleteInput(first, [first])
         parts, text = [first], first.text
         while part := await self._part_after(parts[-1]):
-            text += _seam(parts[-1].text, part.text) + part.text
+            text += _separator(parts[-1].text, part.text) + part.text
             parts.append(part)
         return CompleteInput(replace(first, text=text), [*parts])
 
@@ -93,7 +93,7 @@ def _size(text: str) -> int:
     return utf16_units(text.encode(errors="replace").decode())
 
 
-def _seam(before: str, after: str) -> str:
+def _separator(before: str, after: str) -> str:
     """A part that is not full was cut at white space, which Telegram then dropped."""
     # One short of the limit, if the cut would have fallen inside an emoji.
     full = _size(before) >= _MESSAGE_LIMIT - (_size(after[0]) - 1)

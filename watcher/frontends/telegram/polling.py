@@ -10,14 +10,14 @@ from telegram import Bot, Update
 from telegram.error import Conflict, InvalidToken, RetryAfter
 
 from notifiers.telegram import delivery_error
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.privacy import redact
 from watcher.common.times import doubled
-from watcher.context import Context
 from watcher.frontends.telegram.incoming import KINDS
 from watcher.frontends.telegram.update_log import UpdateLog
-from watcher.operations import health
-from watcher.policy.actions import Event
-from watcher.store import deliveries
+from watcher.operations import alerts, health
+from watcher.operations.calls import Client
+from watcher.wording import say
 
 log = structlog.get_logger(__name__)
 
@@ -35,13 +35,13 @@ _CONFLICT_OVER_AFTER = 45
 
 
 class Poller:
-    def __init__(self, context: Context, bot: Bot) -> None:
-        self._context = context
+    def __init__(self, client: Client, bot: Bot) -> None:
+        self._client = client
         self._bot = bot
         self._failures = 0
         self._conflicts = 0
         self._conflict_at = 0.0
-        self._problem = ""
+        self._problem: Text = ""
 
     async def batches(self, update_log: UpdateLog) -> AsyncIterator[tuple[list[Update], float]]:
         """New updates, and a moment before which none of them was made."""
@@ -54,7 +54,7 @@ class Poller:
 
         while True:
             started = time.monotonic()
-            updates = await self.persist(poll)
+            updates = await self.retry(poll)
             if new := [update for update in updates if update.update_id >= update_log.offset]:
                 yield new, caught_up_at
             elif caught_up_at and time.monotonic() - started < _FIRST_WAIT:
@@ -62,61 +62,55 @@ class Poller:
             if len(updates) < 100:  # a full batch may have more behind it
                 caught_up_at = time.time()
 
-    async def persist(self, call: Callable[[], Awaitable[T]]) -> T:
+    async def retry(self, call: Callable[[], Awaitable[T]]) -> T:
         """Make a call until it works."""
         while True:
             try:
                 async with asyncio.timeout(_CALL_TIMEOUT):
                     result = await call()
             except Exception as error:
-                wait = self._failed(error)
+                wait = await self._failed(error)
             else:
-                self._worked()
+                await self._worked()
                 return result
             await asyncio.sleep(wait)
 
-    def _failed(self, error: Exception) -> float:
+    async def _failed(self, error: Exception) -> float:
         """Returns how long to wait."""
         self._failures += 1
         fault = delivery_error(error)
         if isinstance(error, Conflict):
-            self._conflicted(error)
+            await self._conflicted(error)
         elif isinstance(error, InvalidToken) or self._failures >= _LASTING_FAILURES:
-            self._report(f"The Telegram bot hears no commands: {fault}.")
+            await self._report(phrase("bot.cannot_poll", error=str(fault)))
         elif self._failures == 1:
             log.info("cannot poll Telegram; trying again", reason=redact(str(fault)))
         if isinstance(error, RetryAfter) and fault.retry_after:
             return fault.retry_after
         return doubled(_FIRST_WAIT, self._failures - 1, _LONGEST_WAIT)
 
-    def _conflicted(self, error: Conflict) -> None:
+    async def _conflicted(self, error: Conflict) -> None:
         self._conflicts, self._conflict_at = self._conflicts + 1, time.monotonic()
         if self._conflicts < _LASTING_CONFLICTS:
             return
-        if "webhook" in error.message.lower():
-            cause = "A webhook takes this bot's messages. Delete it, or give panesitter a bot of its own."
-        else:
-            cause = (
-                "Another program is reading this bot's messages. "
-                "Give each machine its own bot, or set `[telegram] send_only = true` on all but one."
-            )
-        self._report(f"Telegram reports a conflict (409), so commands may be lost. {cause}")
+        cause = phrase("bot.conflict.webhook") if "webhook" in error.message.lower() else phrase("bot.conflict.reader")
+        await self._report(joined(" ", phrase("bot.conflict"), cause))
         if self._conflicts == _LASTING_CONFLICTS:
-            deliveries.notify(self._context.db, Event.WATCHER, "", "commands may not reach this machine", cause)
+            await self._client.run(alerts.alert_about_watcher(phrase("bot.conflict.headline"), cause))
 
-    def _worked(self) -> None:
+    async def _worked(self) -> None:
         self._failures = 0
         if time.monotonic() - self._conflict_at > _CONFLICT_OVER_AFTER:
             self._conflicts = 0
         if self._conflicts < _LASTING_CONFLICTS:
-            self._report("")
+            await self._report("")
 
-    def _report(self, problem: str) -> None:
+    async def _report(self, problem: Text) -> None:
         if problem == self._problem:
             return
         self._problem = problem
-        health.report_problem(self._context, PROBLEM, problem)
+        await self._client.run(health.report_problem(PROBLEM, problem))
         if problem:
-            log.warning(redact(problem))
+            log.warning(redact(say(problem)))
         else:
             log.info("hearing Telegram again")

@@ -13,11 +13,13 @@ from telegram.error import BadRequest, ChatMigrated, NetworkError, RetryAfter
 
 from notifiers import Button, DeliveryError, Message
 from notifiers.telegram import delivery_error, keyboard, render
+from watcher.common.phrases import Text
 from watcher.common.privacy import mask, redact
 from watcher.common.times import MINUTE, doubled
-from watcher.context import Context
 from watcher.frontends.telegram.message_index import AgentReference, MessageIndex
 from watcher.operations import alerts
+from watcher.operations.calls import Client
+from watcher.wording import say
 
 log = structlog.get_logger(__name__)
 
@@ -29,34 +31,42 @@ _FIRST_WAIT_IF_REFUSED = 4.0
 
 
 @dataclass(frozen=True)
-class BotMessage:
-    """Every field is plain text."""
+class BotButton:
+    label: Text
+    data: str
 
-    text: str = ""
-    title: str = ""
-    quote: str = ""
+
+@dataclass(frozen=True)
+class BotMessage:
+    """No field holds markup."""
+
+    text: Text = ""
+    title: Text = ""
+    quote: Text = ""
     command: str = ""
-    buttons: tuple[Button, ...] = ()
+    buttons: tuple[BotButton, ...] = ()
     about: AgentReference | None = None
 
 
 class Replier:
-    def __init__(self, context: Context, bot: Bot, index: MessageIndex) -> None:
-        self._context = context
+    def __init__(self, client: Client, bot: Bot, index: MessageIndex) -> None:
+        self._client = client
         self._bot = bot
         self._index = index
         self._dispatches: asyncio.Queue[Callable[[], Awaitable[object]]] = asyncio.Queue()
 
-    def say(self, replies: Sequence[BotMessage], to: int, topic: int | None, then: Callable[[], None]) -> None:
+    def reply(
+        self, replies: Sequence[BotMessage], to: int, topic: int | None, then: Callable[[], Awaitable[None]]
+    ) -> None:
         """Answer the message `to`. `then` is called once the replies are delivered, or given up."""
 
-        unsaid, deadline = list(replies), time.monotonic() + _KEEP_TRYING
+        unsent, deadline = list(replies), time.monotonic() + _KEEP_TRYING
 
         async def dispatch(wait: float = _FIRST_WAIT_IF_REFUSED) -> None:
-            while unsaid:
+            while unsent:
                 try:
-                    message_id = await self._call(partial(self._send, unsaid[0], to, topic))
-                    self._index.record(message_id, unsaid[0].about)
+                    message_id = await self._call(partial(self._send, unsent[0], to, topic))
+                    await self._index.record(message_id, unsent[0].about)
                 except DeliveryError as fault:
                     if fault.refused and time.monotonic() < deadline:
                         # The fault may be this reply's alone, so the other answers go first.
@@ -64,8 +74,8 @@ class Replier:
                         asyncio.get_running_loop().call_later(wait, self._dispatches.put_nowait, again)
                         return
                     _give_up(fault)
-                del unsaid[0]
-            then()
+                del unsent[0]
+            await then()
 
         self._dispatches.put_nowait(dispatch)
 
@@ -79,11 +89,14 @@ class Replier:
         await _try_once(self._bot.answer_callback_query(query_id))
 
     def remove_buttons(self, message_id: int) -> None:
-        chat = alerts.telegram_chat(self._context)
-        self._dispatches.put_nowait(lambda: _try_once(self._bot.edit_message_reply_markup(chat, message_id)))
+        async def remove() -> None:
+            chat = await self._client.run(alerts.telegram_chat())
+            await _try_once(self._bot.edit_message_reply_markup(chat, message_id))
 
-    async def persist(self, call: Callable[[], Awaitable[object]]) -> None:
-        """For a call that nothing waits behind."""
+        self._dispatches.put_nowait(remove)
+
+    async def retry(self, call: Callable[[], Awaitable[object]]) -> None:
+        """For a call outside the order of the answers, which can therefore wait out a refusal."""
         try:
             await self._call(call, wait_out_refusals=True)
         except DeliveryError as fault:
@@ -98,7 +111,7 @@ class Replier:
             except Exception as error:
                 fault = delivery_error(error)
                 if isinstance(error, ChatMigrated):
-                    alerts.follow_telegram_chat(self._context, str(error.new_chat_id))
+                    await self._client.run(alerts.follow_telegram_chat(str(error.new_chat_id)))
                 if fault.refused:
                     passes = wait_out_refusals
                 else:
@@ -111,9 +124,12 @@ class Replier:
             wait = doubled(wait, 1, _LONGEST_WAIT)
 
     async def _send(self, reply: BotMessage, to: int, topic: int | None) -> int:
-        message = Message(redact(reply.title), redact(reply.text), mask(reply.quote), reply.command, reply.buttons)
+        buttons = tuple(Button(say(button.label), button.data) for button in reply.buttons)
+        # Worded first, so that a secret is found even where it spans two parts of a phrase.
+        title, text, quote = redact(say(reply.title)), redact(say(reply.text)), mask(say(reply.quote))
+        message = Message(title, text, quote, reply.command, buttons)
         sent = await self._bot.send_message(
-            alerts.telegram_chat(self._context),
+            await self._client.run(alerts.telegram_chat()),
             render(message),
             parse_mode="HTML",
             reply_markup=keyboard(message),

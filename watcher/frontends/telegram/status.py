@@ -2,43 +2,42 @@
 
 import time
 from collections.abc import Iterable
+from functools import partial
 
-from detectors import Blocker, Escape
-from notifiers import Button
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.text import shorten
-from watcher.context import Context
-from watcher.frontends.telegram.agent_choice import Interaction, choose, labels
+from watcher.frontends.telegram.agent_choice import choose, labels, named_or_all
+from watcher.frontends.telegram.interaction import Interaction
 from watcher.frontends.telegram.message_index import AgentReference
-from watcher.frontends.telegram.replier import BotMessage
+from watcher.frontends.telegram.replier import BotButton, BotMessage
 from watcher.operations import alerts, control, health, screens
-from watcher.operations.screens import PaneReading
+from watcher.operations.agents import AgentStatus
+from watcher.operations.calls import Client
+from watcher.operations.screens import ScreenExcerpt
 from watcher.policy.actions import Choice
-from watcher.store import statuses as agents
-from watcher.store.statuses import AgentStatus
-from watcher.wording.times import format_duration, format_moment
+from watcher.wording import say
 
-SHOW_SCREEN = Button("Show screen", Choice.SCREEN)
-DISMISS = Button("Dismiss", Choice.DISMISS)
+SHOW_SCREEN = BotButton(phrase("button.screen"), Choice.SCREEN)
+DISMISS = BotButton(phrase("button.dismiss"), Choice.DISMISS)
 _PAGE = 3500
 
 
 async def status(interaction: Interaction, name: str) -> list[BotMessage]:
-    context = interaction.context
-    found = (
-        agents.matching(context.db, name, context.socket) if name else agents.list_agents(context.db, context.socket)
-    )
+    client = interaction.client
+    found = await named_or_all(client, name)
     blocks = [_describe(label, agent) for label, agent in zip(labels(found), found, strict=True)]
-    warnings = [f"⚠ {warning}" for warning in health.health(context).warnings]
+    blocks = blocks or [phrase("listing.no_agents")]
+    blocks += [mute.text for mute in await client.run(alerts.mutes())]
+    blocks += [joined(" ", "⚠", warning.text) for warning in (await client.run(health.health())).warnings]
     about = AgentReference(found[0].id, dialog=found[0].needs_user) if len(found) == 1 else None
-    blocks = blocks or [agents.NONE_YET]
-    return [BotMessage(page, about=about) for page in _pages([*blocks, *alerts.mute_lines(context), *warnings])]
+    return [BotMessage(page, about=about) for page in _pages(map(say, blocks))]
 
 
-def _describe(label: str, agent: AgentStatus) -> str:
-    now = time.time()
-    reset = f"; reset at {format_moment(agent.reset_at, now)}" if agent.reset_at else ""
-    head = f"{label} ({agent.agent}): {agent.state} for {format_duration(now - agent.since)}"
-    return f"{head}\n{shorten(agent.outlook(now), 400)}{reset}"
+def _describe(label: str, agent: AgentStatus) -> Text:
+    now, state = time.time(), phrase(f"agent_state.{agent.state}")
+    head = phrase("bot.status", name=label, agent=agent.agent, state=state, age=now - agent.since)
+    reset = phrase("outlook.reset", at=agent.reset_at) if agent.reset_at else None
+    return joined("\n", head, joined("; ", shorten(say(agent.outlook(now), now), 400), reset))
 
 
 def _pages(blocks: Iterable[str]) -> list[str]:
@@ -52,25 +51,23 @@ def _pages(blocks: Iterable[str]) -> list[str]:
 
 
 async def screen(interaction: Interaction, name: str) -> list[BotMessage]:
-    return await choose(interaction, name, "Whose screen?", lambda agent: screen_of(interaction.context, agent))
+    return await choose(interaction, name, phrase("bot_which.screen"), partial(_screen_of, interaction.client))
 
 
-async def screen_of(context: Context, agent: AgentStatus) -> BotMessage:
-    look = await screens.look(context, agent)
+async def _screen_of(client: Client, agent: AgentStatus) -> BotMessage:
+    look = await client.run(screens.look(agent.id))
     if look is None:
-        return BotMessage(f"The pane of {agent.name} has gone.", about=AgentReference(agent.id))
-    about = await about_screen(context, agent, look)
+        return BotMessage(phrase("bot.pane_gone", name=agent.name), about=AgentReference(agent.id))
+    incident = await incident_to_dismiss(client, agent, look)
     return BotMessage(
-        title=f"{agent.name}: {look.reading.state}",
-        quote=look.excerpt() or "(the screen is empty)",
-        command=agent.attach if about.dialog else "",
-        buttons=() if about.incident is None else (DISMISS,),
-        about=about,
+        title=joined(": ", agent.name, phrase(f"agent_state.{look.state}")),
+        quote=look.text or phrase("bot.empty_screen"),
+        command=agent.attach if look.dialog_open else "",
+        buttons=() if incident is None else (DISMISS,),
+        about=AgentReference(agent.id, incident, dialog=look.dialog_open),
     )
 
 
-async def about_screen(context: Context, agent: AgentStatus, look: PaneReading) -> AgentReference:
-    """It has an incident only if the screen shows a dialog that can be dismissed."""
-    reading = look.reading
-    incident = await control.incident_of(context, agent, reading) if reading.escape is Escape.DECLINES else None
-    return AgentReference(agent.id, incident, dialog=reading.blocker is Blocker.DIALOG)
+async def incident_to_dismiss(client: Client, agent: AgentStatus, look: ScreenExcerpt) -> int | None:
+    """None unless the screen shows a dialog that can be dismissed."""
+    return await client.run(control.incident_of(agent.id, look.evidence)) if look.can_dismiss else None

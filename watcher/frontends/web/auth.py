@@ -8,11 +8,13 @@ from collections import deque
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
+from watcher.common.phrases import Text, phrase
 from watcher.common.times import DAY
 from watcher.config.model import Web
 from watcher.frontends.web import address, credentials
 from watcher.frontends.web.browser import CHALLENGE_HEADER, PROOF_HEADER
 from watcher.frontends.web.credentials import Credentials, same
+from watcher.wording import say
 
 KEY_HEADER = "Panesitter-Key"
 SOCKET_PROTOCOL = "panesitter"
@@ -40,7 +42,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-_ASK_FOR_LINK = "Run <code>panesitter web</code> where the watcher runs, and open the link that it prints."
+_ASK_FOR_LINK = phrase("dashboard.ask_for_link", command="<code>panesitter web</code>")
 
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
@@ -57,9 +59,9 @@ class Auth:
         host = request.headers.get(hdrs.HOST, "")
         port = address.port_if_ours(self._settings, host)
         if port is None:
-            return _notice(403, "Wrong address", "The dashboard does not answer to this host name. Use 127.0.0.1.")
+            return _notice(403, phrase("dashboard.wrong_address"), phrase("dashboard.wrong_address.detail"))
         if not _from_our_page(request, host):
-            return _notice(403, "Wrong origin", "Only the dashboard's own page may call it.")
+            return _notice(403, phrase("dashboard.wrong_origin"), phrase("dashboard.wrong_origin.detail"))
         # All ports of a host share its cookies, and two tunnels may lead to two dashboards.
         cookie_name, expected = f"panesitter-{port}", credentials.current()
         if request.method == hdrs.METH_GET and request.path == "/" and "token" in request.query:
@@ -67,22 +69,23 @@ class Auth:
         has_cookie = same(request.cookies.get(cookie_name, ""), expected.cookie)
         if has_cookie and (_is_for_page_file(request) or same(_offered_key(request), expected.page_key)):
             return await handler(request)
-        refusal = _notice(401, "Sign in to panesitter", _ASK_FOR_LINK)
+        refusal = _notice(401, phrase("dashboard.sign_in"), _ASK_FOR_LINK)
         if challenge := request.headers.get(CHALLENGE_HEADER):
             refusal.headers[PROOF_HEADER] = expected.proof(challenge)
         return refusal
 
     def _sign_in(self, request: web.Request, expected: Credentials, cookie_name: str) -> web.Response:
         offered = request.query["token"]
-        if expected.honours(offered) and offered not in self._spent_tickets:
+        if expected.accepts_ticket(offered) and offered not in self._spent_tickets:
             self._spent_tickets.append(offered)
         elif not same(offered, expected.token):
-            return _notice(401, "This link is no longer valid", _ASK_FOR_LINK)
+            return _notice(401, phrase("dashboard.link_expired"), _ASK_FOR_LINK)
         # Only here is the key given out. A fragment goes to no server, and the page takes it out of the address bar.
         page = f"/#key={expected.page_key}"
         if request.headers.get("Sec-Fetch-Site") == "cross-site":
             # After a click on another site, a redirect would arrive without its strict cookie.
-            response = _notice(200, "Signed in", f'<a href="{page}">Open the dashboard</a>')
+            label = html.escape(say(phrase("dashboard.open")))
+            response = _notice(200, phrase("dashboard.signed_in"), f'<a href="{page}">{label}</a>')
             response.headers["Refresh"] = f"0; url={page}"
         else:
             response = web.Response(status=303, headers={hdrs.LOCATION: page})
@@ -107,9 +110,10 @@ def _from_our_page(request: web.Request, host: str) -> bool:
     return request.method in (hdrs.METH_GET, hdrs.METH_HEAD) and hdrs.UPGRADE not in request.headers
 
 
-def _notice(status: int, heading: str, markup: str) -> web.Response:
+def _notice(status: int, heading: Text, markup: Text) -> web.Response:
     page = (
         '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>panesitter</title><style>{_NOTICE_STYLE}</style><h1>{html.escape(heading)}</h1><p>{markup}</p></html>"
+        f"<title>panesitter</title><style>{_NOTICE_STYLE}</style>"
+        f"<h1>{html.escape(say(heading))}</h1><p>{say(markup)}</p></html>"
     )
     return web.Response(status=status, text=page, content_type="text/html")

@@ -40,7 +40,7 @@ class Credentials:
         """Stands in for the token on a browser's command line, which other users can read."""
         return self._ticket(f"{int(time.time())}-{secrets.token_hex(4)}")
 
-    def honours(self, ticket: str) -> bool:
+    def accepts_ticket(self, ticket: str) -> bool:
         parts = re.fullmatch(r"(([0-9]{1,12})-\w{8})-\w+", ticket)
         return bool(parts and same(ticket, self._ticket(parts[1])) and abs(time.time() - int(parts[2])) < TICKET_LASTS)
 

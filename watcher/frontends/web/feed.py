@@ -4,31 +4,31 @@ import asyncio
 import json
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable
 from contextlib import suppress
-from functools import partial
 
 import structlog
 from aiohttp import web
 
 from watcher.common.errors import UserError
-from watcher.context import Context, open_context
+from watcher.common.phrases import Text, phrase
 from watcher.frontends.web import credentials, views
 from watcher.frontends.web.auth import SOCKET_PROTOCOL
 from watcher.frontends.web.text import cleaned
 from watcher.frontends.web.viewer import Viewer
 from watcher.frontends.web.views import View
-from watcher.operations import screens
-from watcher.operations.screens import Snapshot
-from watcher.store import statuses as agents
-from watcher.store.statuses import AgentStatus
+from watcher.operations import agents, screens
+from watcher.operations.agents import AgentStatus
+from watcher.operations.calls import Client
+from watcher.operations.screens import SnapshotStamp
+from watcher.wording import WordedError, say, text_of
 
 log = structlog.get_logger(__name__)
 
 MOST_VIEWERS = 32
 _EVERY = 0.5
 _SLOW_EVERY = 5
-"""For history and jobs, and for the clock, whose silence tells the page that it has lost us."""
+"""For history, jobs and the clock. When the clock stops coming, the page knows that the connection is lost."""
 _LEAST_REST = 0.05
 _PING_EVERY = 30
 
@@ -37,18 +37,22 @@ def _message(kind: str, view: object) -> str:
     return json.dumps({"kind": kind, "view": view}, ensure_ascii=False, separators=(",", ":"))
 
 
+async def _cleaned_message(kind: str, view: Awaitable[View]) -> str:
+    return _message(kind, cleaned(await view))
+
+
 class Feed:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, client: Client) -> None:
+        self._client = client
         self._viewers: set[Viewer] = set()
         self._woken = asyncio.Event()
         self._statuses: list[AgentStatus] = []
         self._slow_at = -math.inf
         self._slow_for: list[AgentStatus] = []
         self._slow_task: asyncio.Task[None] | None = None
-        self._screens: dict[int, tuple[Snapshot, str]] = {}
+        self._screens: dict[int, tuple[SnapshotStamp, str]] = {}
         self._looking: dict[int, asyncio.Task[None]] = {}
-        self._faults: dict[str, str] = {}
+        self._faults: dict[str, Text] = {}
 
     def wake(self) -> None:
         """Something has changed: do not wait for the next round."""
@@ -56,7 +60,7 @@ class Feed:
 
     async def connect(self, request: web.Request) -> web.StreamResponse:
         if len(self._viewers) >= MOST_VIEWERS:
-            raise web.HTTPServiceUnavailable(text="Too many browsers are connected; close some tabs.")
+            raise web.HTTPServiceUnavailable(text=say(phrase("dashboard.too_many_browsers")))
         socket = web.WebSocketResponse(
             protocols=[SOCKET_PROTOCOL], heartbeat=_PING_EVERY, max_msg_size=1024, compress=False, timeout=1
         )
@@ -81,13 +85,13 @@ class Feed:
                     async with asyncio.timeout(_EVERY if self._viewers else None):
                         await self._woken.wait()
                 self._woken.clear()
-                self._round()
+                await self._round()
                 await asyncio.sleep(_LEAST_REST)
         finally:
             for task in filter(None, (self._slow_task, *self._looking.values())):
                 task.cancel()
 
-    def _round(self) -> None:
+    async def _round(self) -> None:
         shown = {viewer.agent_id for viewer in self._viewers if viewer.agent_id is not None}
         self._screens = {agent_id: kept for agent_id, kept in self._screens.items() if agent_id in shown}
         if not self._viewers:
@@ -96,7 +100,7 @@ class Feed:
         for viewer in self._viewers:
             if viewer.token != token:
                 viewer.sign_out()
-        self._publish("overview", self._build("overview", self._overview))
+        self._publish("overview", await self._build("overview", _cleaned_message("overview", self._overview())))
         self._publish("faults", _message("faults", cleaned({"warnings": list(self._faults.values())})))
         due = self._statuses != self._slow_for or time.monotonic() - self._slow_at >= _SLOW_EVERY
         if due and (self._slow_task is None or self._slow_task.done()):
@@ -109,27 +113,26 @@ class Feed:
             if status.id in shown and status.id not in self._looking:
                 self._looking[status.id] = asyncio.create_task(self._look(status))
 
-    def _overview(self) -> View:
-        self._statuses = agents.list_agents(self._context.db, self._context.socket)
-        return views.overview(self._context, self._statuses)
+    async def _overview(self) -> View:
+        self._statuses = await self._client.run(agents.list_agents())
+        return await views.overview(self._client, self._statuses)
 
     async def _publish_slow_views(self, statuses: list[AgentStatus]) -> None:
         """A month of history takes long enough to read that the sweep would feel it, so a thread does that."""
+        slow = {
+            "history": lambda client: _cleaned_message("history", views.past_day(client, statuses)),
+            "jobs": lambda client: _cleaned_message("jobs", views.scheduled(client)),
+        }
+        for kind, work in slow.items():
+            self._publish(kind, await self._build(kind, self._client.in_thread(work)))
 
-        def read(view: Callable[[Context], View]) -> View:
-            with open_context(self._context.live_config, socket=self._context.socket) as own:
-                return view(own)
-
-        for kind, view in (("history", partial(views.past_day, statuses=statuses)), ("jobs", views.scheduled)):
-            self._publish(kind, await asyncio.to_thread(self._build, kind, partial(read, view)))
-
-    def _build(self, kind: str, view: Callable[[], View]) -> str | None:
+    async def _build(self, kind: str, building: Awaitable[str]) -> str | None:
         try:
-            message = _message(kind, cleaned(view()))
+            message = await building
         except Exception as error:  # one part that cannot be read must not take the page down
             if kind not in self._faults:
                 log.exception("the dashboard cannot read a part of the state", part=kind)
-            self._faults[kind] = f"The dashboard cannot read its {kind} ({error}). See `panesitter log`."
+            self._faults[kind] = phrase(f"dashboard.unreadable.{kind}", error=text_of(error))
             return None
         self._faults.pop(kind, None)
         return message
@@ -143,7 +146,8 @@ class Feed:
         try:
             message = await self._screen_message(status)
         except Exception as error:
-            reason = str(error) if isinstance(error, UserError) else f"cannot read it: {error!r}"
+            unforeseen = phrase("dashboard.screen_unreadable", error=repr(error))
+            reason = text_of(error) if isinstance(error, UserError) else unforeseen
             message = _message("screen", cleaned(views.no_screen(status.id, reason)))
         for viewer in self._viewers:
             if viewer.agent_id == status.id:
@@ -151,11 +155,11 @@ class Feed:
 
     async def _screen_message(self, status: AgentStatus) -> str:
         earlier, message = self._screens.get(status.id, (None, ""))
-        snapshot = await screens.snapshot(self._context, status, earlier)
+        snapshot = await self._client.run(screens.snapshot(status.id, earlier))
         if snapshot is None:
-            raise UserError("its pane has closed")
-        if earlier is None or (earlier.capture, earlier.pane.size) != (snapshot.capture, snapshot.pane.size):
+            raise WordedError(phrase("dashboard.pane_closed"))
+        if snapshot.text is not None:
             # A large, colourful screen is slow to style.
             message = await asyncio.to_thread(lambda: _message("screen", views.screen(status.id, snapshot)))
-        self._screens[status.id] = snapshot, message
+        self._screens[status.id] = snapshot.stamp, message
         return message

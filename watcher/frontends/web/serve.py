@@ -11,12 +11,14 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from watcher.common.errors import UserError
+from watcher.common.phrases import phrase
+from watcher.config.live import LiveConfig
 from watcher.config.model import Web
-from watcher.context import Context
 from watcher.frontends.web import address, api, credentials
 from watcher.frontends.web.auth import Auth, add_headers
 from watcher.frontends.web.feed import Feed
+from watcher.operations.calls import Client
+from watcher.wording import WordedError, say
 
 log = structlog.get_logger(__name__)
 
@@ -25,14 +27,14 @@ _BACKLOG = 32
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-async def serve(context: Context) -> None:
+async def serve(client: Client, live_config: LiveConfig) -> None:
     """Until it is cancelled."""
-    settings, feed = context.config.web, Feed(context)
+    settings, feed = live_config.config.web, Feed(client)
     credentials.current()
     # aiohttp would log each request's line, token and all, and a traceback for any stranger's malformed one.
     silent = logging.Logger("dashboard", logging.CRITICAL + 1)
     runner = web.AppRunner(
-        _application(context, feed), access_log=None, logger=silent, shutdown_timeout=0.2, keepalive_timeout=60
+        _application(client, settings, feed), access_log=None, logger=silent, shutdown_timeout=0.2, keepalive_timeout=60
     )
     await runner.setup()
     try:
@@ -60,15 +62,15 @@ async def _listen(runner: web.AppRunner, settings: Web) -> asyncio.Server:
     except (OSError, UnicodeError) as error:
         number = getattr(error, "errno", None)
         if number == errno.EADDRINUSE:
-            problem = f"port {settings.port} is in use; stop what uses it, or set another `port`"
+            problem = phrase("dashboard.port_in_use", port=settings.port)
         elif number == errno.EACCES:
-            problem = f"port {settings.port} needs privileges; set a `port` above 1023"
+            problem = phrase("dashboard.port_privileged", port=settings.port)
         else:
-            problem = f"it cannot listen on {settings.host} ({error}); set `host` to an address of this machine"
-        raise UserError(f"{problem} under [web] in the config") from None
+            problem = phrase("dashboard.cannot_listen", host=settings.host, error=str(error))
+        raise WordedError(problem) from None
 
 
-def _application(context: Context, feed: Feed) -> web.Application:
+def _application(client: Client, settings: Web, feed: Feed) -> web.Application:
     # Read once, so that an upgrade under a running watcher cannot mix a new page with an old server.
     folder = resources.files(__package__) / "static"
     files = {file.name: file.read_bytes() for file in folder.iterdir() if PurePath(file.name).suffix in _TYPES}
@@ -81,15 +83,15 @@ def _application(context: Context, feed: Feed) -> web.Application:
 
     async def call(request: web.Request) -> web.Response:
         try:
-            return await api.answer(context, request)
+            return await api.answer(client, request)
         finally:
             feed.wake()
 
     async def signed_in(request: web.Request) -> web.Response:
-        """Whoever is not has been turned away already."""
+        """Lets the page test its key: the guard has refused anyone who is not signed in."""
         return web.Response(status=204)
 
-    auth = Auth(context.config.web)
+    auth = Auth(settings)
     application = web.Application(middlewares=[_report_faults, auth.guard], client_max_size=api.LARGEST_BODY)
     application.on_response_prepare.append(add_headers)
     application.router.add_get("/", static)
@@ -108,4 +110,4 @@ async def _report_faults(request: web.Request, handler: Handler) -> web.StreamRe
         raise
     except Exception:
         log.exception("a dashboard request failed")
-        raise web.HTTPInternalServerError(text="The watcher failed at this; see `panesitter log`.") from None
+        raise web.HTTPInternalServerError(text=say(phrase("dashboard.failed"))) from None

@@ -1,18 +1,17 @@
-"""What the page is told, as plain data. Nothing in a view moves with the clock, so a still one is not sent again."""
+"""What the page is told, as plain data and phrases. A view holds moments, not ages, so it is seldom sent again."""
 
 import time
-from dataclasses import asdict
 from pathlib import Path
 
+from watcher.common.phrases import Text
 from watcher.common.text import shorten
 from watcher.common.times import DAY, MINUTE
-from watcher.context import Context
 from watcher.frontends.web.text import styled_rows
 from watcher.operations import health, history, jobs, queue
+from watcher.operations.agents import AgentStatus
+from watcher.operations.calls import Client
 from watcher.operations.screens import Snapshot
 from watcher.policy.actions import PromptStatus
-from watcher.store import events
-from watcher.store.statuses import AgentStatus
 from watcher.wording import say
 
 View = dict[str, object]
@@ -23,28 +22,28 @@ _QUOTE_LENGTH = 400
 _ANSWER_LENGTH = 4000
 
 
-def overview(context: Context, statuses: list[AgentStatus]) -> View:
-    return {"agents": [_agent(context, status) for status in statuses], "warnings": health.health(context).warnings}
+async def overview(client: Client, statuses: list[AgentStatus]) -> View:
+    warnings = [warning.text for warning in (await client.run(health.health())).warnings]
+    return {"agents": [await _agent(client, status) for status in statuses], "warnings": warnings}
 
 
-def _agent(context: Context, status: AgentStatus) -> View:
-    waiting = queue.waiting(context, status) if status.queued else []
-    return asdict(status) | {
-        "why": say(status.why),
+async def _agent(client: Client, status: AgentStatus) -> View:
+    waiting = await client.run(queue.waiting(status.id)) if status.queued else []
+    return vars(status) | {
         "cwd": _from_home(status.cwd),
         "queue": [
             {
                 "id": each.id,
                 "text": shorten(each.text, _QUOTE_LENGTH),
                 "source": each.source,
-                "status": _standing(each.status, is_held=each.id in status.held_prompts),
+                "status": _prompt_status(each.status, is_held=each.id in status.held_prompts),
             }
             for each in waiting
         ],
     }
 
 
-def _standing(status: PromptStatus, *, is_held: bool) -> str:
+def _prompt_status(status: PromptStatus, *, is_held: bool) -> str:
     """One in doubt is held too, but the page must tell it from the rest."""
     return "held" if is_held and status is not PromptStatus.UNSURE else status
 
@@ -54,11 +53,11 @@ def _from_home(folder: str) -> str:
     return str("~" / path.relative_to(Path.home())) if path.is_relative_to(Path.home()) else folder
 
 
-def past_day(context: Context, statuses: list[AgentStatus]) -> View:
+async def past_day(client: Client, statuses: list[AgentStatus]) -> View:
     """A span that still lasts has no end."""
     now = time.time()
     since = (now - DAY) // (10 * MINUTE) * (10 * MINUTE)
-    timeline, entries = events.timeline(context.db, since, time.time()), history.entries(context, since)
+    timeline, entries = await client.run(history.timeline(since, now)), await client.run(history.entries(since))
     return {
         str(status.id): {
             "spans": [
@@ -74,26 +73,26 @@ def past_day(context: Context, statuses: list[AgentStatus]) -> View:
     }
 
 
-def scheduled(context: Context) -> View:
-    window = jobs.usage_window(context)
+async def scheduled(client: Client) -> View:
+    window = await client.run(jobs.usage_window())
     return {
-        "window": asdict(window) if window else None,
+        "window": vars(window) if window else None,
         "jobs": [
-            asdict(job) | {"runs": [_run(run) for run in jobs.list_runs(context, job.name, _RUNS_PER_JOB)]}
-            for job in jobs.list_jobs(context)
+            vars(job) | {"runs": [_run(run) for run in await client.run(jobs.list_runs(job.name, _RUNS_PER_JOB))]}
+            for job in await client.run(jobs.list_jobs())
         ],
     }
 
 
 def _run(run: jobs.JobRun) -> View:
     answer = run.answer if len(run.answer) <= _ANSWER_LENGTH else run.answer[:_ANSWER_LENGTH] + "…"
-    return asdict(run) | {"answer": answer}
+    return vars(run) | {"answer": answer}
 
 
 def screen(agent_id: int, snapshot: Snapshot) -> View:
-    columns, lines = map(int, snapshot.pane.size.split("x"))
-    return {"agent": agent_id, "columns": columns, "lines": lines, "rows": styled_rows(snapshot.capture)}
+    rows = styled_rows(snapshot.text or "")
+    return {"agent": agent_id, "columns": snapshot.columns, "lines": snapshot.lines, "rows": rows}
 
 
-def no_screen(agent_id: int, reason: str) -> View:
+def no_screen(agent_id: int, reason: Text) -> View:
     return {"agent": agent_id, "rows": [], "missing": reason}

@@ -1,5 +1,6 @@
 """Checks of the config, the state, and what the state says of the watcher."""
 
+import asyncio
 import os
 import shlex
 import shutil
@@ -7,11 +8,11 @@ import tomllib
 from collections.abc import Iterator
 
 from notifiers.registry import secrets_in
-from watcher import __version__
 from watcher.common import paths
 from watcher.config.live import LiveConfig
 from watcher.config.load import VARIABLES, environment_has, read_text
 from watcher.context import open_context
+from watcher.operations.calls import open_client
 from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.health import health
 from watcher.store.database import DamagedStateError
@@ -60,10 +61,6 @@ def state() -> Iterator[Finding]:
 
 
 def watcher(socket: str | None) -> Iterator[Finding]:
-    with open_context(socket=socket) as context:
-        found = health(context)
-    for text in found.warnings:
-        # A watcher of another version still does its work.
-        yield fault(text) if found.running and f"({__version__})" not in text else warning(text)
-    if not found.warnings:
-        yield ok("running")
+    with open_client(socket=socket) as client:
+        found = asyncio.run(client.run(health()))
+    yield from found.warnings or [ok("running")]

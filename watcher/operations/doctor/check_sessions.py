@@ -1,5 +1,6 @@
 """Checks of the commands and folders of the sessions and jobs that the watcher starts. Nothing is run."""
 
+import asyncio
 import os
 import re
 import shlex
@@ -8,10 +9,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from watcher.common.phrases import joined
 from watcher.common.text import count
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config, Session
-from watcher.context import open_context
+from watcher.operations.calls import open_client
 from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.jobs import doubts
 
@@ -24,7 +26,7 @@ def sessions(live_config: LiveConfig) -> Iterator[Finding]:
     config = live_config.config
     findings = [finding for session in config.sessions for finding in _check(live_config, session)]
     if not config.sessions:
-        yield from _skipping(live_config, "[watch] command", config.watch.command)
+        yield from _check_permission_flags(live_config, "[watch] command", config.watch.command)
         yield ok("none is named, so every agent pane is watched")
     else:
         yield from findings or [ok(f"{count(len(config.sessions), 'session')}, with nothing missing")]
@@ -32,8 +34,9 @@ def sessions(live_config: LiveConfig) -> Iterator[Finding]:
 
 def jobs(live_config: LiveConfig) -> Iterator[Finding]:
     if configured := [job for job in live_config.config.jobs if job.enabled]:
-        with open_context(live_config) as context:
-            found = [warning(f"job {job.name!r}: {doubt}") for job in configured for doubt in doubts(context, job)]
+        with open_client(live_config) as client:
+            by_job = asyncio.run(client.run(doubts()))
+        found = [warning(joined(": ", f"job {name!r}", doubt)) for name, own in by_job.items() for doubt in own]
         yield from found or [ok(f"{count(len(configured), 'job')}, with nothing missing")]
 
 
@@ -63,10 +66,10 @@ def _check(live_config: LiveConfig, session: Session) -> Iterator[Finding]:
         yield problem(f"the command of {who} has a quote that is never closed; mend it")
     elif program := missing_program(live_config.config, session):
         yield problem(f"{who} runs {program}, which is not found; install it, or give its full path in command")
-    yield from _skipping(live_config, who, command)
+    yield from _check_permission_flags(live_config, who, command)
 
 
-def _skipping(live_config: LiveConfig, who: str, command: str) -> Iterator[Finding]:
+def _check_permission_flags(live_config: LiveConfig, who: str, command: str) -> Iterator[Finding]:
     words = _words(command)
     if any(_SHELLS.fullmatch(Path(word).name) for word in words):
         scripts = [script for flag, script in pairwise(words) if re.fullmatch(r"-[a-z]*c", flag)]

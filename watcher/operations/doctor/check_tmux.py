@@ -7,7 +7,7 @@ from detectors import State
 from watcher.common.text import count
 from watcher.config.live import LiveConfig
 from watcher.operations.findings import Finding, fault, ok, warning
-from watcher.operations.screens import read_panes
+from watcher.operations.panes import read_panes
 from watcher.tmux import versions
 from watcher.tmux.client import find_tmux, installed_version
 from watcher.tmux.self_test import failed_move

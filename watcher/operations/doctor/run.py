@@ -1,58 +1,68 @@
 """`doctor`: runs every check, and lets none stop the others."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
 
 from watcher.common.errors import UserError
-from watcher.common.text import count
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config
 from watcher.operations.doctor import check_alerts, check_files, check_service, check_sessions, check_tmux
-from watcher.operations.findings import Finding, Severity, fault, show_findings, warning
+from watcher.operations.findings import Finding, Severity, fault, warning
+from watcher.operations.service import service_manager
 
 Check = Callable[[], Iterable[Finding]]
+Checked = tuple[str, list[Finding]]
+"""What was checked, and what was found."""
 
 
-def run_doctor(socket: str, chosen_socket: str | None) -> bool:
-    """Whether there was no fault. `chosen_socket` is None unless the user named the server."""
-    severities = Counter[Severity]()
-
-    def report(subject: str, check: Check) -> bool:
-        findings = run_check(check)
-        show_findings(subject, findings)
-        severities.update(finding.severity for finding in findings)
-        return all(finding.severity is not Severity.FAULT for finding in findings)
-
+def check_all(socket: str, chosen_socket: str | None) -> Iterator[Checked]:
+    """Each as soon as it is done. `chosen_socket` is None unless the user named the server."""
     live_config = LiveConfig()
-    has_tmux = report("tmux", check_tmux.version)
+    has_tmux = yield from _report("tmux", check_tmux.version)
     if has_tmux:
-        report("keys", check_tmux.keys)
-    has_config = report("config", partial(check_files.config, live_config))
+        yield from _report("keys", check_tmux.keys)
+    has_config = yield from _report("config", partial(check_files.config, live_config))
     if not has_config:
         live_config = LiveConfig()
         live_config.config = Config()
-    if report("state", check_files.state):
-        report("watcher", partial(check_files.watcher, chosen_socket))
-    report("service", partial(check_service.service, config_loads=has_config))
-    report("plug-ins", partial(check_tmux.plug_ins, live_config))
+    has_state = yield from _report("state", check_files.state)
+    if has_state:
+        yield from _report("watcher", partial(check_files.watcher, chosen_socket))
+    yield from _report("service", partial(check_service.service, config_loads=has_config))
+    yield from _report("plug-ins", partial(check_tmux.plug_ins, live_config))
     if has_tmux:
-        report("panes", partial(check_tmux.panes, live_config, socket))
+        yield from _report("panes", partial(check_tmux.panes, live_config, socket))
     if has_config:
-        report("sessions", partial(check_sessions.sessions, live_config))
-        report("jobs", partial(check_sessions.jobs, live_config))
-        report("notify", partial(check_alerts.notify, live_config.config))
-        report("telegram", partial(check_alerts.telegram, live_config.config))
+        yield from _report("sessions", partial(check_sessions.sessions, live_config))
+        yield from _report("jobs", partial(check_sessions.jobs, live_config))
+        yield from _report("notify", partial(check_alerts.notify, live_config.config))
+        yield from _report("telegram", partial(check_alerts.telegram, live_config.config))
     else:
-        report(
+        yield from _report(
             "config", lambda: [warning("sessions, jobs, notify and telegram are not checked; mend the config first")]
         )
-    faults, warnings = severities[Severity.FAULT], severities[Severity.WARNING]
-    print(f"\n{count(faults, 'fault')}, {count(warnings, 'warning')}." if faults or warnings else "\nAll is well.")
-    return not faults
 
 
-def run_check(check: Check) -> list[Finding]:
+def check_service_status() -> tuple[bool, list[Checked]]:
+    """Whether the service runs, and what was found of it and of its watcher: nothing, if it is not installed."""
+    manager = service_manager()
+    if not (spec := manager.installed()):
+        return False, []
+    state = manager.state()
+    found = [("service", list(check_service.of_installed(manager, spec, state)))]
+    if state.pid:
+        found.append(("watcher", _run(partial(check_files.watcher, spec.socket))))
+    return bool(state.pid), found
+
+
+def _report(subject: str, check: Check) -> Generator[Checked, None, bool]:
+    """Returns whether there was no fault."""
+    findings = _run(check)
+    yield subject, findings
+    return all(finding.severity is not Severity.FAULT for finding in findings)
+
+
+def _run(check: Check) -> list[Finding]:
     findings = []
     try:
         for finding in check():

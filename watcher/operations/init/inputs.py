@@ -1,10 +1,9 @@
 """What `init` knows before it asks anything: from its flags, then the environment, then the file."""
 
 import os
-import sys
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import tomlkit
@@ -15,6 +14,7 @@ from watcher.common.errors import UserError
 from watcher.common.times import parse_duration
 from watcher.config.load import environment_has, parse_config, read_text
 from watcher.config.model import Config, Telegram, check_chat, check_session_name, check_token
+from watcher.operations.pairing import PairedChat
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class InitInputs:
     patience: float
 
 
-def gather(flags: InitFlags) -> InitInputs:
-    """Raises UserError for anything wrong that `init` would not replace."""
+def gather(flags: InitFlags, read_token: Callable[[], str]) -> InitInputs:
+    """Raises UserError for anything wrong that `init` would not replace. `read_token` is for `--token -`."""
     for name in flags.sessions:
         _checked("--session", check_session_name, name)
     if not flags.telegram and (flags.token or flags.chat_id or flags.pair):
@@ -59,7 +59,7 @@ def gather(flags: InitFlags) -> InitInputs:
         api_url = Telegram(api_url=flags.api_url or config.telegram.api_url).api_url
     except ValidationError:
         raise UserError("--api-url: give an address that starts with http:// or https://") from None
-    token = sys.stdin.readline() if flags.token == "-" else flags.token
+    token = read_token() if flags.token == "-" else flags.token
     if token is not None and not token.strip():
         raise UserError("--token: it is empty; give the bot token from @BotFather")
     return InitInputs(
@@ -78,6 +78,26 @@ def clean_token(text: str) -> str:
     token = check_token(text.strip().strip("\"'").removeprefix("bot"))
     privacy.keep_secret(token, token.partition(":")[2])
     return token
+
+
+def same_bot(token: str, other: str) -> bool:
+    return token.partition(":")[0] == other.partition(":")[0]
+
+
+def telegram_settings(flags: InitFlags, inputs: InitInputs, token: str, chat: PairedChat, *, paired: bool) -> Telegram:
+    """A chat that stays the same keeps its owners, and its topic unless it was `paired` anew."""
+    saved = inputs.config.telegram
+    if chat.id == inputs.saved_chat:
+        owners = tuple(dict.fromkeys((*saved.owners, *chat.owners)))
+        chat = replace(chat, topic=chat.topic if paired else saved.topic, owners=owners)
+    return Telegram(
+        token=token,
+        chat_id=chat.id,
+        topic=flags.topic or chat.topic,
+        owners=flags.owners or chat.owners,
+        send_only=saved.send_only if flags.send_only is None else flags.send_only,
+        api_url=inputs.api_url,
+    )
 
 
 def _read_file() -> tuple[Config, dict[str, str]]:
