@@ -17,6 +17,7 @@ import structlog
 from detectors import Blocker, Detector, Escape, Reading
 from detectors.screen import Screen
 from watcher.common.readings import read_screen, shows_only
+from watcher.common.tasks import monotonic
 from watcher.policy.actions import Press
 from watcher.policy.inputs import Outcome
 from watcher.policy.memory import Move
@@ -93,10 +94,10 @@ class Keyboard:
         self._longest_gap = 0
         if not await self._write(look, text, Wrote.TEXT):
             return Outcome.REFUSED
-        enter_at = time.monotonic() + _BEFORE_ENTER
+        enter_at = monotonic() + _BEFORE_ENTER
         if may_fold(text):
             await self._witness_chip(text, enter_at)
-        await asyncio.sleep(enter_at - time.monotonic())
+        await asyncio.sleep(enter_at - monotonic())
         look = await self._look_at_our_text(text)
         if not (look and await self._is_our_paste(look, text) and await self._write(look, _ENTER)):
             return Outcome.STRANDED
@@ -106,7 +107,7 @@ class Keyboard:
 
     async def _witness_chip(self, text: str, deadline: float) -> None:
         """At once, and even in copy mode: only the number that a chip first showed can prove later that it is ours."""
-        while time.monotonic() < deadline and (look := await self._look(to_write=False)):
+        while monotonic() < deadline and (look := await self._look(to_write=False)):
             if self._shows_only(text, look):
                 await self._is_our_paste(look, text)
                 return
@@ -163,9 +164,9 @@ class Keyboard:
         return look if look and not look.dialog_drawn and self._shows_only(text, look) else None
 
     async def _wait_for(self, wanted: Callable[[_Look], bool], patience: float = _PATIENCE) -> _Look | None:
-        deadline = time.monotonic() + patience
+        deadline = monotonic() + patience
         while (look := await self._look()) and not wanted(look):
-            if time.monotonic() > deadline:
+            if monotonic() > deadline:
                 return None
             await asyncio.sleep(_GLANCE)
         return look
@@ -197,7 +198,7 @@ class Keyboard:
         if result.error or values.count(" ") != len(formats) + 1:
             return None
         *seen, usable, version = values.split(" ")
-        now = time.monotonic()
+        now = monotonic()
         self._looked_at, self._longest_gap = now, max(self._longest_gap, now - self._looked_at)
         if not guard.is_pane(seen[0], target.server, target.pane_id, target.pane_pid, writable=to_write):
             return None
