@@ -262,7 +262,7 @@ class AfterThePaste(Tmux):
 
 async def test_promise_2_a_chip_that_appeared_while_we_were_not_looking_gets_no_enter(world, monkeypatch):
     agent = world.agent()
-    monkeypatch.setattr(keyboard, "_BLINK", 0)
+    monkeypatch.setattr(keyboard, "_MAX_GAP", 0)
 
     def replace_it():
         agent.wait_for("#1")
