@@ -28,7 +28,7 @@ from _pytest.runner import runtestprotocol
 ROOT = Path(__file__).resolve().parent.parent
 TARGETS = {
     "policy": (["watcher/policy/*.py", "watcher/policy/stops/*.py"], "tests/policy"),
-    "keyboard": (["watcher/tmux/keyboard.py", "watcher/tmux/guard.py"], "tests/watching/test_keyboard.py"),
+    "keyboard": (["watcher/tmux/keyboard.py", "watcher/tmux/guard.py"], "tests/keyboard"),
 }
 SLOW = 0.5
 """Tests that take longer than this go last, whatever they have killed."""
@@ -255,6 +255,8 @@ def main() -> int:
         "--assert=plain",
         "-p",
         "no:cacheprovider",
+        "-m",
+        "not real",  # the slow tests too, which a plain run may leave out
         "-k",
         options.k,
     ]

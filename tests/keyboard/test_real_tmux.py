@@ -95,6 +95,7 @@ async def test_promise_1_a_change_after_the_last_look_stops_the_enter(world, cha
     assert "\r" not in agent.keys
 
 
+@pytest.mark.slow
 async def test_promise_1_a_dialog_that_opens_after_the_paste_gets_no_key_and_the_text_is_taken_back_later(world):
     agent = world.agent()
     agent.set(on_paste=PERMISSION)
@@ -105,6 +106,7 @@ async def test_promise_1_a_dialog_that_opens_after_the_paste_gets_no_key_and_the
     assert (agent.keys_in_dialogs, agent.prompts) == ([], [])
 
 
+@pytest.mark.slow
 async def test_promise_1_there_is_no_second_enter(world):
     agent = world.agent()
     agent.set(deaf_to_enter=True)
@@ -112,6 +114,7 @@ async def test_promise_1_there_is_no_second_enter(world):
     assert agent.keys.count("\r") == 1
 
 
+@pytest.mark.slow
 async def test_promise_2_a_draft_is_never_taken_back(world):
     agent = world.agent()
     agent.set(draft="continue with the tests")
@@ -159,6 +162,7 @@ async def test_a_pane_that_has_gone_does_not_crash_the_server_or_send_keys_elsew
     assert (world.tmux("list-sessions", "-F", "#S"), other.keys) == ("work-2", [])
 
 
+@pytest.mark.slow
 async def test_keys_sent_to_a_stopped_server_are_not_typed_when_it_wakes(world, monkeypatch):
     agent = world.agent()
     server = int(world.tmux("display-message", "-p", "#{pid}"))
