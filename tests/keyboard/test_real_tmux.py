@@ -245,6 +245,19 @@ async def test_promise_1_a_guard_that_finds_no_row_refuses(world):
     assert agent.keys == []
 
 
+async def test_promise_1_the_row_above_does_not_stand_in_for_a_whole_row_that_tmux_cannot_find(world):
+    agent = world.agent()
+    assert await press(agent, tmux=Rewritten(world.socket, r"C/r:\^❯\xa0continue", "C/r:^never")) is Outcome.STRANDED
+    assert "\r" not in agent.keys
+
+
+async def test_a_detector_with_no_dialog_pattern_can_still_submit(world):
+    agent, detector = world.agent(), ClaudeDetector()
+    detector.dialog_pattern = ""
+    assert await press(agent, detector=detector) is Outcome.DONE
+    assert agent.prompts == ["continue"]
+
+
 async def test_a_row_that_macos_cuts_in_its_last_character_is_still_guarded(world):
     agent = world.agent()
     as_on_macos = Rewritten(world.socket, r"C/r:\^❯(?=\(|\xa0voilà\()", "C/r:^never")
