@@ -142,7 +142,7 @@ def test_markup_stays_text_and_fits_a_phone(world, page, expect):
     page.goto(serve(world, jobs=[{"name": MARKUP, "when": "0 0 29 2 *", "prompt": "x", "command": "false"}])[1])
     page.get_by_role("textbox").fill(MARKUP)
     page.get_by_role("button", name="Queue", exact=True).click()
-    for part in ("#agents", "#name", "#screen", "#receipt", "#queue", "#events", "#timeline", "#jobs"):
+    for part in ("#agents", "#name", "#screen", "#reply", "#queue", "#events", "#timeline", "#jobs"):
         expect(page.locator(part)).to_contain_text(MARKUP)
     expect(page.locator('img[src="x"], #screen a')).to_have_count(0)
     expect(page).to_have_title("panesitter")
@@ -194,7 +194,7 @@ def test_it_shows_when_it_has_lost_the_watcher_and_comes_back_signed_in(world, p
     new_link = world.run("web", "--new-token").stdout.strip()
     expect(page.get_by_role("alert")).to_contain_text("You are signed out")
     page.goto(new_link)
-    expect(page.locator("#link")).to_have_text("Live")
+    expect(page.locator("#connection")).to_have_text("Live")
 
 
 def test_the_link_works_when_it_is_clicked_on_another_site(world, page, expect):
@@ -204,7 +204,7 @@ def test_the_link_works_when_it_is_clicked_on_another_site(world, page, expect):
     )
     page.goto("http://chat.test/")
     page.get_by_role("link").click()
-    expect(page.locator("#link")).to_have_text("Live")
+    expect(page.locator("#connection")).to_have_text("Live")
     until(lambda: "token" not in page.url)
 
 
@@ -213,7 +213,7 @@ def test_what_a_dev_server_learns_from_the_browser_cannot_type(world, page, expe
     _, link = serve(world)
     origin = link.partition("/?")[0]
     page.goto(link)
-    expect(page.locator("#link")).to_have_text("Live")
+    expect(page.locator("#connection")).to_have_text("Live")
     with Receiver() as dev_server:
         dev_server.answer(200, "my app")
         page.goto(dev_server.url)
@@ -233,22 +233,22 @@ def test_what_a_dev_server_learns_from_the_browser_cannot_type(world, page, expe
 def test_a_browser_with_only_the_cookie_is_told_to_sign_in_and_every_tab_follows(world, page, expect):
     _, link = serve(world)
     page.goto(link)
-    expect(page.locator("#link")).to_have_text("Live")
+    expect(page.locator("#connection")).to_have_text("Live")
     page.evaluate("localStorage.clear()")
     page.reload()
     expect(page.get_by_role("alert")).to_contain_text("Run panesitter web")
     page.context.new_page().goto(link)
-    expect(page.locator("#link")).to_have_text("Live")
+    expect(page.locator("#connection")).to_have_text("Live")
 
 
 def test_an_old_address_from_the_history_signs_nobody_out(world, page, expect):
     _, link = serve(world)
     old_address = page.request.get(link, max_redirects=0).headers["location"]
     page.goto(world.run("web", "--new-token").stdout.strip())
-    expect(page.locator("#link")).to_have_text("Live")
+    expect(page.locator("#connection")).to_have_text("Live")
     tab = page.context.new_page()
     tab.goto(link.partition("/?")[0] + old_address)
-    expect(tab.locator("#link")).to_have_text("Live", timeout=5000)
+    expect(tab.locator("#connection")).to_have_text("Live", timeout=5000)
 
 
 def with_queue(world, page, expect, *texts):

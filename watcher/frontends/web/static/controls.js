@@ -1,23 +1,23 @@
-// What the user can do to the chosen agent. A draft, a call under way and its receipt each stay with their agent.
+// The chosen agent's buttons and prompt box. Each agent has its own form: a draft, a pending call and the last reply.
 
+import { call } from "./connection.js";
 import { byId, element, fill, withCode } from "./dom.js";
 import { loadDraft, saveDraft } from "./drafts.js";
-import { call } from "./link.js";
 
-const RECEIPT_LASTS = 12_000;
-const CONTINUE_RESTS = 500;
-const IN_DOUBT = { done: false, text: "This prompt may have been sent; look at the screen before you try again." };
-const box = byId("prompt");
-const desks = new Map();
+const REPLY_SHOWN_FOR = 12_000;
+const CONTINUE_COOLDOWN = 500;
+const IN_DOUBT_REPLY = { done: false, text: "This prompt may have been sent; look at the screen before you try again." };
+const promptBox = byId("prompt");
+const forms = new Map();
 let agent = null;
 let live = false;
 
-function deskOf({ id }) {
-  if (!desks.has(id)) {
-    const kept = loadDraft(id);
-    desks.set(id, { ...kept, busy: false, receipt: kept.inDoubt ? IN_DOUBT : null });
+function formOf({ id }) {
+  if (!forms.has(id)) {
+    const saved = loadDraft(id);
+    forms.set(id, { ...saved, busy: false, reply: saved.inDoubt ? IN_DOUBT_REPLY : null });
   }
-  return desks.get(id);
+  return forms.get(id);
 }
 
 export function drawControls(chosen, isLive) {
@@ -27,92 +27,92 @@ export function drawControls(chosen, isLive) {
 
 function draw() {
   if (!agent) return;
-  const { draft, busy, receipt } = deskOf(agent);
-  if (box.value !== draft) box.value = draft;
-  box.placeholder = `Prompt for ${agent.name}`;
+  const { draft, busy, reply } = formOf(agent);
+  if (promptBox.value !== draft) promptBox.value = draft;
+  promptBox.placeholder = `Prompt for ${agent.name}`;
   // Not `disabled`, which would drop the keyboard's focus.
-  const offer = (id, possible = true) => byId(id).setAttribute("aria-disabled", !live || busy || !possible);
-  offer("send", draft.trim());
-  offer("enqueue", draft.trim());
-  offer("continue", agent.stopped || !["needs_input", "gone", "working"].includes(agent.state));
-  offer("auto-resume");
-  offer("lift-hold");
+  const enable = (id, possible = true) => byId(id).setAttribute("aria-disabled", !live || busy || !possible);
+  enable("send", draft.trim());
+  enable("enqueue", draft.trim());
+  enable("continue", agent.stopped || !["needs_input", "gone", "working"].includes(agent.state));
+  enable("auto-resume");
+  enable("lift-hold");
   fill(byId("continue"), agent.stopped ? "Continue now" : "Continue");
   byId("auto-resume").setAttribute("aria-checked", !agent.paused);
-  const hasDoubt = agent.queue.some((prompt) => prompt.status === "unsure");
-  fill(byId("lift-hold"), hasDoubt ? "Resume" : "Lift the hold");
-  byId("lift-hold").hidden = !agent.held && !hasDoubt;
-  byId("receipt").dataset.state = receipt?.done ? "working" : "needs_input";
+  const hasPromptInDoubt = agent.queue.some((prompt) => prompt.status === "unsure");
+  fill(byId("lift-hold"), hasPromptInDoubt ? "Resume" : "Lift the hold");
+  byId("lift-hold").hidden = !agent.held && !hasPromptInDoubt;
+  byId("reply").dataset.state = reply?.done ? "working" : "needs_input";
   fill(
-    byId("receipt"),
+    byId("reply"),
     busy && element("p", { class: "quiet" }, "Waiting for the watcher…"),
-    receipt && element("p", {}, withCode(receipt.text)),
-    receipt?.dialog_open && element("button", { type: "button", class: "button" }, "Queue it instead"),
+    reply && element("p", {}, withCode(reply.text)),
+    reply?.dialog_open && element("button", { type: "button", class: "button" }, "Queue it instead"),
   );
 }
 
-async function ask(name, body) {
-  const [{ id }, desk] = [agent, deskOf(agent)];
-  if (desk.busy || !live) return;
-  Object.assign(desk, { busy: true, receipt: null });
-  if (body?.text) saveDraft(id, Object.assign(desk, { inDoubt: true }));
+async function request(name, body) {
+  const [{ id }, form] = [agent, formOf(agent)];
+  if (form.busy || !live) return;
+  Object.assign(form, { busy: true, reply: null });
+  if (body?.text) saveDraft(id, Object.assign(form, { inDoubt: true }));
   draw();
   // Each press of Continue types, and a touch screen may report a double tap as two single ones.
-  const rest = new Promise((resolve) => setTimeout(resolve, name === "continue" ? CONTINUE_RESTS : 0));
-  const [receipt] = await Promise.all([call(id, name, body), rest]);
-  Object.assign(desk, { busy: false, receipt });
-  if (receipt.done && body?.text && desk.draft.startsWith(body.text)) desk.draft = desk.draft.slice(body.text.length);
-  if (body?.text) saveDraft(id, Object.assign(desk, { inDoubt: Boolean(receipt.unanswered) }));
+  const cooldown = new Promise((resolve) => setTimeout(resolve, name === "continue" ? CONTINUE_COOLDOWN : 0));
+  const [reply] = await Promise.all([call(id, name, body), cooldown]);
+  Object.assign(form, { busy: false, reply });
+  if (reply.done && body?.text && form.draft.startsWith(body.text)) form.draft = form.draft.slice(body.text.length);
+  if (body?.text) saveDraft(id, Object.assign(form, { inDoubt: Boolean(reply.unanswered) }));
   draw();
-  byId("receipt").scrollIntoView({ block: "nearest" });
-  if (!receipt.done) return;
+  byId("reply").scrollIntoView({ block: "nearest" });
+  if (!reply.done) return;
   setTimeout(() => {
-    if (desk.receipt === receipt) desk.receipt = null;
+    if (form.reply === reply) form.reply = null;
     draw();
-  }, RECEIPT_LASTS);
+  }, REPLY_SHOWN_FOR);
 }
 
-function deliver(how) {
-  if (box.value.trim()) ask(how, { text: box.value });
+function submitPrompt(callName) {
+  if (promptBox.value.trim()) request(callName, { text: promptBox.value });
 }
 
 function onPress(id, action) {
   byId(id).addEventListener("click", () => byId(id).getAttribute("aria-disabled") === "true" || action());
 }
 
-onPress("send", () => deliver("send"));
-onPress("enqueue", () => deliver("queue"));
-onPress("continue", () => ask("continue"));
-onPress("lift-hold", () => ask("lift-hold"));
-onPress("auto-resume", () => ask("auto-resume", { on: agent.paused }));
-onPress("skip", () => box.focus());
+onPress("send", () => submitPrompt("send"));
+onPress("enqueue", () => submitPrompt("queue"));
+onPress("continue", () => request("continue"));
+onPress("lift-hold", () => request("lift-hold"));
+onPress("auto-resume", () => request("auto-resume", { on: agent.paused }));
+onPress("skip", () => promptBox.focus());
 
-byId("receipt").addEventListener("click", (event) => {
+byId("reply").addEventListener("click", (event) => {
   if (!event.target.matches("button")) return;
-  box.focus();
-  deliver("queue");
+  promptBox.focus();
+  submitPrompt("queue");
 });
 
 byId("queue").addEventListener("click", (event) => {
   if (!event.target.dataset.prompt) return;
   byId("queue-heading").focus({ preventScroll: true });
-  ask("unqueue", { prompt: Number(event.target.dataset.prompt) });
+  request("unqueue", { prompt: Number(event.target.dataset.prompt) });
 });
 
-box.addEventListener("input", () => {
-  const desk = Object.assign(deskOf(agent), { draft: box.value });
-  desk.inDoubt &&= desk.busy;
-  saveDraft(agent.id, desk);
+promptBox.addEventListener("input", () => {
+  const form = Object.assign(formOf(agent), { draft: promptBox.value });
+  form.inDoubt &&= form.busy;
+  saveDraft(agent.id, form);
   // A reload must come back to this agent, even if another is first in the list by then.
   if (location.hash !== `#${agent.id}`) history.replaceState(null, "", `#${agent.id}`);
   draw();
 });
 
-box.addEventListener("keydown", (event) => {
+promptBox.addEventListener("keydown", (event) => {
   // A phone's keyboard has no Shift+Enter, so there Enter makes a new line.
   const onPhone = matchMedia("(pointer: coarse)").matches;
   const composing = event.isComposing || event.keyCode === 229;
   if (event.key !== "Enter" || event.shiftKey || composing || (onPhone && !event.ctrlKey && !event.metaKey)) return;
   event.preventDefault();
-  deliver(event.altKey ? "queue" : "send");
+  submitPrompt(event.altKey ? "queue" : "send");
 });

@@ -1,23 +1,26 @@
-// Building the page. Strings only ever become text nodes, and the content security policy forbids the rest.
+// Building the page. Strings only ever become text nodes, and the content security policy forbids parsing them as HTML.
 
 export const byId = (id) => document.getElementById(id);
 
-const present = (children) => children.flat(Infinity).filter((child) => child);
+const nonEmpty = (children) => children.flat(Infinity).filter((child) => child);
 
 export function element(tag, { style = {}, ...attributes } = {}, ...children) {
-  const made = document.createElement(tag);
+  const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined && value !== null && value !== false) made.setAttribute(name, value);
+    if (value !== undefined && value !== null && value !== false) node.setAttribute(name, value);
   }
-  Object.assign(made.style, style);
-  made.append(...present(children));
-  return made;
+  Object.assign(node.style, style);
+  node.append(...nonEmpty(children));
+  return node;
 }
 
-/** Leaves alone what has not changed, so that a click or a selection survives. Focus follows `data-key`. */
+/**
+ * Sets the children, but keeps those that are unchanged, so that a click or a selection survives.
+ * If the focused child is replaced, the one with the same `data-key` gets the focus.
+ */
 export function fill(container, ...children) {
   const focused = container.contains(document.activeElement) && document.activeElement.dataset.key;
-  const wanted = present(children).map((child) => (child instanceof Node ? child : new Text(child)));
+  const wanted = nonEmpty(children).map((child) => (child instanceof Node ? child : new Text(child)));
   const existing = [...container.childNodes];
   wanted.forEach((child, index) => {
     if (!existing[index]) container.append(child);

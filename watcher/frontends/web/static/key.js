@@ -1,14 +1,14 @@
 // The secret that goes with every call. Unlike a cookie, storage belongs to one port, so no other server gets it.
 
-const NAME = "panesitter-key";
-const given = /^#key=([0-9a-f]+)$/.exec(location.hash)?.[1];
+const STORAGE_KEY = "panesitter-key";
+const keyInUrl = /^#key=([0-9a-f]+)$/.exec(location.hash)?.[1];
 
-if (given) {
+if (keyInUrl) {
   history.replaceState(null, "", "/");
   try {
     // The browser's history may offer the address of an earlier sign-in, whose key must not replace a good one.
-    const kept = localStorage.getItem(NAME);
-    if (!kept || kept === given || !(await isRefused(given))) localStorage.setItem(NAME, given);
+    const stored = localStorage.getItem(STORAGE_KEY);
+    if (!stored || stored === keyInUrl || !(await isRefused(keyInUrl))) localStorage.setItem(STORAGE_KEY, keyInUrl);
   } catch {
     // Where storage is forbidden, the sign-in lasts as long as the page.
   }
@@ -20,11 +20,11 @@ export async function isRefused(key) {
   return response?.status === 401;
 }
 
-/** Read each time, so that signing in again in one tab does for all. */
+/** Read each time, so that signing in again in one tab signs in every tab. */
 export function pageKey() {
   try {
-    return localStorage.getItem(NAME) ?? given ?? "none";
+    return localStorage.getItem(STORAGE_KEY) ?? keyInUrl ?? "none";
   } catch {
-    return given ?? "none";
+    return keyInUrl ?? "none";
   }
 }

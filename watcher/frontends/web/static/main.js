@@ -1,9 +1,9 @@
-// Keeps what the watcher last said, and draws the page from it.
+// Keeps the latest view of each kind that the watcher sent, and draws the page from them.
 
+import { Connection } from "./connection.js";
 import { drawControls } from "./controls.js";
 import { byId, element, fill, withCode } from "./dom.js";
 import { drawJobs } from "./jobs.js";
-import { Link } from "./link.js";
 import { drawPane } from "./pane.js";
 import "./presses.js";
 import { clearScreen, drawScreen } from "./screen.js";
@@ -11,16 +11,16 @@ import { drawSidebar, drawTitle } from "./sidebar.js";
 import { drawTimeline } from "./timeline.js";
 import { setClock, tick } from "./times.js";
 
-const LINK_WORDS = {
+const CONNECTION_LABELS = {
   live: ["Live", ""],
   lost: ["Offline", "Lost the watcher, so this page is out of date. Reconnecting…"],
   "signed-out": ["Signed out", "You are signed out. Run `panesitter web` and open the new link."],
 };
 
-const told = { overview: null, history: {}, jobs: null, faults: { warnings: [] } };
+const views = { overview: null, history: {}, jobs: null, faults: { warnings: [] } };
 let chosenId = null;
-let linkState = "connecting";
-const link = new Link(receive, setLinkState);
+let connectionState = "connecting";
+const connection = new Connection(receive, setConnectionState);
 
 function receive({ kind, view }) {
   if (kind === "screen") {
@@ -28,22 +28,22 @@ function receive({ kind, view }) {
     return;
   }
   if (kind === "clock") setClock(view.now);
-  else told[kind] = view;
+  else views[kind] = view;
   draw();
 }
 
-function setLinkState(state) {
-  if (state === linkState) return;
-  linkState = byId("link").dataset.link = state;
-  const [word, explanation] = LINK_WORDS[state];
-  fill(byId("link"), word);
+function setConnectionState(state) {
+  if (state === connectionState) return;
+  connectionState = byId("connection").dataset.connection = state;
+  const [label, explanation] = CONNECTION_LABELS[state];
+  fill(byId("connection"), label);
   fill(byId("lost"), withCode(explanation));
   byId("lost").hidden = !explanation;
   document.body.classList.toggle("stale", state !== "live");
   draw();
 }
 
-/** The choice sticks when the order changes, so that a prompt cannot slip to another agent while it is typed. */
+/** The choice sticks when the order changes, so that a half-typed prompt cannot go to another agent. */
 function choose(agents) {
   const withId = (id) => agents.find((agent) => agent.id === id);
   const chosen = withId(Number(location.hash.slice(1))) ?? withId(chosenId) ?? agents[0];
@@ -51,24 +51,24 @@ function choose(agents) {
     chosenId = chosen?.id ?? null;
     byId("prompt").blur();
     clearScreen();
-    link.show(chosenId);
+    connection.show(chosenId);
   }
   return chosen;
 }
 
 function draw() {
-  if (!told.overview) return drawWarnings(told.faults.warnings);
-  const { agents, warnings } = told.overview;
+  if (!views.overview) return drawWarnings(views.faults.warnings);
+  const { agents, warnings } = views.overview;
   const chosen = choose(agents);
-  drawWarnings([...warnings, ...told.faults.warnings]);
-  drawTitle(agents, linkState === "live");
+  drawWarnings([...warnings, ...views.faults.warnings]);
+  drawTitle(agents, connectionState === "live");
   drawSidebar(agents, chosen);
   byId("empty").hidden = Boolean(chosen);
   byId("pane").hidden = byId("timeline-card").hidden = byId("skip").hidden = !chosen;
-  if (chosen) drawPane(chosen, told.history[chosen.id]?.events);
-  drawControls(chosen, linkState === "live");
-  drawTimeline(agents, told.history);
-  if (told.jobs) drawJobs(told.jobs);
+  if (chosen) drawPane(chosen, views.history[chosen.id]?.events);
+  drawControls(chosen, connectionState === "live");
+  drawTimeline(agents, views.history);
+  if (views.jobs) drawJobs(views.jobs);
 }
 
 function drawWarnings(warnings) {

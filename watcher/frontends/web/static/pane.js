@@ -1,4 +1,4 @@
-// The chosen agent: how it stands and why, its queue, and what has happened to it.
+// The chosen agent: its state and the reason for it, its queue, and what has happened to it.
 
 import { byId, capitalised, element, fill, withCode } from "./dom.js";
 import { label } from "./sidebar.js";
@@ -26,23 +26,23 @@ export function drawPane(agent, events = []) {
   fill(byId("where"), [agent.agent, `pane ${agent.pane}`, agent.cwd].filter(Boolean).join(" · "));
   const why = agent.state === "working" ? `it is at work: ${agent.why}` : agent.why || "not looked at yet";
   fill(byId("why-text"), withCode(`${capitalised(why)}.`));
-  fill(byId("why-more"), whatComesNext(agent));
+  fill(byId("why-more"), nextStep(agent));
   fill(byId("queue-count"), agent.queued && String(agent.queued));
-  const emptyQueue = nothing("Empty. A queued prompt goes when the turn is over.");
-  fill(byId("queue"), agent.queue.length ? agent.queue.map(queued) : emptyQueue);
-  fill(byId("events"), events.length ? events.map(happened).reverse() : nothing("No stops or keys in the last day."));
+  const emptyQueue = emptyItem("Empty. A queued prompt goes when the turn is over.");
+  fill(byId("queue"), agent.queue.length ? agent.queue.map(queueItem) : emptyQueue);
+  fill(byId("events"), events.length ? events.map(eventItem).reverse() : emptyItem("No stops or keys in the last day."));
 }
 
-const nothing = (text) => element("li", { class: "quiet" }, text);
+const emptyItem = (text) => element("li", { class: "quiet" }, text);
 
-function whatComesNext(agent) {
+function nextStep(agent) {
   const reset = agent.stopped && agent.reset_at > now() && `Resets at ${moment(agent.reset_at)}. `;
   if (agent.due_at) return [reset, "Next try ", element("strong", {}, countdown(agent.due_at)), "."];
   if (agent.state === "needs_input") return ["To answer: ", element("code", { class: "attach" }, agent.attach)];
   return reset;
 }
 
-function queued(prompt) {
+function queueItem(prompt) {
   const remove = {
     type: "button",
     class: "remove",
@@ -56,16 +56,16 @@ function queued(prompt) {
     { class: "prompt" },
     element("span", { title: `${prompt.text}\n\nFrom: ${prompt.source}` }, shown),
     prompt.status === "typing" ? element("em", { class: "quiet" }, "typing") : element("button", remove, "×"),
-    prompt.status === "unsure" && doubt(),
+    prompt.status === "unsure" && inDoubtNote(),
   );
 }
 
-function doubt() {
+function inDoubtNote() {
   const hint = "× drops it, and Resume sends it again.";
   return element("p", { class: "doubt" }, element("strong", {}, "It may have been sent."), " ", hint);
 }
 
-function happened({ at, kind, detail }) {
+function eventItem({ at, kind, detail }) {
   const [headline, state] = EVENTS[kind] ?? [capitalised(kind), "idle"];
   return element(
     "li",

@@ -4,28 +4,28 @@
 const CONTROL = "button, a[href], summary";
 const TIME_TO_NOTICE = 500;
 let pointer = null;
-let under = null;
-let arrival = { name: null, at: -Infinity };
+let hovered = null;
+let lastSwap = { id: null, at: -Infinity };
 
-/** What it would act on, which outlasts its element: the same button for another agent is another control. */
-function nameOf(target) {
+/** Identifies a control across redraws. The same button for another agent counts as another control. */
+function controlId(target) {
   const control = target?.closest(CONTROL);
   if (!control) return null;
   return [control.closest("[data-agent]")?.dataset.agent, control.closest("[id]")?.id, control.dataset.key].join();
 }
 
-const underPointer = () => pointer && nameOf(document.elementFromPoint(pointer.x, pointer.y));
+const controlUnderPointer = () => pointer && controlId(document.elementFromPoint(pointer.x, pointer.y));
 
-function follow(event) {
+function trackPointer(event) {
   if (event.type !== "scroll") pointer = { x: event.clientX, y: event.clientY };
-  under = underPointer();
+  hovered = controlUnderPointer();
 }
 
-function noticeShift() {
-  const name = underPointer();
-  if (!name) return;
-  if (under && name !== under) arrival = { name, at: performance.now() };
-  under = name;
+function detectSwap() {
+  const id = controlUnderPointer();
+  if (!id) return;
+  if (hovered && id !== hovered) lastSwap = { id, at: performance.now() };
+  hovered = id;
 }
 
 function drop(event) {
@@ -33,18 +33,18 @@ function drop(event) {
   event.stopImmediatePropagation();
 }
 
-function vetClick(event) {
-  const name = nameOf(event.target);
-  if (!name || !event.detail) return; // a key's click has no count
-  const hasJustArrived = name === arrival.name && performance.now() - arrival.at < TIME_TO_NOTICE;
-  if (event.detail > 1 || hasJustArrived) drop(event);
+function filterClick(event) {
+  const id = controlId(event.target);
+  if (!id || !event.detail) return; // `detail` is 0 for a click made with the keyboard
+  const wasJustSwapped = id === lastSwap.id && performance.now() - lastSwap.at < TIME_TO_NOTICE;
+  if (event.detail > 1 || wasJustSwapped) drop(event);
 }
 
-function vetKey(event) {
+function filterKey(event) {
   if (event.repeat && event.key === "Enter" && !event.shiftKey) drop(event);
 }
 
-for (const type of ["pointermove", "pointerdown", "scroll"]) addEventListener(type, follow, { capture: true });
-addEventListener("click", vetClick, { capture: true });
-addEventListener("keydown", vetKey, { capture: true });
-new MutationObserver(noticeShift).observe(document.body, { subtree: true, childList: true, attributes: true });
+for (const type of ["pointermove", "pointerdown", "scroll"]) addEventListener(type, trackPointer, { capture: true });
+addEventListener("click", filterClick, { capture: true });
+addEventListener("keydown", filterKey, { capture: true });
+new MutationObserver(detectSwap).observe(document.body, { subtree: true, childList: true, attributes: true });

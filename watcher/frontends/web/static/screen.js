@@ -3,14 +3,14 @@
 import { byId, element, fill } from "./dom.js";
 
 const screen = byId("screen");
-const ONLY_A_RULE = /^[\s\u2500-\u259f]+$/u;
-const LONG_STRETCH = /([─━═╌┄]{12,}| {12,})/u;
+const HORIZONTAL_RULE = /^[\s\u2500-\u259f]+$/u;
+const LONG_PADDING = /([─━═╌┄]{12,}| {12,})/u;
 // Agents draw with these, and many fonts lack them.
 const LOOKALIKES = { "⎿": "└", "⏺": "●", "⏵": "▸" };
-let following = true;
+let pinnedToBottom = true;
 
 export function clearScreen() {
-  following = true;
+  pinnedToBottom = true;
   fill(screen);
   fill(byId("size"), "Live screen");
 }
@@ -24,39 +24,39 @@ export function drawScreen({ rows, columns, lines, missing }) {
   fill(byId("size"), `Live screen · ${columns}×${lines}`);
   screen.style.setProperty("--columns", columns);
   fill(screen, rows.map(row));
-  follow();
+  scrollIfPinned();
 }
 
 function row(runs) {
   const text = runs.map(([piece]) => piece).join("");
-  const kind = text.trim() ? (ONLY_A_RULE.test(text) ? "row rule" : "row") : "row blank";
+  const kind = text.trim() ? (HORIZONTAL_RULE.test(text) ? "row rule" : "row") : "row blank";
   return element("div", { class: kind }, runs.map(run));
 }
 
 function run([text, { ink = "", paper = "", marks }]) {
-  const pieces = text.replace(/[⎿⏺⏵]/gu, (glyph) => LOOKALIKES[glyph]).split(LONG_STRETCH);
+  const pieces = text.replace(/[⎿⏺⏵]/gu, (glyph) => LOOKALIKES[glyph]).split(LONG_PADDING);
   const style = { color: ink, backgroundColor: paper };
-  return element("span", { class: marks, style }, pieces.map((piece, index) => (index % 2 ? stretch(piece) : piece)));
+  return element("span", { class: marks, style }, pieces.map((piece, index) => (index % 2 ? padding(piece) : piece)));
 }
 
 /** Padding out to the pane's width, most of which is left out when lines wrap. */
-function stretch(text) {
+function padding(text) {
   return [text.slice(0, 11), element("span", { class: "filler" }, text.slice(11))];
 }
 
-function follow() {
-  if (following) screen.scrollTop = screen.scrollHeight;
+function scrollIfPinned() {
+  if (pinnedToBottom) screen.scrollTop = screen.scrollHeight;
 }
 
 function setWrapping(on) {
   byId("wrap").setAttribute("aria-pressed", on);
   screen.classList.toggle("wrapped", on);
-  follow();
+  scrollIfPinned();
 }
 
 screen.addEventListener("scroll", () => {
-  following = screen.scrollHeight - screen.scrollTop - screen.clientHeight < 24;
+  pinnedToBottom = screen.scrollHeight - screen.scrollTop - screen.clientHeight < 24;
 });
-new ResizeObserver(follow).observe(screen);
+new ResizeObserver(scrollIfPinned).observe(screen);
 byId("wrap").addEventListener("click", () => setWrapping(!screen.classList.contains("wrapped")));
 setWrapping(matchMedia("(max-width: 760px)").matches);

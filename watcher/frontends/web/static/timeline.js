@@ -6,17 +6,17 @@ import { HOUR, clock, duration, moment, now } from "./times.js";
 const WORDS = { working: "working", needs_input: "waiting for you", limited: "limited", failed: "error", idle: "idle" };
 const TOTALLED = ["working", "needs_input", "limited"];
 let hours = 24;
-let drawn = { agents: [], history: {} };
+let lastDrawn = { agents: [], history: {} };
 
 export function drawTimeline(agents, history) {
-  drawn = { agents, history };
+  lastDrawn = { agents, history };
   const end = now();
   const range = { start: end - hours * HOUR, end };
   const byName = [...agents].sort((one, other) => one.name.localeCompare(other.name));
   fill(byId("timeline"), byName.map((agent) => lane(agent, history[agent.id]?.spans ?? [], range)), axis(range));
 }
 
-const share = (seconds) => `${((100 * seconds) / (hours * HOUR)).toFixed(2)}%`;
+const percent = (seconds) => `${((100 * seconds) / (hours * HOUR)).toFixed(2)}%`;
 
 function lane(agent, allSpans, range) {
   const spans = allSpans
@@ -31,7 +31,7 @@ function lane(agent, allSpans, range) {
     "div",
     { class: "lane" },
     element("span", { class: "lane-name", title: agent.name }, agent.name),
-    element("div", described, spans.map((span) => stretch(span, range))),
+    element("div", described, spans.map((span) => segment(span, range))),
     element("div", { class: "totals", "aria-hidden": "true" }, totals.map(total)),
   );
 }
@@ -41,12 +41,12 @@ function total({ state, seconds, words }) {
   return element("span", attributes, seconds < 1 ? "–" : duration(seconds));
 }
 
-function stretch({ state, start, end }, range) {
+function segment({ state, start, end }, range) {
   return element("span", {
     "data-state": state,
     title: `${moment(start)} to ${moment(end)}: ${WORDS[state]} (${duration(end - start)})`,
     // From the right, so that a span too short to see grows into the lane and not out of it.
-    style: { right: share(range.end - end), width: share(end - start) },
+    style: { right: percent(range.end - end), width: percent(end - start) },
   });
 }
 
@@ -55,7 +55,7 @@ function axis({ start, end }) {
   const zone = -new Date(end * 1000).getTimezoneOffset() * 60;
   const marks = [];
   for (let at = Math.ceil((start + step / 4 + zone) / step) * step - zone; at < end - step * 0.6; at += step) {
-    marks.push(element("span", { style: { left: share(at - start) } }, clock(at)));
+    marks.push(element("span", { style: { left: percent(at - start) } }, clock(at)));
   }
   const scale = element("div", { class: "axis" }, marks, element("b", {}, "now"));
   return element("div", { class: "lane", "aria-hidden": "true" }, scale);
@@ -65,5 +65,5 @@ byId("ranges").addEventListener("click", ({ target }) => {
   if (!target.dataset.hours) return;
   hours = Number(target.dataset.hours);
   for (const button of byId("ranges").children) button.setAttribute("aria-pressed", button === target);
-  drawTimeline(drawn.agents, drawn.history);
+  drawTimeline(lastDrawn.agents, lastDrawn.history);
 });

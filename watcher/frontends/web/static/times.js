@@ -4,12 +4,12 @@ import { element } from "./dom.js";
 
 export const HOUR = 3600;
 const DAY = 24 * HOUR;
-let skew = 0;
+let clockOffset = 0;
 
-export const now = () => Date.now() / 1000 + skew;
+export const now = () => Date.now() / 1000 + clockOffset;
 
 export function setClock(watchersNow) {
-  skew = watchersNow - Date.now() / 1000;
+  clockOffset = watchersNow - Date.now() / 1000;
 }
 
 export function duration(seconds, { exact = false } = {}) {
@@ -35,18 +35,18 @@ export function moment(at) {
   return Math.abs(at - now()) < 3 * DAY ? withWeekday(at) : withDate(at);
 }
 
-const WORDINGS = {
+const TICKING_TEXTS = {
   until: (at) => (at - now() >= 1 ? `in ${duration(at - now(), { exact: true })}` : "now"),
   since: (at) => duration(now() - at),
 };
 
-const ticking = (kind) => (at) => element("span", { "data-ticks": kind, "data-at": at }, WORDINGS[kind](at));
+const ticking = (kind) => (at) => element("span", { "data-ticks": kind, "data-at": at }, TICKING_TEXTS[kind](at));
 export const countdown = ticking("until");
 export const elapsed = ticking("since");
 
 export function tick() {
   for (const each of document.querySelectorAll("[data-ticks]")) {
-    const text = WORDINGS[each.dataset.ticks](Number(each.dataset.at));
+    const text = TICKING_TEXTS[each.dataset.ticks](Number(each.dataset.at));
     if (each.textContent !== text) each.textContent = text;
   }
 }

@@ -1,15 +1,15 @@
-// The connection to the watcher: one socket for what it tells, and calls for what we ask.
+// The connection to the watcher: a WebSocket for its updates, and POST requests for the user's actions.
 
 import { isRefused, pageKey } from "./key.js";
 
 const SIGNED_OUT = 4401;
-const LONGEST_SILENCE = 16_000; // it sends its clock every five seconds
-const LONGEST_RETRY = 5_000;
-const CALL_PATIENCE = 30_000;
+const SILENCE_TIMEOUT = 16_000; // the watcher sends its clock every five seconds
+const MAX_RETRY_DELAY = 5_000;
+const CALL_TIMEOUT = 30_000;
 
-export class Link {
+export class Connection {
   #socket = null;
-  #shown = null;
+  #shownAgent = null;
   #failures = 0;
   #timer = null;
   #onMessage;
@@ -20,53 +20,53 @@ export class Link {
     this.#onMessage = onMessage;
     this.#onState = onState;
     document.addEventListener("visibilitychange", () => {
-      if (this.#socket) this.#tellShown();
+      if (this.#socket) this.#sendShownAgent();
       else if (!document.hidden) this.#connect();
     });
     this.#connect();
   }
 
   show(agentId) {
-    if (agentId === this.#shown) return;
-    this.#shown = agentId;
-    this.#tellShown();
+    if (agentId === this.#shownAgent) return;
+    this.#shownAgent = agentId;
+    this.#sendShownAgent();
   }
 
-  #tellShown() {
+  #sendShownAgent() {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    this.#socket.send(JSON.stringify({ show: document.hidden ? null : this.#shown }));
+    this.#socket.send(JSON.stringify({ show: document.hidden ? null : this.#shownAgent }));
   }
 
   #connect() {
     const socket = (this.#socket = new WebSocket(`ws://${location.host}/api/live`, ["panesitter", pageKey()]));
-    const expectNews = () => this.#after(LONGEST_SILENCE, () => this.#lose());
-    expectNews();
-    socket.onopen = () => this.#tellShown();
-    socket.onclose = (event) => this.#lose(event.code);
+    const restartTimeout = () => this.#setTimer(SILENCE_TIMEOUT, () => this.#disconnect());
+    restartTimeout();
+    socket.onopen = () => this.#sendShownAgent();
+    socket.onclose = (event) => this.#disconnect(event.code);
     socket.onmessage = (event) => {
-      expectNews();
+      restartTimeout();
       this.#failures = 0;
       this.#onState("live");
       this.#onMessage(JSON.parse(event.data));
     };
   }
 
-  async #lose(code) {
+  async #disconnect(code) {
     this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = null;
-    this.#after(Math.min(500 * 2 ** this.#failures++, LONGEST_RETRY), () => this.#connect());
+    this.#setTimer(Math.min(500 * 2 ** this.#failures++, MAX_RETRY_DELAY), () => this.#connect());
     const signedOut = code === SIGNED_OUT || (await isSignedOut());
     if (this.#failures) this.#onState(signedOut ? "signed-out" : "lost");
   }
 
-  #after(milliseconds, action) {
+  #setTimer(milliseconds, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, milliseconds);
   }
 }
 
-/** A socket that is refused does not say why. */
+/** The browser hides why a WebSocket was refused, so this asks over HTTP. */
 function isSignedOut() {
   return isRefused(pageKey());
 }
@@ -78,7 +78,7 @@ export async function call(agentId, name, body = {}) {
       method: "POST",
       headers: { "Content-Type": "application/json", "Panesitter-Key": pageKey() },
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(CALL_PATIENCE),
+      signal: AbortSignal.timeout(CALL_TIMEOUT),
     });
     if (response.ok) return await response.json();
     const refusals = { 401: "Refused: you are signed out.", 413: "Refused: it is too long; put it in a file instead." };
