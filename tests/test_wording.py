@@ -14,7 +14,7 @@ from watcher.policy.inputs import Ask, Gone, Obstacle
 from watcher.policy.memory import Move
 from watcher.policy.stops.phases import Hold
 from watcher.store.records import text_from_json, to_json
-from watcher.wording import say
+from watcher.wording import pages, say
 from watcher.wording.render import TABLES
 
 SENTENCES = {code: template for table in TABLES for code, template in table.items()}
@@ -50,7 +50,8 @@ def test_every_phrase_has_a_sentence_and_gives_it_what_it_needs():
 
 
 def test_every_sentence_is_used_and_has_a_code_of_its_own():
-    assert SENTENCES.keys() - {code for _, codes, _ in USES for code in codes} == set()
+    # tests/web/test_page_words.py checks the dashboard's table against its scripts.
+    assert SENTENCES.keys() - pages.SENTENCES.keys() - {code for _, codes, _ in USES for code in codes} == set()
     assert [code for code, times in Counter(code for table in TABLES for code in table).items() if times > 1] == []
 
 

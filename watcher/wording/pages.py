@@ -1,5 +1,169 @@
-"""The dashboard."""
+"""The dashboard's own words. The page fills them in, so a placeholder names no form. Backticks mark a command.
+
+A {countdown} is `page.time.in` or `page.time.now`, a {duration} is one of `page.duration`, and a {moment} is a time
+in the browser's own format. Any sentence that is given `n` may be a singular and a plural.
+"""
 
 from watcher.wording.table import Table
 
-SENTENCES: Table = {}
+_FRAME: Table = {
+    "page.title": "panesitter",
+    "page.title.waiting": "({n}) panesitter",
+    "page.title.offline": "(offline) panesitter",
+    "page.skip": "Skip to the prompt",
+    "page.promise": "It never approves a permission.",
+    "page.no_script": "The dashboard needs JavaScript. `panesitter status` does not.",
+    "page.connection.connecting": "Connecting",
+    "page.connection.live": "Live",
+    "page.connection.lost": "Offline",
+    "page.connection.lost.detail": "Lost the watcher, so this page is out of date. Reconnecting…",
+    "page.connection.signed_out": "Signed out",
+    "page.connection.signed_out.detail": "You are signed out. Run `panesitter web` and open the new link.",
+    "page.empty": "No agents yet",
+    "page.empty.detail": "Start Claude Code, Codex or Gemini in a tmux pane, and it appears here.",
+    "page.empty.start": "Start one yourself",
+    "page.empty.missing": "Missing one that runs?",
+    "page.empty.demo": "Try it with no account",
+}
+
+_AGENTS: Table = {
+    "page.agents": "Agents",
+    "page.agents.none": "No agents",
+    "page.agents.count": ("{n} agent", "{n} agents"),
+    "page.agents.waiting": ("{n} needs you", "{n} need you"),
+    "page.agents.none_waiting": "none needs you",
+    "page.state.working": "Working",
+    "page.state.idle": "Idle",
+    "page.state.limited": "Limited",
+    "page.state.failed": "Error",
+    "page.state.needs_input": "Needs you",
+    "page.state.gone": "Gone",
+    "page.state.unknown": "Unknown",
+    # Listed under an agent's name and state.
+    "page.note.needs_you": "needs you",
+    "page.note.resets": "resets {countdown}",
+    "page.note.retries": "retries {countdown}",
+    "page.note.resumes": "resumes {countdown}",
+    "page.note.waiting": "waiting for {duration}",
+    "page.note.in_state": "for {duration}",
+    "page.note.paused": "paused",
+    "page.note.queued": "{n} queued",
+}
+
+_PANE: Table = {
+    "page.pane": "pane {pane}",
+    "page.why": "{reason}.",
+    "page.why.working": "It is at work: {reason}.",
+    "page.why.not_seen": "Not looked at yet.",
+    "page.next.reset": "Resets at {moment}.",
+    "page.next.try": "Next try {countdown}.",
+    "page.next.attach": "To answer: {command}",
+    "page.screen": "Live screen",
+    "page.screen.size": "Live screen · {columns}×{lines}",
+    "page.screen.missing": "No screen: {reason}.",
+    "page.screen.wrap": "Wrap lines",
+    "page.queue": "Queue",
+    "page.queue.empty": "Empty. A queued prompt goes when the turn is over.",
+    "page.queue.remove": "Remove from the queue: {text}",
+    "page.queue.held": "(held) {text}",
+    "page.queue.tooltip": "{text}\n\nFrom: {source}",
+    "page.queue.typing": "typing",
+    "page.queue.in_doubt": "It may have been sent.",
+    "page.queue.in_doubt.detail": "× drops it, and Resume sends it again.",
+    "page.events": "Activity",
+    "page.events.none": "No stops or keys in the last day.",
+    "page.event.limit": "Hit a limit",
+    "page.event.bounced": "Still stopped",
+    "page.event.error": "Stopped by an error",
+    "page.event.crashed": "Crashed",
+    "page.event.gone": "Gone",
+    "page.event.started": "Started",
+    "page.event.restarted": "Restarted",
+    "page.event.resumed": "Resumed",
+    "page.event.input": "Needed you",
+    "page.event.held": "Held",
+    "page.event.keys": "Keys sent",
+    "page.event.asked": "You asked",
+    "page.event.ended": "Stop ended",
+}
+
+_CONTROLS: Table = {
+    "page.prompt": "Prompt",
+    "page.prompt.placeholder": "Prompt for {name}",
+    "page.button.auto_resume": "Auto-resume",
+    "page.button.continue": "Continue",
+    "page.button.continue_now": "Continue now",
+    "page.button.lift_hold": "Lift the hold",
+    "page.button.resume": "Resume",
+    "page.button.send": "Send",
+    "page.button.send.tooltip": "Submit it now (Enter)",
+    "page.button.queue": "Queue",
+    "page.button.queue.tooltip": "Submit it when the turn is over",
+    "page.button.queue_instead": "Queue it instead",
+    "page.reply.pending": "Waiting for the watcher…",
+    "page.reply.in_doubt": "This prompt may have been sent; look at the screen before you try again.",
+    "page.reply.signed_out": "Refused: you are signed out.",
+    "page.reply.too_long": "Refused: it is too long; put it in a file instead.",
+    "page.reply.failed": "The watcher answered {status}; see its log.",
+    "page.reply.unanswered": "The watcher did not answer; look at the screen before you try again.",
+}
+
+_TIMELINE: Table = {
+    "page.timeline": "Timeline",
+    "page.timeline.now": "now",
+    "page.range": "Time shown",
+    "page.range.1h": "1h",
+    "page.range.6h": "6h",
+    "page.range.24h": "24h",
+    "page.legend.working": "Working",
+    "page.legend.needs_input": "Waiting for you",
+    "page.legend.limited": "Limited",
+    "page.legend.failed": "Error",
+    "page.legend.idle": "Idle",
+    "page.span": "{start} to {end}: {state} ({duration})",
+    "page.span.working": "working",
+    "page.span.needs_input": "waiting for you",
+    "page.span.limited": "limited",
+    "page.span.failed": "error",
+    "page.span.idle": "idle",
+    "page.total.working": "{duration} working",
+    "page.total.needs_input": "{duration} waiting for you",
+    "page.total.limited": "{duration} limited",
+}
+
+_JOBS: Table = {
+    "page.jobs": "Jobs",
+    "page.jobs.none": "None yet. `panesitter jobs add` schedules a prompt.",
+    "page.jobs.window": "The usage window ends at {moment}",
+    "page.jobs.window_estimated": "The usage window ends at about {moment}",
+    "page.job.running": "Running",
+    "page.job.disabled": "Disabled",
+    "page.job.next_run": "Next run {moment} · {countdown}",
+    "page.job.not_due": "No run is due",
+    "page.job.no_runs": "It has not run yet.",
+    "page.run.running": "Running",
+    "page.run.ok": "OK",
+    "page.run.all_clear": "All clear",
+    "page.run.limit": "Limit",
+    "page.run.permission": "Permission",
+    "page.run.error": "Error",
+    "page.run.timeout": "Timeout",
+    "page.run.red": "Checks failed",
+    "page.run.unknown": "Unknown",
+    "page.run.interrupted": "Interrupted",
+    "page.run.postponed": "Postponed",
+    "page.run.tokens": "{count} tokens",  # `n`, with its digits grouped
+    "page.run.no_answer": "There is no answer.",
+}
+
+_TIMES: Table = {
+    "page.time.in": "in {duration}",
+    "page.time.now": "now",
+    "page.duration.seconds": "{n}s",
+    "page.duration.minutes": "{n}m",
+    "page.duration.hours": "{n}h",
+    "page.duration.days": "{n}d",
+    "page.duration.two_units": "{large} {small}",
+}
+
+SENTENCES = _FRAME | _AGENTS | _PANE | _CONTROLS | _TIMELINE | _JOBS | _TIMES

@@ -17,6 +17,7 @@ from watcher.config.model import Web
 from watcher.frontends.web import address, api, credentials
 from watcher.frontends.web.auth import Auth, add_headers
 from watcher.frontends.web.feed import Feed
+from watcher.frontends.web.words import with_words
 from watcher.operations.calls import Client
 from watcher.wording import WordedError, say
 
@@ -74,6 +75,7 @@ def _application(client: Client, settings: Web, feed: Feed) -> web.Application:
     # Read once, so that an upgrade under a running watcher cannot mix a new page with an old server.
     folder = resources.files(__package__) / "static"
     files = {file.name: file.read_bytes() for file in folder.iterdir() if PurePath(file.name).suffix in _TYPES}
+    files["index.html"] = with_words(files["index.html"])
 
     async def static(request: web.Request) -> web.Response:
         name = request.match_info.get("name", "index.html")

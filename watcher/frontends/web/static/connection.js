@@ -1,6 +1,7 @@
 // The connection to the watcher: a WebSocket for its updates, and POST requests for the user's actions.
 
 import { isRefused, pageKey } from "./key.js";
+import { say } from "./words.js";
 
 const SIGNED_OUT = 4401;
 const SILENCE_TIMEOUT = 16_000; // the watcher sends its clock every five seconds
@@ -81,9 +82,9 @@ export async function call(agentId, name, body = {}) {
       signal: AbortSignal.timeout(CALL_TIMEOUT),
     });
     if (response.ok) return await response.json();
-    const refusals = { 401: "Refused: you are signed out.", 413: "Refused: it is too long; put it in a file instead." };
-    return { done: false, text: refusals[response.status] ?? `The watcher answered ${response.status}; see its log.` };
+    const refusals = { 401: say("page.reply.signed_out"), 413: say("page.reply.too_long") };
+    return { done: false, text: refusals[response.status] ?? say("page.reply.failed", { status: response.status }) };
   } catch {
-    return { done: false, unanswered: true, text: "The watcher did not answer; look at the screen before you try again." };
+    return { done: false, unanswered: true, text: say("page.reply.unanswered") };
   }
 }

@@ -3,10 +3,11 @@
 import { call } from "./connection.js";
 import { byId, element, fill, withCode } from "./dom.js";
 import { loadDraft, saveDraft } from "./drafts.js";
+import { say } from "./words.js";
 
 const REPLY_SHOWN_FOR = 12_000;
 const CONTINUE_COOLDOWN = 500;
-const IN_DOUBT_REPLY = { done: false, text: "This prompt may have been sent; look at the screen before you try again." };
+const IN_DOUBT_REPLY = { done: false, text: say("page.reply.in_doubt") };
 const promptBox = byId("prompt");
 const forms = new Map();
 let agent = null;
@@ -29,7 +30,7 @@ function draw() {
   if (!agent) return;
   const { draft, busy, reply } = formOf(agent);
   if (promptBox.value !== draft) promptBox.value = draft;
-  promptBox.placeholder = `Prompt for ${agent.name}`;
+  promptBox.placeholder = say("page.prompt.placeholder", { name: agent.name });
   // Not `disabled`, which would drop the keyboard's focus.
   const enable = (id, possible = true) => byId(id).setAttribute("aria-disabled", !live || busy || !possible);
   enable("send", draft.trim());
@@ -37,17 +38,17 @@ function draw() {
   enable("continue", agent.stopped || !["needs_input", "gone", "working"].includes(agent.state));
   enable("auto-resume");
   enable("lift-hold");
-  fill(byId("continue"), agent.stopped ? "Continue now" : "Continue");
+  fill(byId("continue"), agent.stopped ? say("page.button.continue_now") : say("page.button.continue"));
   byId("auto-resume").setAttribute("aria-checked", !agent.paused);
   const hasPromptInDoubt = agent.queue.some((prompt) => prompt.status === "unsure");
-  fill(byId("lift-hold"), hasPromptInDoubt ? "Resume" : "Lift the hold");
+  fill(byId("lift-hold"), hasPromptInDoubt ? say("page.button.resume") : say("page.button.lift_hold"));
   byId("lift-hold").hidden = !agent.held && !hasPromptInDoubt;
   byId("reply").dataset.state = reply?.done ? "working" : "needs_input";
   fill(
     byId("reply"),
-    busy && element("p", { class: "quiet" }, "Waiting for the watcher…"),
+    busy && element("p", { class: "quiet" }, say("page.reply.pending")),
     reply && element("p", {}, withCode(reply.text)),
-    reply?.dialog_open && element("button", { type: "button", class: "button" }, "Queue it instead"),
+    reply?.dialog_open && element("button", { type: "button", class: "button" }, say("page.button.queue_instead")),
   );
 }
 

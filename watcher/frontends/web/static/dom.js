@@ -30,7 +30,10 @@ export function fill(container, ...children) {
   if (focused) container.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
-/** The watcher quotes commands in backticks. */
+/** Sentences quote commands in backticks. */
 export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+
+/** A list on one line, without its empty items. */
+export const dotted = (...items) => items.filter(Boolean).map((item, index) => [index > 0 && " · ", item]);
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -10,11 +10,12 @@ import { clearScreen, drawScreen } from "./screen.js";
 import { drawSidebar, drawTitle } from "./sidebar.js";
 import { drawTimeline } from "./timeline.js";
 import { setClock, tick } from "./times.js";
+import { say } from "./words.js";
 
 const CONNECTION_LABELS = {
-  live: ["Live", ""],
-  lost: ["Offline", "Lost the watcher, so this page is out of date. Reconnecting…"],
-  "signed-out": ["Signed out", "You are signed out. Run `panesitter web` and open the new link."],
+  live: [say("page.connection.live"), ""],
+  lost: [say("page.connection.lost"), say("page.connection.lost.detail")],
+  "signed-out": [say("page.connection.signed_out"), say("page.connection.signed_out.detail")],
 };
 
 const views = { overview: null, history: {}, jobs: null, faults: { warnings: [] } };
@@ -38,7 +39,7 @@ function setConnectionState(state) {
   const [label, explanation] = CONNECTION_LABELS[state];
   fill(byId("connection"), label);
   fill(byId("lost"), withCode(explanation));
-  byId("lost").hidden = !explanation;
+  byId("lost").hidden = state === "live";
   document.body.classList.toggle("stale", state !== "live");
   draw();
 }

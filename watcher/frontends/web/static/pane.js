@@ -1,20 +1,24 @@
 // The chosen agent: its state and the reason for it, its queue, and what has happened to it.
 
-import { byId, capitalised, element, fill, withCode } from "./dom.js";
+import { byId, capitalised, dotted, element, fill, withCode } from "./dom.js";
 import { label } from "./sidebar.js";
 import { countdown, moment, now } from "./times.js";
+import { say } from "./words.js";
 
 const EVENTS = {
-  limit: ["Hit a limit", "limited"],
-  bounced: ["Still stopped", "limited"],
-  error: ["Stopped by an error", "failed"],
-  crashed: ["Crashed", "failed"],
-  resumed: ["Resumed", "working"],
-  input: ["Needed you", "needs_input"],
-  held: ["Held", "needs_input"],
-  keys: ["Keys sent", "idle"],
-  asked: ["You asked", "idle"],
-  ended: ["Stop ended", "idle"],
+  limit: [say("page.event.limit"), "limited"],
+  bounced: [say("page.event.bounced"), "limited"],
+  error: [say("page.event.error"), "failed"],
+  crashed: [say("page.event.crashed"), "failed"],
+  resumed: [say("page.event.resumed"), "working"],
+  input: [say("page.event.input"), "needs_input"],
+  held: [say("page.event.held"), "needs_input"],
+  keys: [say("page.event.keys"), "idle"],
+  asked: [say("page.event.asked"), "idle"],
+  ended: [say("page.event.ended"), "idle"],
+  gone: [say("page.event.gone"), "idle"],
+  started: [say("page.event.started"), "idle"],
+  restarted: [say("page.event.restarted"), "idle"],
 };
 
 export function drawPane(agent, events = []) {
@@ -23,46 +27,51 @@ export function drawPane(agent, events = []) {
   fill(byId("state"), label(agent.state));
   byId("state").dataset.state = agent.state;
   byId("why").dataset.state = agent.needs_user ? "needs_input" : agent.state;
-  fill(byId("where"), [agent.agent, `pane ${agent.pane}`, agent.cwd].filter(Boolean).join(" · "));
-  const why = agent.state === "working" ? `it is at work: ${agent.why}` : agent.why || "not looked at yet";
-  fill(byId("why-text"), withCode(`${capitalised(why)}.`));
+  fill(byId("where"), dotted(agent.agent, say("page.pane", { pane: agent.pane }), agent.cwd));
+  fill(byId("why-text"), withCode(explanation(agent)));
   fill(byId("why-more"), nextStep(agent));
   fill(byId("queue-count"), agent.queued && String(agent.queued));
-  const emptyQueue = emptyItem("Empty. A queued prompt goes when the turn is over.");
+  const emptyQueue = emptyItem(say("page.queue.empty"));
   fill(byId("queue"), agent.queue.length ? agent.queue.map(queueItem) : emptyQueue);
-  fill(byId("events"), events.length ? events.map(eventItem).reverse() : emptyItem("No stops or keys in the last day."));
+  fill(byId("events"), events.length ? events.map(eventItem).reverse() : emptyItem(say("page.events.none")));
 }
 
 const emptyItem = (text) => element("li", { class: "quiet" }, text);
 
-function nextStep(agent) {
-  const reset = agent.stopped && agent.reset_at > now() && `Resets at ${moment(agent.reset_at)}. `;
-  if (agent.due_at) return [reset, "Next try ", element("strong", {}, countdown(agent.due_at)), "."];
-  if (agent.state === "needs_input") return ["To answer: ", element("code", { class: "attach" }, agent.attach)];
-  return reset;
+function explanation({ state, why }) {
+  if (state === "working") return say("page.why.working", { reason: why });
+  return why ? say("page.why", { reason: capitalised(why) }) : say("page.why.not_seen");
 }
 
-function queueItem(prompt) {
+function nextStep(agent) {
+  const { stopped, reset_at: resetAt, due_at: dueAt } = agent;
+  const reset = stopped && resetAt > now() && [say("page.next.reset", { moment: moment(resetAt) }), " "];
+  if (dueAt) return [reset, say("page.next.try", { countdown: element("strong", {}, countdown(dueAt)) })];
+  if (agent.state !== "needs_input") return reset;
+  return say("page.next.attach", { command: element("code", { class: "attach" }, agent.attach) });
+}
+
+function queueItem({ id, text, source, status }) {
   const remove = {
     type: "button",
     class: "remove",
-    "data-prompt": prompt.id,
-    "data-key": prompt.id,
-    "aria-label": `Remove from the queue: ${prompt.text}`,
+    "data-prompt": id,
+    "data-key": id,
+    "aria-label": say("page.queue.remove", { text }),
   };
-  const shown = prompt.status === "held" ? `(held) ${prompt.text}` : prompt.text;
+  const shown = status === "held" ? say("page.queue.held", { text }) : text;
   return element(
     "li",
     { class: "prompt" },
-    element("span", { title: `${prompt.text}\n\nFrom: ${prompt.source}` }, shown),
-    prompt.status === "typing" ? element("em", { class: "quiet" }, "typing") : element("button", remove, "×"),
-    prompt.status === "unsure" && inDoubtNote(),
+    element("span", { title: say("page.queue.tooltip", { text, source }) }, shown),
+    status === "typing" ? element("em", { class: "quiet" }, say("page.queue.typing")) : element("button", remove, "×"),
+    status === "unsure" && inDoubtNote(),
   );
 }
 
 function inDoubtNote() {
-  const hint = "× drops it, and Resume sends it again.";
-  return element("p", { class: "doubt" }, element("strong", {}, "It may have been sent."), " ", hint);
+  const hint = say("page.queue.in_doubt.detail");
+  return element("p", { class: "doubt" }, element("strong", {}, say("page.queue.in_doubt")), " ", hint);
 }
 
 function eventItem({ at, kind, detail }) {

@@ -1,6 +1,7 @@
 // The live screen: rows of styled runs.
 
 import { byId, element, fill } from "./dom.js";
+import { say } from "./words.js";
 
 const screen = byId("screen");
 const HORIZONTAL_RULE = /^[\s\u2500-\u259f]+$/u;
@@ -12,16 +13,16 @@ let pinnedToBottom = true;
 export function clearScreen() {
   pinnedToBottom = true;
   fill(screen);
-  fill(byId("size"), "Live screen");
+  fill(byId("size"), say("page.screen"));
 }
 
 export function drawScreen({ rows, columns, lines, missing }) {
   if (missing) {
     clearScreen();
-    fill(screen, element("p", { class: "missing" }, `No screen: ${missing}.`));
+    fill(screen, element("p", { class: "missing" }, say("page.screen.missing", { reason: missing })));
     return;
   }
-  fill(byId("size"), `Live screen · ${columns}×${lines}`);
+  fill(byId("size"), say("page.screen.size", { columns, lines }));
   screen.style.setProperty("--columns", columns);
   fill(screen, rows.map(row));
   scrollIfPinned();

@@ -1,16 +1,17 @@
 // The list of agents, and the tab's title. The watcher sends them with those that need the user first.
 
-import { byId, element, fill } from "./dom.js";
+import { byId, dotted, element, fill } from "./dom.js";
 import { countdown, elapsed, now } from "./times.js";
+import { say } from "./words.js";
 
 const LABELS = {
-  working: "Working",
-  idle: "Idle",
-  limited: "Limited",
-  failed: "Error",
-  needs_input: "Needs you",
-  gone: "Gone",
-  unknown: "Unknown",
+  working: say("page.state.working"),
+  idle: say("page.state.idle"),
+  limited: say("page.state.limited"),
+  failed: say("page.state.failed"),
+  needs_input: say("page.state.needs_input"),
+  gone: say("page.state.gone"),
+  unknown: say("page.state.unknown"),
 };
 
 export const label = (state) => LABELS[state] ?? state;
@@ -22,16 +23,17 @@ export function drawSidebar(agents, chosen) {
 
 export function drawTitle(agents, live) {
   const waiting = agents.filter((agent) => agent.needs_user).length;
-  document.title = `${live ? (waiting ? `(${waiting}) ` : "") : "(offline) "}panesitter`;
+  const title = waiting ? say("page.title.waiting", { n: waiting }) : say("page.title");
+  document.title = live ? title : say("page.title.offline");
 }
 
 function summary(agents) {
-  if (!agents.length) return "No agents";
+  if (!agents.length) return say("page.agents.none");
   const waiting = agents.filter((agent) => agent.needs_user).length;
-  return [
-    `${agents.length} agent${agents.length === 1 ? "" : "s"} · `,
-    waiting ? element("strong", {}, `${waiting} need${waiting === 1 ? "s" : ""} you`) : "none needs you",
-  ];
+  return dotted(
+    say("page.agents.count", { n: agents.length }),
+    waiting ? element("strong", {}, say("page.agents.waiting", { n: waiting })) : say("page.agents.none_waiting"),
+  );
 }
 
 function entry(agent, chosen) {
@@ -41,7 +43,12 @@ function entry(agent, chosen) {
     "data-key": agent.id,
     "aria-current": chosen && "true",
   };
-  const extras = [agent.paused && "paused", agent.queued && `${agent.queued} queued`].filter(Boolean);
+  const notes = dotted(
+    agent.needs_user && agent.state !== "needs_input" && say("page.note.needs_you"),
+    timeNote(agent),
+    agent.paused && say("page.note.paused"),
+    agent.queued && say("page.note.queued", { n: agent.queued }),
+  );
   return element(
     "li",
     {},
@@ -50,16 +57,17 @@ function entry(agent, chosen) {
       attributes,
       element("span", { class: "agent-name", title: agent.name }, agent.name),
       element("span", { class: "badge", "data-state": agent.state }, label(agent.state)),
-      element("span", { class: "agent-note" }, note(agent), extras.map((extra) => ` · ${extra}`)),
+      element("span", { class: "agent-note" }, notes),
     ),
   );
 }
 
-function note(agent) {
-  const urgent = agent.needs_user && agent.state !== "needs_input" && "needs you · ";
-  if (agent.stopped && agent.reset_at > now()) return [urgent, "resets ", countdown(agent.reset_at)];
-  if (agent.due_at) return [urgent, agent.state === "failed" ? "retries " : "resumes ", countdown(agent.due_at)];
-  return [urgent, agent.state === "needs_input" ? "waiting for " : "for ", elapsed(agent.since)];
+function timeNote({ state, since, stopped, reset_at: resetAt, due_at: dueAt }) {
+  if (stopped && resetAt > now()) return say("page.note.resets", { countdown: countdown(resetAt) });
+  if (dueAt && state === "failed") return say("page.note.retries", { countdown: countdown(dueAt) });
+  if (dueAt) return say("page.note.resumes", { countdown: countdown(dueAt) });
+  if (state === "needs_input") return say("page.note.waiting", { duration: elapsed(since) });
+  return say("page.note.in_state", { duration: elapsed(since) });
 }
 
 byId("agents").addEventListener("keydown", (event) => {

@@ -2,9 +2,20 @@
 
 import { byId, element, fill } from "./dom.js";
 import { HOUR, clock, duration, moment, now } from "./times.js";
+import { say } from "./words.js";
 
-const WORDS = { working: "working", needs_input: "waiting for you", limited: "limited", failed: "error", idle: "idle" };
-const TOTALLED = ["working", "needs_input", "limited"];
+const LABELS = {
+  working: say("page.span.working"),
+  needs_input: say("page.span.needs_input"),
+  limited: say("page.span.limited"),
+  failed: say("page.span.failed"),
+  idle: say("page.span.idle"),
+};
+const TOTALS = {
+  working: (seconds) => say("page.total.working", { duration: duration(seconds) }),
+  needs_input: (seconds) => say("page.total.needs_input", { duration: duration(seconds) }),
+  limited: (seconds) => say("page.total.limited", { duration: duration(seconds) }),
+};
 let hours = 24;
 let lastDrawn = { agents: [], history: {} };
 
@@ -21,10 +32,10 @@ const percent = (seconds) => `${((100 * seconds) / (hours * HOUR)).toFixed(2)}%`
 function lane(agent, allSpans, range) {
   const spans = allSpans
     .map(([state, start, end]) => ({ state, start: Math.max(start, range.start), end: end ?? range.end }))
-    .filter(({ state, start, end }) => state in WORDS && end > start);
-  const totals = TOTALLED.map((state) => {
+    .filter(({ state, start, end }) => state in LABELS && end > start);
+  const totals = Object.keys(TOTALS).map((state) => {
     const seconds = spans.reduce((sum, span) => sum + (span.state === state ? span.end - span.start : 0), 0);
-    return { state, seconds, words: `${duration(seconds)} ${WORDS[state]}` };
+    return { state, seconds, words: TOTALS[state](seconds) };
   });
   const described = { class: "bar", role: "img", "aria-label": totals.map(({ words }) => words).join(", ") };
   return element(
@@ -44,7 +55,12 @@ function total({ state, seconds, words }) {
 function segment({ state, start, end }, range) {
   return element("span", {
     "data-state": state,
-    title: `${moment(start)} to ${moment(end)}: ${WORDS[state]} (${duration(end - start)})`,
+    title: say("page.span", {
+      start: moment(start),
+      end: moment(end),
+      state: LABELS[state],
+      duration: duration(end - start),
+    }),
     // From the right, so that a span too short to see grows into the lane and not out of it.
     style: { right: percent(range.end - end), width: percent(end - start) },
   });
@@ -57,7 +73,7 @@ function axis({ start, end }) {
   for (let at = Math.ceil((start + step / 4 + zone) / step) * step - zone; at < end - step * 0.6; at += step) {
     marks.push(element("span", { style: { left: percent(at - start) } }, clock(at)));
   }
-  const scale = element("div", { class: "axis" }, marks, element("b", {}, "now"));
+  const scale = element("div", { class: "axis" }, marks, element("b", {}, say("page.timeline.now")));
   return element("div", { class: "lane", "aria-hidden": "true" }, scale);
 }
 

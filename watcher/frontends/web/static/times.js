@@ -1,6 +1,7 @@
 // Times, by the watcher's clock and in the browser's zone.
 
 import { element } from "./dom.js";
+import { say } from "./words.js";
 
 export const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -14,11 +15,12 @@ export function setClock(watchersNow) {
 
 export function duration(seconds, { exact = false } = {}) {
   const whole = Math.max(Math.round(seconds), 0);
-  const pair = (large, unit, small, smallUnit) => `${large}${unit}` + (small ? ` ${small}${smallUnit}` : "");
-  if (whole < 60) return `${whole}s`;
-  if (whole < HOUR) return pair(Math.floor(whole / 60), "m", exact && whole < 600 ? whole % 60 : 0, "s");
-  if (whole < DAY) return pair(Math.floor(whole / HOUR), "h", Math.floor((whole % HOUR) / 60), "m");
-  return pair(Math.floor(whole / DAY), "d", Math.floor((whole % DAY) / HOUR), "h");
+  const [d, h, m, s] = [whole / DAY, (whole % DAY) / HOUR, (whole % HOUR) / 60, whole % 60].map(Math.floor);
+  const pair = (large, small) => (small ? say("page.duration.two_units", { large, small }) : large);
+  if (d) return pair(say("page.duration.days", { n: d }), h && say("page.duration.hours", { n: h }));
+  if (h) return pair(say("page.duration.hours", { n: h }), m && say("page.duration.minutes", { n: m }));
+  const secondsPart = say("page.duration.seconds", { n: s });
+  return m ? pair(say("page.duration.minutes", { n: m }), exact && m < 10 && s && secondsPart) : secondsPart;
 }
 
 const formatter = (options) => {
@@ -36,7 +38,8 @@ export function moment(at) {
 }
 
 const TICKING_TEXTS = {
-  until: (at) => (at - now() >= 1 ? `in ${duration(at - now(), { exact: true })}` : "now"),
+  until: (at) =>
+    at - now() >= 1 ? say("page.time.in", { duration: duration(at - now(), { exact: true }) }) : say("page.time.now"),
   since: (at) => duration(now() - at),
 };
 
