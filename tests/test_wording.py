@@ -7,7 +7,7 @@ from string import Formatter
 import pytest
 
 from detectors import Blocker
-from tests.test_layout import SOURCES, module_name
+from tests.test_layout import SOURCES
 from watcher.common.phrases import joined, phrase, scrubbed
 from watcher.policy.actions import Choice
 from watcher.policy.inputs import Ask, Gone, Obstacle
@@ -22,7 +22,7 @@ SENTENCES = {code: template for table in TABLES for code, template in table.item
 
 def uses():
     """Each `phrase(...)` in the source: where, the codes that it can stand for, and the names of its parameters."""
-    for file in SOURCES:
+    for module, file in SOURCES.items():
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "phrase":
                 code = node.args[0]
@@ -30,7 +30,7 @@ def uses():
                     codes = {each for each in SENTENCES if each.startswith(code.values[0].value)}
                 else:
                     codes = {code.value} & SENTENCES.keys()
-                yield f"{module_name(file)}:{node.lineno}", codes, {keyword.arg for keyword in node.keywords}
+                yield f"{module}:{node.lineno}", codes, {keyword.arg for keyword in node.keywords}
 
 
 def placeholders(template):

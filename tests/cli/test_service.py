@@ -13,6 +13,7 @@ from watcher.store import watchers
 from watcher.tmux.client import socket_path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", ["linux", "darwin"])
 def test_the_tmux_server_that_the_service_started_outlives_it(cli, manager, world, monkeypatch, platform):
     agent = world.puppet("work")

@@ -3,6 +3,8 @@
 import signal
 import time
 
+import pytest
+
 from tests.jobs.support import alive, make_repository, wall, worded
 from tests.support.waiting import until
 from tests.support.world import limit
@@ -23,6 +25,7 @@ def listed():
         return worded(overview.job_status(context, context.config.jobs[0], time.time()), "note")
 
 
+@pytest.mark.slow
 def test_a_job_added_later_meets_a_limit_and_runs_after_the_reset(world, telegram, claude):
     tables = {"watch": {"command": claude.path}}
     yearly = SOON | {"name": "other", "when": "@yearly"}
@@ -35,6 +38,7 @@ def test_a_job_added_later_meets_a_limit_and_runs_after_the_reset(world, telegra
     assert time.time() >= reset and (statuses(), listed().note) == (["limit", "ok"], "retired")
 
 
+@pytest.mark.slow
 def test_a_limit_in_a_pane_holds_a_headless_job(world, claude):
     agent = world.agent()
     world.watch(watch={"command": claude.path})
@@ -46,6 +50,7 @@ def test_a_limit_in_a_pane_holds_a_headless_job(world, claude):
     assert time.time() >= int(step["stop"].split("|")[1])
 
 
+@pytest.mark.slow
 def test_a_session_job_is_queued_once_and_followed_across_a_crash(world, telegram):
     agent = world.agent("work")
     agent.script({"answer": "Nothing new.", "work": 2}, {"answer": "Set DB_PASS=hunter2."})
@@ -72,6 +77,7 @@ def test_a_queued_prompt_types_into_no_dialog_and_is_taken_back_in_a_blackout(wo
     assert (listed().note, agent.keys, world.statuses()[0].queued) == ("waits for its blackout to end", [], 0)
 
 
+@pytest.mark.slow
 def test_a_session_job_that_meets_a_dialog_times_out_and_leaves_it_open(world):
     agent = world.agent("work")
     agent.script({"permission": "rm -r build"})
@@ -86,6 +92,7 @@ async def test_a_session_job_fails_clearly_without_its_session_or_with_a_command
     assert "shell command" in (await bench.run(session="work", prompt=None, prompt_file="task.md")).detail
 
 
+@pytest.mark.slow
 def test_leftovers_of_a_crash_are_found_at_start(world, telegram, claude, home):
     make_repository(home / "project", {"app.txt": "fine\n"})
     claude.script({"shell": "touch work; sleep 60"})
@@ -111,6 +118,7 @@ def test_stopping_the_watcher_ends_a_run_and_records_it(world, claude):
     assert not alive(call["pid"]) and statuses() == ["interrupted"]
 
 
+@pytest.mark.slow
 def test_a_session_job_that_is_due_at_start_waits_for_its_agent_to_come_up(world):
     world.agent("other")
     world.watch(jobs=[SOON | {"session": "work"}])
@@ -120,6 +128,7 @@ def test_a_session_job_that_is_due_at_start_waits_for_its_agent_to_come_up(world
     assert (agent.prompts, statuses()) == (["Look around."], ["ok"])
 
 
+@pytest.mark.slow
 def test_a_session_job_whose_agent_has_gone_says_so(world):
     agent = world.agent("work")
     world.agent("other")

@@ -63,6 +63,7 @@ def test_arguments_and_results_have_a_json_schema(name):
     assert arguments.model_json_schema() and result.json_schema()
 
 
+@pytest.mark.slow
 async def test_calls_on_a_watched_agent(world, remote, both):
     puppet = world.agent("work")
     world.watch()

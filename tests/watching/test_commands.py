@@ -66,6 +66,7 @@ def test_bad_input_gets_one_line_and_a_failure(world, arguments, env, words):
     assert "my secret" not in done.stderr
 
 
+@pytest.mark.slow
 def test_the_queue_is_listed_trimmed_and_sent_in_order_after_the_interrupted_work(world):
     agent = world.agent()
     world.watch()

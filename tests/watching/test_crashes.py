@@ -5,6 +5,8 @@ import os
 import shutil
 import signal
 
+import pytest
+
 from tests.support.waiting import until
 
 LONG = "back up the database " * 60
@@ -35,18 +37,21 @@ def killed_before(world, word, *texts):
     return agent
 
 
+@pytest.mark.slow
 def test_promise_4_a_prompt_that_was_never_pasted_is_sent_and_first(world):
     agent = killed_before(world, "/text/", "back up the database", "drop the old tables")
     world.start_watcher()
     assert agent.wait_for_prompts(2) == ["back up the database", "drop the old tables"]
 
 
+@pytest.mark.slow
 def test_promise_4_our_own_chip_is_taken_back_and_sent_once(world):
     agent = killed_before(world, "/key/", LONG)
     world.start_watcher()
     assert agent.wait_for_prompts(1) == [LONG.strip()] and agent.keys.count("\r") == 1
 
 
+@pytest.mark.slow
 def test_promise_2_the_users_chip_is_left_and_a_prompt_in_doubt_holds_the_queue(world):
     agent = killed_before(world, "/key/", LONG, "drop the old tables")
     world.tmux("send-keys", "-t", agent.target, "Enter")
@@ -63,6 +68,7 @@ def test_promise_2_the_users_chip_is_left_and_a_prompt_in_doubt_holds_the_queue(
     assert agent.wait_for_prompts(2)[:2] == [LONG.strip(), "drop the old tables"]
 
 
+@pytest.mark.slow
 def test_a_prompt_that_a_dead_watcher_was_typing_can_be_removed(world):
     agent = killed_before(world, "/text/", "drop the old tables")
     assert world.run("queue", "clear", "work").stdout == "Removed 1 prompt.\n"
@@ -71,6 +77,7 @@ def test_a_prompt_that_a_dead_watcher_was_typing_can_be_removed(world):
     assert agent.wait_for_prompts(1) == ["back up the database"]
 
 
+@pytest.mark.slow
 def test_promise_4_a_frozen_agent_is_not_pasted_into_twice(world):
     agent = world.agent()
     watcher = world.watch()

@@ -25,6 +25,7 @@ def test_promise_4_killed_between_paste_and_enter_it_takes_the_text_back_and_sen
     assert agent.prompts == ["continue"] and agent.keys.count("\r") == 1
 
 
+@pytest.mark.slow
 def test_promise_4_killed_just_after_enter_it_does_not_send_again(world):
     agent = world.agent()
     watcher = world.watch()
@@ -68,6 +69,7 @@ def test_a_new_server_that_reuses_a_pane_id_gets_no_key_meant_for_the_old_one(wo
     assert new.wait_for_prompts(1) == ["hello"]
 
 
+@pytest.mark.slow
 def test_a_server_that_does_not_answer_is_not_gone(world):
     agent = world.agent()
     watcher = world.watch()
@@ -94,6 +96,7 @@ def test_a_socket_that_was_cleaned_away_is_not_gone_either(world):
     assert "gone" not in watcher.output
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="changes another process's limits")
 def test_on_a_full_disk_alerts_go_on_and_keys_wait_until_they_can_be_recorded(world, telegram):
     agent = world.agent()

@@ -53,6 +53,7 @@ def test_a_limit_whose_tail_alone_fits_the_pane_is_read_from_its_history(world, 
     assert "limit" not in world.tmux("capture-pane", "-p", "-t", "=tiny:")
     world.watch()
     assert world.wait_for_status("tiny", state="limited").stopped
+    assert json.loads(world.run("explain", "tiny", "--json").stdout)["state"] == "limited"
 
 
 def test_with_no_config_and_no_server_it_waits_and_picks_up_agents_as_they_appear(world):
@@ -66,6 +67,7 @@ def test_with_no_config_and_no_server_it_waits_and_picks_up_agents_as_they_appea
     assert "büro 2" in world.tmux("list-sessions")
 
 
+@pytest.mark.slow
 def test_a_pane_that_is_linked_twice_moved_and_resized_is_one_agent_with_one_resume(world):
     agent = world.agent()
     world.tmux("new-session", "-d", "-s", "other", "sh -i")
@@ -120,6 +122,7 @@ def test_one_watcher_to_a_server(world):
     assert world.start_watcher("-L", "another").stop() == 0
 
 
+@pytest.mark.slow
 def test_an_agent_from_the_config_is_watched_with_its_own_rules(world):
     script = world.home / "parrot"
     script.write_text('printf "quota gone, back in 1s\\n>>> "; read line; echo "got $line"; printf ">>> "; read line')

@@ -3,6 +3,8 @@
 import os
 import signal
 
+import pytest
+
 from tests.support.waiting import until
 from tests.support.world import limit
 
@@ -16,6 +18,7 @@ def started(world, bot=None, *, boot_prompt=None, **options):
     return agent, watcher
 
 
+@pytest.mark.slow
 def test_a_crashed_agent_is_reopened_by_its_id_and_its_resume_carries_over(world, telegram):
     agent, _ = started(world, telegram, session_id="abc-123")
     world.wait_for_status("work", state="idle")
@@ -29,6 +32,7 @@ def test_a_crashed_agent_is_reopened_by_its_id_and_its_resume_carries_over(world
     assert [status.id for status in world.statuses()] == [before.id]
 
 
+@pytest.mark.slow
 def test_with_no_id_it_tries_the_latest_conversation_and_then_boots_afresh(world):
     agent, _ = started(world, boot_prompt="read TASK.md", fails_on=["--continue"])
     world.wait_for_status("work", state="idle", queued=0)
@@ -52,6 +56,7 @@ def test_an_agent_that_cannot_start_is_given_up_with_its_exit_status(world):
     assert "crashed with exit status 1" in watcher.output and len(agent.starts) == 4
 
 
+@pytest.mark.slow
 def test_a_program_that_is_missing_is_told_as_that(world):
     watcher = world.watch(sessions=[{"name": "work", "command": "/nonexistent/agent"}])
     watcher.wait_for("It stays down")
@@ -80,6 +85,7 @@ def test_promise_2_a_killed_agents_painted_box_gets_no_key_and_the_crash_is_told
     assert "submit" not in watcher.output and "continue" not in agent.screen()
 
 
+@pytest.mark.slow
 def test_after_a_reboot_the_session_comes_back_with_its_stop_and_its_queue(world):
     agent, watcher = started(world, session_id="abc-123")
     world.wait_for_status("work", state="idle")

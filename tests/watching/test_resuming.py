@@ -4,6 +4,8 @@ import json
 import signal
 import time
 
+import pytest
+
 from tests.support.world import limit
 
 
@@ -22,6 +24,7 @@ def test_a_limit_is_alerted_resumed_once_and_confirmed(world, telegram):
     assert agent.keys == ["\x1b[200~continue \x1b[201~", "\r"]
 
 
+@pytest.mark.slow
 def test_the_limit_menu_gets_one_escape_and_a_bounce_backs_off(world):
     agent = world.agent()
     watcher = world.watch(resume={"cooldown": "0s"})
@@ -34,6 +37,7 @@ def test_the_limit_menu_gets_one_escape_and_a_bounce_backs_off(world):
     assert "resumed" not in watcher.output
 
 
+@pytest.mark.slow
 def test_a_passing_error_is_retried_and_no_wait_holds_up_another(world):
     waiting, failing = world.agent("waiting"), world.agent("failing")
     watcher = world.watch()
@@ -43,6 +47,7 @@ def test_a_passing_error_is_retried_and_no_wait_holds_up_another(world):
     assert (failing.prompts, waiting.keys) == (["continue"], [])
 
 
+@pytest.mark.slow
 def test_agents_that_share_a_reset_share_an_alert_and_take_turns(world, telegram):
     first, second = world.agent("one"), world.agent("two")
     world.watch(telegram, resume={"stagger": "2s"})
@@ -94,6 +99,7 @@ def test_a_dry_run_types_starts_and_sends_nothing(world, telegram):
     assert (agent.keys, telegram.calls, world.tmux("list-sessions", "-F", "#S")) == ([], [], "work")
 
 
+@pytest.mark.slow
 def test_the_demo_runs_through(world):
     done = world.run("demo", env={"TELEGRAM_BOT_TOKEN": "not for the demo", "CLAUDE_SESSION": "other"})
     assert done.returncode == 0, done.stderr

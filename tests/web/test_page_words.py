@@ -11,7 +11,7 @@ from detectors import State
 from tests.test_wording import placeholders
 from watcher.frontends import web
 from watcher.frontends.web.words import with_words
-from watcher.store.jobs import Status
+from watcher.jobs.store import RunStatus
 from watcher.wording.pages import SENTENCES
 
 STATIC = Path(web.__file__).parent / "static"
@@ -85,7 +85,7 @@ def test_every_sentence_is_one_that_the_page_can_fill_in():
         assert not re.search("[{}]", re.sub(r"\{\w+\}", "", "".join(entry))), code
 
 
-@pytest.mark.parametrize(("family", "members"), {"state": State, "run": Status}.items())
+@pytest.mark.parametrize(("family", "members"), {"state": State, "run": RunStatus}.items())
 def test_every_member_of_a_family_has_a_label(family, members):
     assert {f"page.{family}.{member}" for member in members} <= SENTENCES.keys()
 

@@ -90,7 +90,9 @@ def _limited_until(context: Context, job: JobConfig) -> float:
         resets += [
             each.reset_at
             for each in agents.list_agents(context.db, context.socket)
-            if each.agent == ClaudeDetector.name and limit_covers(each.evidence, job.model)
+            if each.agent == ClaudeDetector.name
+            and isinstance(each.evidence, str)
+            and limit_covers(each.evidence, job.model)
         ]
     return max((reset_at + context.config.resume.margin for reset_at in resets if reset_at), default=0)
 

@@ -4,7 +4,7 @@ import sys
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
@@ -15,11 +15,6 @@ from watcher.frontends.cli.options import AsJson, iso, print_json, printable
 from watcher.frontends.cli.table import Table
 from watcher.wording import say
 from watcher.wording.times import format_moment
-
-if TYPE_CHECKING:
-    from watcher.operations.calls import Call
-
-R = TypeVar("R")
 
 app = typer.Typer()
 jobs_app = typer.Typer(help="Start work on a schedule, around usage limits.", no_args_is_help=True)
@@ -64,6 +59,7 @@ def add(
     Repeat --template, --topic and --blackout to give several. Gates (`verify`) are written in the file itself.
     """
     from watcher.frontends.cli import job_listings
+    from watcher.frontends.cli.client import perform
     from watcher.operations import jobs
 
     for option, value in (("--timeout", timeout), ("--random-offset", random_offset)):
@@ -94,19 +90,9 @@ def add(
     }
     jobs.add({key: value for key, value in settings.items() if value is not None})
     name = name.strip()
-    _print(f"Added {name}.", *job_listings.next_runs(_ask(jobs.forecast(name)), time.time()))
+    _print(f"Added {name}.", *job_listings.next_runs(perform(jobs.forecast(name)), time.time()))
     _warn_if_no_watcher()
-    _print(*(sentence(say(doubt)) for doubt in _ask(jobs.doubts())[name]))
-
-
-def _ask(call: "Call[R]") -> R:
-    import asyncio
-
-    from watcher.context import open_context
-    from watcher.operations.calls import LocalClient
-
-    with open_context() as context:
-        return asyncio.run(LocalClient(context).run(call))
+    _print(*(sentence(say(doubt)) for doubt in perform(jobs.doubts())[name]))
 
 
 def _print(*lines: Text, to_error: bool = False) -> None:
@@ -115,18 +101,20 @@ def _print(*lines: Text, to_error: bool = False) -> None:
 
 
 def _warn_if_no_watcher() -> None:
+    from watcher.frontends.cli.client import perform
     from watcher.operations import jobs
 
-    if not _ask(jobs.can_start()):
+    if not perform(jobs.can_start()):
         print("No watcher is running, and jobs start only while one is. Start one with `panesitter watch`.")
 
 
 @jobs_app.command("list")
 def list_jobs(as_json: AsJson = False) -> None:
     """Show each job, and when it runs next."""
+    from watcher.frontends.cli.client import perform
     from watcher.operations import jobs
 
-    listed, last = _ask(jobs.list_jobs()), _ask(jobs.last_statuses())
+    listed, last = perform(jobs.list_jobs()), perform(jobs.last_statuses())
     if as_json:
         print_json(
             [
@@ -158,10 +146,11 @@ def remove(name: Name) -> None:
 def enable(name: Name) -> None:
     """Switch a job on again."""
     from watcher.frontends.cli import job_listings
+    from watcher.frontends.cli.client import perform
     from watcher.operations import jobs
 
     jobs.set_enabled(name, True)
-    _print(f"Enabled {name}.", *job_listings.next_runs(_ask(jobs.forecast(name)), time.time()))
+    _print(f"Enabled {name}.", *job_listings.next_runs(perform(jobs.forecast(name)), time.time()))
 
 
 @jobs_app.command()
@@ -202,9 +191,10 @@ def history(
 ) -> None:
     """Show the latest runs, of one job or of all."""
     from watcher.frontends.cli import job_listings
+    from watcher.frontends.cli.client import perform
     from watcher.operations import jobs
 
-    runs = _ask(jobs.history(name, limit))
+    runs = perform(jobs.history(name, limit))
     if as_json:
         print_json([vars(each) | {"started_at": iso(each.started_at), "detail": say(each.detail)} for each in runs])
     elif runs:
@@ -223,11 +213,12 @@ def show_job(
 ) -> None:
     """Show a job and its latest answer, or one run."""
     from watcher.frontends.cli import job_listings
+    from watcher.frontends.cli.client import perform
     from watcher.operations import jobs
 
     if number is not None:
-        _print(*job_listings.one_run(_ask(jobs.show_run(number)), time.time()))
+        _print(*job_listings.one_run(perform(jobs.show_run(number)), time.time()))
     elif name is not None:
-        _print(*job_listings.one_job(_ask(jobs.show_job(name)), time.time()))
+        _print(*job_listings.one_job(perform(jobs.show_job(name)), time.time()))
     else:
         raise UserError("give a job's name, or --run with a number from `panesitter jobs history`")
