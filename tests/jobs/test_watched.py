@@ -66,6 +66,7 @@ def test_a_session_job_is_queued_once_and_followed_across_a_crash(world, telegra
     assert (done.returncode, done.stdout) == (0, "Set DB_PASS=hunter2.\n")
 
 
+@pytest.mark.slow
 def test_a_queued_prompt_types_into_no_dialog_and_is_taken_back_in_a_blackout(world):
     agent, job = world.agent("work"), SOON | {"session": "work"}
     agent.turn({"permission": "rm -r build", "work": 0})

@@ -39,6 +39,7 @@ def test_promise_4_killed_just_after_enter_it_does_not_send_again(world):
     assert agent.wait_for_prompts(2) == ["deploy", "then this"]
 
 
+@pytest.mark.slow
 def test_promise_4_alerts_outlast_an_outage_and_a_kill_and_never_stop_the_watching(world, telegram):
     agent, asking = world.agent("work"), world.agent("asking")
     telegram.down()

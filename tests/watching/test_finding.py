@@ -83,6 +83,7 @@ def test_a_pane_that_is_linked_twice_moved_and_resized_is_one_agent_with_one_res
     assert (agent.prompts, len(world.statuses())) == (["continue"], 1)
 
 
+@pytest.mark.slow
 def test_two_agents_in_one_session_go_by_their_panes(world):
     first, second = world.agent(size=(100, 60)), world.puppet("work")
     world.tmux("split-window", "-d", "-t", first.target, second.command)
@@ -94,6 +95,7 @@ def test_two_agents_in_one_session_go_by_their_panes(world):
     assert (first.keys, second.prompts) == ([], ["hello"])
 
 
+@pytest.mark.slow
 def test_named_sessions_are_started_if_missing_and_are_the_only_ones_watched(world, telegram):
     world.agent("work-2")
     by_config, by_variable = world.puppet("work"), world.puppet("pilot")

@@ -31,6 +31,7 @@ def test_a_config_that_is_gone_for_a_while_changes_nothing(world, telegram, lose
     assert excluded.keys == [] and "session=private" not in watcher.output
 
 
+@pytest.mark.slow
 def test_our_own_edit_applies_even_if_it_leaves_no_setting(world):
     paths.config_file().parent.mkdir(parents=True)
     paths.config_file().write_text('[[jobs]]\nname = "only"\nwhen = "@yearly"\nprompt = "Look."\n')

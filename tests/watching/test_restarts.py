@@ -50,6 +50,7 @@ def test_it_does_not_take_the_conversation_of_another_agent_in_the_same_folder(w
     assert (ours.starts, theirs.starts) == ([[], []], [[]])
 
 
+@pytest.mark.slow
 def test_an_agent_that_cannot_start_is_given_up_with_its_exit_status(world):
     agent, watcher = started(world, fails_on=[""])
     watcher.wait_for("It stays down after 3 restarts")

@@ -60,6 +60,7 @@ def test_agents_that_share_a_reset_share_an_alert_and_take_turns(world, telegram
     assert alert.startswith(("one, two on", "two, one on"))
 
 
+@pytest.mark.slow
 def test_a_restart_keeps_the_deadline_and_does_not_alert_again(world, telegram):
     agent = world.agent()
     watcher = world.watch(telegram)

@@ -84,6 +84,7 @@ def test_a_port_in_use_is_reported_and_the_watching_goes_on(world):
         assert agent.wait_for_prompts(1) == ["continue"]
 
 
+@pytest.mark.slow
 async def test_the_demo_serves_until_it_is_interrupted(world):
     demo = world.spawn("demo", "--web")
     try:
