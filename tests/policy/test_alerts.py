@@ -20,7 +20,7 @@ from tests.policy.bench import (
     login_needed,
     working,
 )
-from watcher.policy.actions import Alert
+from watcher.policy.actions import Alert, Event
 from watcher.policy.inputs import Ask, Obstacle, Outcome
 
 LIFT = "`panesitter resume` or /resume lets it go on."
@@ -188,3 +188,16 @@ def test_a_stop_that_the_user_ends_says_how(ending, words):
     assert (
         Bench().see(limited()).see(ending).wait(2).last_alert == f"no longer waits after the usage limit. The {words}."
     )
+
+
+@pytest.mark.parametrize(
+    ("event", "quote", "asked_for", "is_answer"),
+    [
+        (Event.FINISHED, "42", True, True),
+        (Event.FINISHED, "42", False, False),
+        (Event.JOB, "42", False, True),
+        (Event.JOB, "", False, False),
+    ],
+)
+def test_an_answer_is_one_that_was_asked_for_or_a_jobs(event, quote, asked_for, is_answer):
+    assert Alert(event, "", quote=quote, asked_for=asked_for).is_answer is is_answer

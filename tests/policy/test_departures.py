@@ -15,7 +15,7 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Restart
-from watcher.policy.inputs import Ask, Departure, Gone
+from watcher.policy.inputs import Ask, Departure, Gone, Observation
 
 
 def test_an_agent_that_was_quit_at_rest_stays_quit_and_nobody_is_told():
@@ -96,3 +96,16 @@ def test_a_new_sessions_boot_prompt_goes_however_long_ago_the_last_one_ended(las
     bench.queue("old")
     bench.queue("boot", boots=True)
     assert bench.see(CLEARED, new_process=True).wait(60).typed == ["boot"]
+
+
+def test_an_agent_that_leaves_a_stop_and_a_queue_is_alerted_with_both():
+    assert "2 queued prompts" in Bench().see(limited()).having("a", "b").see(GONE).wait(60).last_alert
+
+
+def test_nothing_can_be_typed_to_an_agent_that_is_gone_because_it_is_gone():
+    departure = Departure(Gone.SUSPENDED)
+    assert Observation(GONE, departure=departure).blocker == departure.reason
+
+
+def test_an_agent_that_leaves_only_a_queue_is_alerted_with_that():
+    assert "2 queued prompts" in Bench().see(idle()).after(Ask.PAUSE).having("a", "b").see(GONE).wait(60).last_alert

@@ -12,7 +12,7 @@ from hypothesis.stateful import run_state_machine_as_test
 from detectors import State
 from tests.policy.test_state_machine import Promises
 from watcher.policy import memory
-from watcher.policy.stops.phases import TRANSITIONS, Phase, Resumes, Stop
+from watcher.policy.stops.phases import TRANSITIONS, Hold, Phase, Resumes, Stop
 
 WRITERS = {
     Stop: "stops.phases",
@@ -49,6 +49,18 @@ def test_a_move_that_is_not_in_the_table_raises():
     stop.submitted()
     with pytest.raises(KeyError):
         stop.submitted()
+
+
+@pytest.mark.parametrize(("hold", "phase"), [(None, Phase.WAITING), (Hold.GAVE_UP, Phase.HELD)])
+@pytest.mark.parametrize("back", [Stop.had_no_effect, lambda stop: stop.see_new_process(restarted_by_us=False)])
+def test_a_forced_try_that_fails_returns_to_its_hold(hold, phase, back):
+    stop = Stop(State.LIMITED, 1, 0)
+    if hold:
+        stop.hold_for(hold)
+    stop.force(0)
+    stop.submitted()
+    back(stop)
+    assert (stop.phase, stop.hold) == (phase, hold)
 
 
 def test_the_diagram_shows_every_change_of_phase():

@@ -21,8 +21,10 @@ from tests.policy.bench import (
     until_restart,
     working,
 )
+from watcher.common.phrases import phrase
 from watcher.policy.actions import Reply
 from watcher.policy.inputs import Ask, Obstacle, Outcome
+from watcher.wording import say
 
 
 def test_a_pause_holds_a_resume_until_it_ends():
@@ -137,3 +139,13 @@ def test_an_escape_waits_its_turn_behind_a_take_back():
     bench.now += 1
     bench.observation = replace(bench.observation, reading=working(draft="a"), holds_our_text=True)
     assert not bench.ask(Ask.INTERRUPT).done and bench.typed == ["a", "take_back"]
+
+
+def test_resume_names_no_obstacle_where_there_is_none():
+    reply = Bench().see(limited()).after(Ask.PAUSE).reply_to(Ask.RESUME)
+    assert reply == say(phrase("reply.resuming_when_due"))
+
+
+def test_an_escape_that_the_guard_refused_is_reported_as_not_done():
+    reply = Bench().moves_end(Outcome.REFUSED).see(working()).reply_to(Ask.INTERRUPT)
+    assert reply == "Nothing was done: the screen had changed."

@@ -18,6 +18,7 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.inputs import Ask, Obstacle
+from watcher.policy.status import tells_of_pause, tells_of_queue
 
 
 @pytest.mark.parametrize(
@@ -84,3 +85,11 @@ def test_a_blocked_resume_needs_the_user_once_it_is_alerted():
 
 def test_a_screen_that_is_unreadable_from_the_first_has_been_so_since_then():
     assert Bench().wait(10).see(UNREADABLE).wait(10).see(UNREADABLE).since == 10
+
+
+def test_a_pause_or_a_held_queue_is_known_to_be_told_already():
+    paused_stop = Bench().see(limited()).after(Ask.PAUSE).memory.why
+    paused_queue = Bench().see(idle()).after(Ask.PAUSE).having("a").memory.why
+    whys = [paused_stop, paused_queue, Bench().see(idle()).memory.why, "it is paused"]
+    assert [tells_of_pause(why) for why in whys] == [True, True, False, False]
+    assert [tells_of_queue(why) for why in whys] == [False, True, False, False]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from detectors import Blocker, Newest
+from detectors import Blocker, Newest, State
 from tests.policy.bench import (
     GONE,
     HIDDEN,
@@ -18,6 +18,9 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.inputs import Ask, Obstacle
+from watcher.policy.memory import Keys, Keystroke, Memory, Move
+from watcher.policy.stops.phases import Stop
+from watcher.policy.stops.resuming import last_resume_among
 
 DAY = 24 * HOUR
 
@@ -32,6 +35,28 @@ def test_the_log_says_why_each_resume_went():
 def test_only_a_limits_own_resume_takes_turns_with_other_agents():
     assert Bench().see(failed(), others_resumed_at=START + 10).wait(15).keys == [(15, "continue")]
     assert Bench().see(limited(), others_resumed_at=START).after(Ask.RESUME_NOW).keys == [(0, "continue")]
+
+
+def typing(move, stop=None):
+    return Memory(stop=stop, keys=Keys(Keystroke(START, move)))
+
+
+@pytest.mark.parametrize(
+    ("other", "reset", "at"),
+    [
+        (lambda: Bench().see(limited(PAST)).memory, PAST + 30, START),
+        (lambda: Bench().see(limited(PAST)).memory, PAST + HOUR, None),
+        (lambda: Bench().see(limited(PAST)).memory, None, None),
+        (lambda: Bench().see(limited(None)).after(Ask.RESUME_NOW).memory, None, START),
+        (lambda: Bench().see(limited(None)).memory, None, None),
+        (lambda: Bench().see(idle()).having("a").memory, None, None),
+        (lambda: typing(Move.SUBMIT, Stop(State.LIMITED, 1, 0, reset_at=PAST)), PAST, START),
+        (lambda: typing(Move.TAKE_BACK, Stop(State.LIMITED, 1, 0, reset_at=PAST)), PAST, None),
+        (lambda: typing(Move.SUBMIT), PAST, None),
+    ],
+)
+def test_turns_are_taken_with_agents_that_share_the_reset_even_while_their_keys_are_under_way(other, reset, at):
+    assert last_resume_among([other()], Stop(State.LIMITED, 1, 0, reset_at=reset)) == at
 
 
 def test_a_turn_that_seems_to_lie_in_the_future_is_not_waited_for():
