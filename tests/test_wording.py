@@ -84,3 +84,8 @@ def test_a_secret_is_scrubbed_however_deep_it_lies():
 
 def test_a_stored_code_that_has_gone_shows_as_itself():
     assert say(phrase("from.another.release", n=1)) == "from.another.release"
+
+
+@pytest.mark.parametrize("params", [{}, {"took": None}, {"took": "long"}, {"took": ("a",)}])
+def test_so_does_one_whose_parameters_do_not_fit_and_its_neighbours_are_still_worded(params):
+    assert say(joined("; ", phrase("job.finished", **params), phrase("limit"))) == "job.finished; hit a usage limit"

@@ -1,5 +1,7 @@
 """One agent's fault costs no other agent anything."""
 
+import json
+
 import pytest
 
 from watcher.loop import decider
@@ -20,6 +22,17 @@ def test_a_record_that_cannot_be_read_costs_that_record_alone(sim, garbage):
     assert len(hurt.prompts) == len(sim.alerts("could not read 2 stored records")) == 1
     assert sim.stored(other).memory.paused and [prompt.text for prompt in prompts.waiting(sim.db)] == ["still here"]
     assert sim.db.execute("SELECT source FROM unreadable").fetchall() == [("agents",), ("deliveries",)]
+
+
+def test_the_alerts_of_an_agent_whose_record_is_lost_are_closed(sim):
+    agent = sim.agent("hurt")
+    agent.hit_limit(3600)
+    sim.start().wait(30).stop().db.execute("UPDATE agents SET record = '{'")
+    sim.db.execute("UPDATE deliveries SET live = 1")  # as where messages can be edited
+    sim.start().wait(30)
+    stored = [json.loads(record) for (record,) in sim.db.execute("SELECT record FROM deliveries ORDER BY rowid")]
+    outcomes = [each["outcome"] for each in stored if each["alert"]["event"] == "limit"]
+    assert outcomes[0]["code"] == "outcome.unreadable" and not outcomes[1]
 
 
 def test_a_decision_that_raises_is_alerted_and_holds_up_no_other_agent(sim, monkeypatch):

@@ -154,10 +154,23 @@ def test_one_record_that_cannot_be_read_does_not_stop_the_migration(old, garbage
 def test_the_state_is_left_to_an_older_watcher_that_still_runs(old, back_then):
     with closing(sqlite3.connect(paths.state_file(), isolation_level=None)) as db:
         db.execute("UPDATE watchers SET pid = ?, swept_at = ?", (os.getpid(), time.time()))
-        before = list(db.iterdump())
-        assert "restart it" in output("status") and "gave-up" in output("status")
+        db.execute("INSERT INTO problems VALUES (?, 'tmux', 'tmux has a cold')", (SOCKET,))
+        before, config = list(db.iterdump()), paths.config_file().read_text()
+        assert all(words in output("status") for words in ("restart it", "gave-up", "tmux has a cold"))
+        with pytest.raises(UserError, match="older release still runs; restart it"):
+            output("jobs add late --when @daily --prompt hi")
+        assert paths.config_file().read_text() == config
         with pytest.raises(UserError, match="older release still runs; restart it"):
             output("pause waiting")
         with pytest.raises(UserError, match="older release still runs; restart it"):
             open_database(paths.state_file())
         assert list(db.iterdump()) == before
+
+
+def test_a_byte_that_is_not_utf8_spoils_only_its_own_text(old, back_then):
+    counts = [len(json.loads(output(command))) for command in COMMANDS[:2]]
+    with closing(sqlite3.connect(paths.state_file(), isolation_level=None)) as db:
+        db.execute("UPDATE prompts SET text = CAST(x'ff41' AS TEXT)")
+        db.execute("UPDATE events SET detail = CAST(x'ff41' AS TEXT) WHERE kind = 'limit'")
+    assert [len(json.loads(output(command))) for command in COMMANDS[:2]] == counts
+    assert "\ufffdA" in output("queue list") and "\ufffdA" in output("history --since 365d")

@@ -23,6 +23,7 @@ from watcher.config.when.grammar import spell_out
 from watcher.config.when.kinds import After, OnDay
 from watcher.context import Context
 from watcher.jobs import overview, planning, store
+from watcher.store.database import check_writable
 from watcher.wording import WordedError
 
 
@@ -39,7 +40,7 @@ def add(context: Context, settings: Mapping[str, object]) -> None:
             raise WordedError(phrase("job_edit.name_taken", name=job.name))
         return f"{text}\n{table}" if text else table
 
-    _rewrite(append)
+    _rewrite(context, append)
     store.forget(context.db, job.name)
 
 
@@ -67,7 +68,7 @@ def _absolute_when(context: Context, job: JobConfig) -> str:
 
 def remove(context: Context, name: str) -> None:
     overview.find(context, name)
-    _rewrite(lambda text: _change_table(text, name, lambda table: ""))
+    _rewrite(context, lambda text: _change_table(text, name, lambda table: ""))
     store.forget(context.db, name)
 
 
@@ -80,12 +81,12 @@ def set_enabled(context: Context, name: str, enabled: bool) -> None:
         return tomlkit.dumps(document)
 
     job = overview.find(context, name)
-    _rewrite(lambda text: _change_table(text, name, switch))
+    _rewrite(context, lambda text: _change_table(text, name, switch))
     # Planned now, so that a job which is off and on again between two watchers does not catch up.
     planning.state_of(context, job.model_copy(update={"enabled": enabled}), time.time())
 
 
-def _rewrite(change: Callable[[str], str]) -> None:
+def _rewrite(context: Context, change: Callable[[str], str]) -> None:
     """Edits the file as text. tomlkit would move or drop the comments above a heading, with the table before it."""
 
     def checked(text: str) -> str:
@@ -94,6 +95,7 @@ def _rewrite(change: Callable[[str], str]) -> None:
             raise UserError(f"{paths.config_file()} lists its jobs inline; write each under a [[jobs]] heading")
         return change(text.rstrip("\n") + "\n" if text else "")
 
+    check_writable(context.db)  # each edit is followed by a write, which must not be what fails
     rewrite_config(checked)
 
 

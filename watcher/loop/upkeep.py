@@ -38,5 +38,6 @@ def set_aside_unreadable(db: Database, outbox: Outbox, now: float) -> None:
                 log.error("a stored record cannot be read, and is kept in the table `unreadable`", table=table, row=row)
                 if kind is agents.Agent:
                     agents.forget(db, row)
+                    outbox.resolve_all(agents.cause(row), phrase("outcome.unreadable"))
     if found:
         outbox.post(Alert(Event.WATCHER, phrase("record_damaged", n=found), phrase("record_damaged.detail")))

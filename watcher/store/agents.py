@@ -50,7 +50,7 @@ class Agent:
 
     def cause(self, incident: int | str = "") -> str:
         """Names an incident among all agents. With none, what all of this agent's causes start with."""
-        return f"{self.id}/{incident}"
+        return cause(self.id, incident)
 
     def kept_for(self, *, has_prompts: bool) -> float:
         """How long it is remembered once it is gone, for what it leaves unfinished."""
@@ -73,6 +73,10 @@ def load(db: Database, socket: str | None = None) -> list[Agent]:
 
 def get(db: Database, agent_id: int) -> Agent | None:
     return next(iter(readable(Agent, db.execute(f"SELECT {RECORD} FROM agents WHERE id = ?", (agent_id,)))), None)
+
+
+def cause(agent_id: int, incident: int | str = "") -> str:
+    return f"{agent_id}/{incident}"
 
 
 def forget(db: Database, agent_id: int) -> None:

@@ -33,6 +33,11 @@ def transaction(db: Database) -> Iterator[None]:
         yield
 
 
+def check_writable(db: Database) -> None:
+    with transaction(db):
+        pass
+
+
 def changes_by_others(db: Database) -> int:
     """A number that changes whenever another connection has written."""
     return int(db.execute("PRAGMA data_version").fetchone()[0])

@@ -22,7 +22,7 @@ UPDATE agents SET record = agent_3(CAST(record AS BLOB));
 UPDATE deliveries SET record = delivery_3(CAST(record AS BLOB));
 UPDATE drop_box SET record = alert_3(CAST(record AS BLOB));
 DELETE FROM requests WHERE taken;
-DELETE FROM problems
+UPDATE problems SET text = json_quote(text)
 """
 # For each part of the memory, its fields' new names and their old ones.
 _PARTS = {

@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from watcher.common.errors import UserError
@@ -25,7 +26,7 @@ def open_database(path: Path | None, *, check: bool = False) -> Database:
         private_folder(path.parent)
         if not path.exists():
             path.touch(0o600)
-    db = sqlite3.connect(path or ":memory:", timeout=3, isolation_level=None)
+    db = _connect(path)
     try:
         db.execute("PRAGMA cache_size = -256")  # KB; the default grows to 2 MB with history that is seldom read
         if check and (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
@@ -40,11 +41,18 @@ def open_database(path: Path | None, *, check: bool = False) -> Database:
 
 def read_only_copy(path: Path) -> Database:
     """The state as this release would have it, while an older watcher still uses the file."""
-    db = sqlite3.connect(":memory:", isolation_level=None)
+    db = _connect(None)
     with closing(sqlite3.connect(path, timeout=3)) as stored:
         stored.backup(db)
     _migrate(db, None)
     db.execute("PRAGMA query_only = ON")
+    return db
+
+
+def _connect(path: Path | None) -> Database:
+    db = sqlite3.connect(path or ":memory:", timeout=3, isolation_level=None)
+    # By default, one damaged byte fails every query that meets its row.
+    db.text_factory = partial(str, encoding="utf-8", errors="replace")
     return db
 
 

@@ -41,14 +41,20 @@ def say(text: Text, now: float | None = None) -> str:
     """Moments are worded as seen from `now`."""
     if isinstance(text, str):
         return text
-    params: dict[str, Any] = text.params
-    if text.code == JOINED:
+    try:
+        return _fill(text.code, text.params, time.time() if now is None else now)
+    except Exception:
+        # A stored phrase may be damaged, or from another release. It shows as itself, and holds up nothing.
+        return text.code
+
+
+def _fill(code: str, params: dict[str, Any], now: float) -> str:
+    if code == JOINED:
         return str(params["separator"]).join(say(part, now) for part in params["parts"])
-    # Stored phrases outlive releases, so a code that has gone shows as itself.
-    template = _SENTENCES.get(text.code, text.code)
+    template = _SENTENCES[code]
     if not isinstance(template, str):
         template = template[params["n"] != 1]
-    return _Forms(time.time() if now is None else now).vformat(template, (), params)
+    return _Forms(now).vformat(template, (), params)
 
 
 class WordedError(UserError):

@@ -14,6 +14,7 @@ SENTENCES: Table = {
     "unwatched": "no longer watches {names}",
     "unwatched.unsent": "Resumes and prompts for {names} will not be sent.",
     "outcome.unwatched": "it is no longer watched",
+    "outcome.unreadable": "the agent's record could not be read, so it is followed afresh",
     "outcome.forgotten": "the agent has been gone for long",
     "outcome.restarted": "the watcher has restarted since",
     "problem": "The watcher {headline}: {detail}",
