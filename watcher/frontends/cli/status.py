@@ -41,20 +41,24 @@ def status(
     socket_path: SocketPath = None,
 ) -> None:
     """Show each agent's state, and what happens next."""
-    from watcher.frontends.cli.client import perform
     from watcher.frontends.cli.status_line import status_line
-    from watcher.operations import agents, alerts, health, jobs, servers
+    from watcher.operations import servers
 
     socket = servers.chosen_socket(socket_name, socket_path)
     if short:
         print(status_line(socket))
         return
+    from watcher.frontends.cli.client import perform
+    from watcher.operations import agents, health
+
     statuses, state = perform(agents.list_agents(), socket), perform(health.health(), socket)
     for warning in state.warnings:
         print(printable(say(warning.text)), file=sys.stderr if as_json else sys.stdout)
     if as_json:
         print_json([_as_json(agent) for agent in statuses])
         return
+    from watcher.operations import alerts, jobs
+
     if statuses:
         _show_table(statuses, time.time())
     elif state.running:
