@@ -145,8 +145,8 @@ def get_run(db: Database, run_id: int) -> Run | None:
 
 
 def answer(db: Database, run_id: int) -> str:
-    row = db.execute("SELECT CAST(answer AS BLOB) FROM job_runs WHERE id = ?", (run_id,)).fetchone()
-    return bytes(row[0]).decode(errors="replace") if row else ""
+    row = db.execute("SELECT answer FROM job_runs WHERE id = ?", (run_id,)).fetchone()
+    return str(row[0]) if row else ""
 
 
 def prune(db: Database, job: str, now: float) -> None:

@@ -12,7 +12,7 @@ from watcher.store.database import Database, transaction
 T = TypeVar("T")
 
 RECORD = "CAST(record AS BLOB)"
-"""Select it so, or one byte that is not UTF-8 fails the whole query."""
+"""Select it so, and a byte that is not UTF-8 makes the record unreadable. As text, that byte would be replaced."""
 
 
 @cache

@@ -16,7 +16,7 @@ from watcher.frontends.telegram import buttons, control
 from watcher.frontends.telegram.commands import COMMANDS, run_command
 from watcher.frontends.telegram.incoming import ButtonPress, Incoming, IncomingText
 from watcher.frontends.telegram.interaction import Interaction
-from watcher.frontends.telegram.message_index import MessageIndex
+from watcher.frontends.telegram.message_index import AgentReference, MessageIndex
 from watcher.frontends.telegram.message_queue import LateInput, MessageQueue
 from watcher.frontends.telegram.replier import BotMessage, Replier
 from watcher.frontends.telegram.update_log import UpdateLog
@@ -98,9 +98,7 @@ class Dispatcher:
         if message.refusal:
             raise WordedError(message.refusal)
         about = () if message.replied_to is None else await self._index.about(message.replied_to)
-        return await run_command(
-            Interaction(self._client, self._live_config.config, self._buttons, about), message.text
-        )
+        return await run_command(self._interaction(about), message.text)
 
     async def _on_press(self, press: ButtonPress) -> list[BotMessage]:
         if press.data.startswith(buttons.PREFIX):
@@ -112,9 +110,10 @@ class Dispatcher:
         # The outbox edits its own alerts.
         if press.data == Choice.DISMISS and await self._index.is_answer(press.message_id):
             self._replier.remove_buttons(press.message_id)
-        return await control.press(
-            Interaction(self._client, self._live_config.config, self._buttons, about), press.data
-        )
+        return await control.press(self._interaction(about), press.data)
+
+    def _interaction(self, about: Sequence[AgentReference] | None) -> Interaction:
+        return Interaction(self._client, self._live_config.config, self._buttons, about)
 
 
 def _too_late(parts: Sequence[Incoming]) -> BotMessage:
