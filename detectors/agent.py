@@ -80,7 +80,7 @@ class LayoutDetector(Detector):
         if layout.box is None or layout.obstacle is Blocker.UNREADABLE:
             return replace(reading, state=State.UNKNOWN, rule="no-input-box")
         if working:
-            escape = Escape.UNSAFE if layout.obstacle else Escape.INTERRUPTS
+            escape = Escape.UNSAFE if layout.obstacle or self.needs_two_escapes else Escape.INTERRUPTS
             return replace(reading, state=State.WORKING, rule=working.name, escape=escape, retrying=working.retrying)
         if stopped := self._read_stop(reading, layout, now):
             return stopped

@@ -60,6 +60,8 @@ class Detector(ABC):
     """The command that makes room in a full context. Its notice must read as output with no answer."""
     dates_other_days: bool = False
     """The agent prints a date with every reset that is not today's."""
+    needs_two_escapes: bool = False
+    """One Escape only arms a second, which stops the turn. So none is sent at work, and the user is told why."""
 
     @abstractmethod
     def runs_as(self, argv: Sequence[str], executable: str) -> bool:

@@ -30,9 +30,14 @@ async def ask(context: Context, agent_id: int, what: Ask, incident: int | None =
     """With `incident`, nothing is done unless that very stop or dialog still stands."""
     agent = statuses.by_id(context.db, agent_id)
     result = await ask_watcher(context, agent, what, incident)
-    if what is Ask.INTERRUPT and result.done:
+    if what is not Ask.INTERRUPT:
+        return result
+    if result.done:
         next_step = phrase("next.after_stop_with_queue") if agent.queued else phrase("next.prompt")
         return ActionResult(True, joined(" ", result.text, next_step))
+    detector = context.live_config.registry.detectors.get(agent.agent)
+    if detector and detector.needs_two_escapes and statuses.by_id(context.db, agent_id).state is State.WORKING:
+        return ActionResult(False, phrase("stop.two_escapes"))
     return result
 
 

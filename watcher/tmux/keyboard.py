@@ -5,6 +5,7 @@ which `synchronize-panes` does not copy to other panes.
 """
 
 import asyncio
+import re
 import secrets
 import shlex
 import time
@@ -31,6 +32,8 @@ log = structlog.get_logger(__name__)
 _ENTER, _ESCAPE = "\r", "\x1b"
 _CLEAR_ROWS = "\x15" * 8  # ctrl+u, which unlike Backspace clears in vim mode too
 _JOIN_ROWS = "\x7f\x15"  # in Gemini, only Backspace takes a line end
+# Some agents take this paste for the key that picks an option. With the space that `as_pasted` adds, it is text.
+_LONE_DIGIT = re.compile(r"[\r\n]*\d[\r\n]*")
 _ENTER_DELAY = 0.3  # sooner than this, agents take Enter as part of the paste
 _TIMEOUT = 3
 _POLL_INTERVAL = 0.1
@@ -161,6 +164,8 @@ class Keyboard:
 
     async def _escape(self, press: Press) -> Outcome:
         interrupting = press.seen.escape is Escape.INTERRUPTS
+        if interrupting and self._target.detector.needs_two_escapes:
+            return Outcome.REFUSED
         snapshot = await (self._snapshot(cursor=False) if interrupting else self._pinned(await self._snapshot()))
         if not snapshot or snapshot.reading.escape is Escape.UNSAFE or snapshot.reading.escape is not press.seen.escape:
             return Outcome.REFUSED
@@ -235,6 +240,8 @@ class Keyboard:
         return _Snapshot(capture + "\n", reading, dict(zip(formats, seen, strict=True)), seen[1] != "0", version)
 
     async def _write(self, snapshot: _Snapshot, data: str, wrote: Wrote = Wrote.KEY) -> bool:
+        if _LONE_DIGIT.fullmatch(data):
+            return False
         pane, buffer = self._target.pane_id, f"panesitter-{secrets.token_hex(6)}"
         deadline = int(time.time()) + _GUARD_LIFETIME
         condition = guard.condition("/".join(snapshot.probes), "/".join(snapshot.probes.values()), deadline)

@@ -74,6 +74,10 @@ _PROMPTS: Table = {
 }
 
 _TURNS: Table = {
+    "stop.two_escapes": (
+        "Nothing was sent: only two quick Escapes stop this agent, and the second could land on something else. "
+        "Attach and press Escape twice."
+    ),
     "wait.finished": "{name} has finished.",
     "wait.interrupted": "The turn of {name} was interrupted.",
     "wait.removed": "Prompt {prompt} was removed from the queue.",
