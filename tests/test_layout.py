@@ -31,8 +31,10 @@ MAY_IMPORT = {
     "work": "detectors common policy wording store config context observe",
     "jobs": "detectors common policy wording store config context observe work",
     "backlog": "detectors common policy wording store config context work jobs",
+    "hosts": "detectors common policy wording store config context alerts",
     "operations": (
         "detectors notifiers common policy wording tmux store config context observe alerts service loop jobs backlog"
+        " hosts"
     ),
     "frontends": "detectors notifiers common policy wording config operations",
     "__main__": "frontends",

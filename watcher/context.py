@@ -2,14 +2,16 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config
+from watcher.store import agents, hosts
 from watcher.store.database import DamagedStateError, Database, is_damage, is_read_only
+from watcher.store.hosts import Host
 from watcher.store.opening import OlderWatcherError, open_database, read_only_copy
 
 
@@ -21,11 +23,30 @@ class Context:
     """Only this tmux server's agents; all of them if None."""
     host_socket: str | None = None
     """The server of the watcher that this front end runs inside, if it does."""
+    with_hosts: bool = True
+    """A host shows its hub only its own agents."""
 
     @property
     def config(self) -> Config:
         """Inside a watcher, this follows edits to the file."""
         return self.live_config.config
+
+    @property
+    def hosts(self) -> dict[str, Host]:
+        """The other machines whose agents count, by name."""
+        known = hosts.load(self.db) if self.with_hosts and self.socket is None else {}
+        with suppress(UserError):  # a broken config hides nothing
+            return {name: host for name, host in known.items() if any(name == each.name for each in self.config.hosts)}
+        return known
+
+    def host_of(self, agent_id: int | None) -> Host | None:
+        """None for an agent of this machine."""
+        names = hosts.owners(self.db, agent_id) if agent_id is not None and abs(agent_id) < 2**63 else []
+        if not names or agents.get(self.db, agent_id or 0):
+            return None
+        return max(
+            (host for name, host in self.hosts.items() if name in names), key=lambda host: host.linked, default=None
+        )
 
 
 @contextmanager

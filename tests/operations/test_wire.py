@@ -12,7 +12,8 @@ import watcher.operations
 from watcher.common.errors import UserError
 from watcher.common.phrases import phrase
 from watcher.operations import agents, alerts, control, health, history, queue, report, screens, wire
-from watcher.operations.calls import OPERATIONS, Call, Client, open_client
+from watcher.operations.calls import OPERATIONS, Call, Client
+from watcher.operations.client import open_client
 from watcher.policy.inputs import Ask
 from watcher.wording import WordedError, say
 

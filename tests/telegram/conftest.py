@@ -7,7 +7,7 @@ import pytest
 from tests.support.waiting import until
 from watcher.config.live import LiveConfig
 from watcher.frontends.telegram.serve import serve
-from watcher.operations.calls import open_client
+from watcher.operations.client import open_client
 
 
 @pytest.fixture

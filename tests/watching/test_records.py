@@ -10,7 +10,7 @@ import pytest
 from tests.records.files import ClaudeFiles, call, limit, prompt, said
 from tests.support.waiting import until
 from watcher.operations import answers
-from watcher.operations.calls import open_client
+from watcher.operations.client import open_client
 
 pytestmark = pytest.mark.slow
 

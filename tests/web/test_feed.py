@@ -29,7 +29,7 @@ def quick_rounds(monkeypatch):
 def rounds(monkeypatch):
     """Grows by one with each round of the feed."""
     made, list_agents = [], statuses.list_agents
-    monkeypatch.setattr(statuses, "list_agents", lambda *given: made.append(1) or list_agents(*given))
+    monkeypatch.setattr(statuses, "list_agents", lambda *given, **more: made.append(1) or list_agents(*given, **more))
     return made
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from notifiers import Notifier
 from notifiers.console import ConsoleNotifier
+from notifiers.desktop import DesktopNotifier
 from notifiers.registry import notifier_for
 from notifiers.telegram import TelegramNotifier
 from watcher.common import paths
@@ -22,6 +23,11 @@ class Destination:
     events: tuple[Event, ...] = tuple(Event)
     has_buttons: bool = False
     can_be_silent: bool = False
+
+    @property
+    def is_this_screen(self) -> bool:
+        """On another machine, the same name is another place."""
+        return isinstance(self.notifier, ConsoleNotifier | DesktopNotifier)
 
 
 def console() -> Destination:

@@ -15,23 +15,26 @@ from watcher.store.deliveries import Delivery
 from watcher.wording import say
 from watcher.wording.times import format_clock
 
-_LATE = 2 * MINUTE
+LATE = 2 * MINUTE
 _MOST_NAMES = 8
 _SUMMARY_LINES = 20
 
 
-def _who(alert: Alert) -> str:
-    return with_session(alert.name, alert.session)
+def _who(alert: Alert, *, with_host: bool = True) -> str:
+    who = with_session(alert.name, alert.session)
+    return f"{alert.host}/{who or 'panesitter'}" if alert.host and with_host else who
 
 
-def _names(deliveries: Sequence[Delivery]) -> str:
-    names = list(dict.fromkeys(_who(delivery.alert) for delivery in deliveries if delivery.alert.name))
+def _names(deliveries: Sequence[Delivery], *, with_hosts: bool = True) -> str:
+    names = list(dict.fromkeys(_who(each.alert, with_host=with_hosts) for each in deliveries if each.alert.name))
     shown, more = ", ".join(names[:_MOST_NAMES]), len(names) - _MOST_NAMES
     return say(phrase("names_and_more", names=shown, n=more)) if more > 0 else shown
 
 
-def _title(who: str, headline: Text, now: float) -> str:
-    return say(phrase("title", who=who or "panesitter", host=host_name(), headline=headline), now)
+def _title(deliveries: Sequence[Delivery], headline: Text, now: float) -> str:
+    hosts = dict.fromkeys(delivery.alert.host or host_name() for delivery in deliveries) or [host_name()]
+    who = _names(deliveries, with_hosts=len(hosts) > 1)
+    return say(phrase("title", who=who or "panesitter", host=", ".join(hosts), headline=headline), now)
 
 
 def _times(alerts: Sequence[Alert], now: float) -> Iterator[Text]:
@@ -60,7 +63,7 @@ def compose(deliveries: Sequence[Delivery], now: float, *, buttons: bool, silent
     """One message for one alert, or for the agents that share a limit."""
     standing = [delivery for delivery in deliveries if not delivery.outcome]
     alert = (standing or deliveries)[0].alert
-    lines: list[Text] = [phrase("late", at=alert.at)] if now - alert.at > _LATE else []
+    lines: list[Text] = [phrase("late", at=alert.at)] if now - alert.at > LATE else []
     lines += _times([delivery.alert for delivery in standing], now) if standing else ()
     details = _grouped(standing, lambda delivery: say(delivery.alert.detail, now))
     lines += [text if len(details) == 1 else f"{_names(whose)}: {text}" for text, whose in details.items() if text]
@@ -70,7 +73,7 @@ def compose(deliveries: Sequence[Delivery], now: float, *, buttons: bool, silent
     if len(deliveries) == 1:
         lines.append(alert.whereabouts)
     return Message(
-        title=("" if standing else "✓ ") + _title(_names(deliveries), alert.headline, now),
+        title=("" if standing else "✓ ") + _title(deliveries, alert.headline, now),
         body=redact(say(joined("\n", *lines), now)),
         quote=redact(questions.listed(alert.questions) or say(alert.quote, now)),
         command=alert.command if standing else "",
@@ -84,15 +87,15 @@ def compose(deliveries: Sequence[Delivery], now: float, *, buttons: bool, silent
 
 def summarise(deliveries: Sequence[Delivery], now: float, *, silent: bool) -> Message:
     """One message in place of a backlog: the latest of each kind from each agent."""
-    latest = {(delivery.alert.name, delivery.alert.event): delivery.alert for delivery in deliveries}
-    times = Counter((delivery.alert.name, delivery.alert.event) for delivery in deliveries)
+    latest = {(_who(delivery.alert), delivery.alert.event): delivery.alert for delivery in deliveries}
+    times = Counter((_who(delivery.alert), delivery.alert.event) for delivery in deliveries)
     alerts = sorted(latest.values(), key=lambda alert: alert.at)
     left_out = len(alerts) - _SUMMARY_LINES
     lines: list[Text] = [phrase("summary.earlier", n=left_out)] if left_out > 0 else []
     for alert in alerts[-_SUMMARY_LINES:]:
-        earlier = times[alert.name, alert.event] - 1
+        earlier = times[_who(alert), alert.event] - 1
         line = shorten(f"{format_clock(alert.at, now)} {_who(alert) or 'panesitter'}: {say(alert.headline, now)}", 140)
         lines.append(phrase("summary.repeats", line=line, n=earlier) if earlier else line)
     body = say(joined("\n", *lines, phrase("summary.details")), now)
-    title = _title("", phrase("summary", n=len(deliveries)), now)
+    title = _title((), phrase("summary", n=len(deliveries)), now)
     return Message(title, redact(body), silent=silent, event=Event.WATCHER)

@@ -5,7 +5,7 @@ Senders work from memory and the store follows, so alerts still go out when the 
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,7 @@ import structlog
 
 from notifiers.telegram import TelegramNotifier
 from watcher.alerts.destinations import Destination, migration_note
+from watcher.alerts.messages import LATE
 from watcher.alerts.pacing import Pacer
 from watcher.alerts.sender import Sender
 from watcher.common.phrases import Text, phrase
@@ -22,7 +23,7 @@ from watcher.common.times import Clock
 from watcher.config.model import Config
 from watcher.policy.actions import Alert, Event
 from watcher.store import deliveries as stored
-from watcher.store import problems, watchers
+from watcher.store import hubs, problems, watchers
 from watcher.store.database import Journal, transaction
 from watcher.store.deliveries import Delivery
 from watcher.store.locks import try_task_lock
@@ -35,7 +36,17 @@ COURIER = "courier"
 
 
 class Outbox:
-    def __init__(self, journal: Journal, socket: str, config: Callable[[], Config], clock: Clock = time.time) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        socket: str,
+        config: Callable[[], Config],
+        clock: Clock = time.time,
+        *,
+        forwards: bool = True,
+    ) -> None:
+        """With `forwards`, each hub that follows this machine gets the alerts too."""
+        self._forwards = forwards
         self.mutes: dict[str | int, float] = {}
         self._journal = journal
         self._socket = socket
@@ -93,13 +104,22 @@ class Outbox:
         """Whether anything is unsent that no mute and no quiet hours hold."""
         return any(sender.is_sending(self._clock()) for sender in self._senders.values())
 
-    def post(self, alert: Alert) -> None:
-        """It is stored with the journal's next flush, and so with the decision behind it."""
-        for delivery in self._pack(replace(alert, at=self._clock())):
-            self._hand_over(delivery)
-            self._save(delivery)
+    def post(self, alert: Alert, told: Container[str] = ()) -> None:
+        """It is stored with the journal's next flush, and so with the decision behind it.
+
+        `told` names the destinations to which the host that it came from sends it.
+        """
+        alert = alert if alert.host else replace(alert, at=self._clock())
+        for delivery in self._pack(alert):
+            if delivery.destination not in told or self._senders[delivery.destination].destination.is_this_screen:
+                delivery.delayed = self._clock() - alert.at > LATE
+                self._hand_over(delivery)
+                self._save(delivery)
+        if self._forwards:
+            self._journal.add(partial(hubs.forward, alert=alert, told=tuple(self._senders)))
 
     def resolve(self, cause: str, outcome: Text) -> None:
+        self._journal.add(partial(hubs.resolve, cause=cause, outcome=outcome))
         for sender in self._senders.values():
             for delivery in sender.deliveries:
                 if delivery.open and delivery.alert.cause == cause:
@@ -108,6 +128,7 @@ class Outbox:
                     sender.wake.set()
 
     def resolve_all(self, prefix: str, outcome: Text) -> None:
+        self._journal.add(partial(hubs.resolve, cause=prefix, outcome=outcome, is_prefix=True))
         for cause in self._open_causes():
             if cause.startswith(prefix):
                 self.resolve(cause, outcome)
@@ -145,7 +166,10 @@ class Outbox:
         db = self._journal.db
         if stored.any_dropped_off(db):
             with transaction(db):
-                packed = [delivery for alert in stored.collect(db, only) for delivery in self._pack(alert)]
+                packed = []
+                for alert in stored.collect(db, only):
+                    packed += self._pack(alert)
+                    hubs.forward(db, alert, tuple(self._senders))
                 for delivery in packed:
                     stored.save(db, self._socket, delivery)
             for delivery in packed:

@@ -10,16 +10,17 @@ from detectors.screen import plain_text
 from watcher.common.privacy import mask
 from watcher.common.text import shorten
 
-_LONGEST = 80
+THIS_MACHINE = "local"
+"""In `HOST/AGENT`."""
 # With the controls go the marks that cannot be seen, or that reorder text.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
 
 
 @lru_cache(maxsize=2048)
-def label(text: str) -> str:
+def label(text: str, longest: int = 80) -> str:
     """Someone else's text as one masked line, which can be stored, sent and typed back."""
     words = _UNSEEN.sub(" ", plain_text(text[:1000])).split()
-    return mask(" ".join(words))[:_LONGEST].rstrip()
+    return mask(" ".join(words))[:longest].rstrip()
 
 
 def first_line(text: str) -> str:
@@ -29,7 +30,7 @@ def first_line(text: str) -> str:
 
 
 def with_session(name: str, session: str) -> str:
-    return name if session in (name, "") else f"{name} ({session})"
+    return name if session in ("", name, name.partition("/")[2]) else f"{name} ({session})"
 
 
 def whereabouts(folder: str, branch: str, topic: str) -> str:

@@ -24,6 +24,7 @@ from watcher.config.fields import (
     UserPath,
     WebAddress,
 )
+from watcher.config.hosts import HostConfig
 from watcher.config.jobs import JobConfig
 from watcher.policy.actions import Event
 from watcher.policy.inputs import Settings
@@ -202,6 +203,7 @@ class Config(Section):
     agents: tuple[UserAgent, ...] = ()
     jobs: tuple[JobConfig, ...] = ()
     backlogs: tuple[BacklogConfig, ...] = ()
+    hosts: tuple[HostConfig, ...] = ()
 
     @model_validator(mode="after")
     def _names_are_unique(self) -> Self:
@@ -212,6 +214,7 @@ class Config(Section):
             "agents": [agent.name for agent in self.agents],
             "jobs": [job.name for job in self.jobs],
             "backlogs": [backlog.name for backlog in self.backlogs],
+            "hosts": [host.name for host in self.hosts],
         }
         for table, listed in names.items():
             for name, times in Counter(listed).items():

@@ -10,7 +10,7 @@ from watcher.alerts.outbox import Outbox
 from watcher.common.phrases import phrase
 from watcher.loop.roster import Roster
 from watcher.policy.actions import Alert, Event
-from watcher.store import agents, deliveries, events, prompts, records, requests, starts, unwatched, usage
+from watcher.store import agents, deliveries, events, hosts, hubs, prompts, records, requests, starts, unwatched, usage
 from watcher.store.database import Database, Journal
 from watcher.store.events import RETENTION
 
@@ -23,7 +23,7 @@ def forget_the_old(roster: Roster, journal: Journal, outbox: Outbox, now: float)
     for agent in roster.forget_the_long_gone(now):
         outbox.resolve_all(agent.cause(), phrase("outcome.forgotten"))
     journal.add(partial(unwatched.forget, own_socket=roster.socket, before=now - RETENTION))
-    for table in (events, deliveries, prompts, requests, usage, starts):
+    for table in (events, deliveries, prompts, requests, usage, starts, hosts, hubs):
         journal.add(partial(table.prune, before=now - RETENTION), replaces=table)
 
 

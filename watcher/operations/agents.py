@@ -2,21 +2,24 @@
 
 from contextlib import suppress
 
+from watcher.common.errors import UserError
 from watcher.context import Context
 from watcher.operations.calls import operation
-from watcher.store import agents, lookup, statuses
+from watcher.operations.client import RoutingClient
+from watcher.store import agents, hosts, lookup, statuses
 from watcher.store.lookup import AmbiguousAgentError as AmbiguousAgentError
 from watcher.store.lookup import present as present
 from watcher.store.statuses import AgentStatus as AgentStatus
 from watcher.tmux.client import Tmux, TmuxError
 from watcher.tmux.panes import list_panes
 from watcher.tmux.targets import targets_of
+from watcher.wording import WordedError
 
 
 @operation
 async def list_agents(context: Context) -> list[AgentStatus]:
     """Those that need the user come first."""
-    return statuses.list_agents(context.db, context.socket)
+    return _everyone(context)
 
 
 @operation
@@ -40,23 +43,49 @@ async def group(context: Context, target: str) -> list[AgentStatus]:
 @operation
 async def names(context: Context, text: str) -> list[str]:
     """What `matching` takes. Of tmux's windows, only those of a session that `text` starts with."""
-    stored = map(lookup.words_for, statuses.list_agents(context.db, context.socket))
-    return sorted(set().union(*stored, *(await _tmux_targets(context, text)).values()))
+    stored = map(lookup.words_for, everyone := _everyone(context))
+    addresses = map(lookup.address, everyone) if any(each.via for each in everyone) else ()
+    return sorted(set(addresses).union(*stored, *(await _tmux_targets(context, text)).values()))
 
 
 @operation
 async def by_id(context: Context, agent_id: int) -> AgentStatus:
+    if host := context.host_of(agent_id):
+        for status in hosts.agents_of(context.db, [host], agent_id):
+            return status
     return statuses.by_id(context.db, agent_id)
 
 
+@operation
+async def at_target(context: Context, target: str) -> list[int]:
+    """The ids of the agents that tmux has at a target such as work:0.1."""
+    return [agent_id for agent_id, own in (await _tmux_targets(context, target)).items() if target in own]
+
+
+def _everyone(context: Context, *, however_old: bool = False) -> list[AgentStatus]:
+    here = statuses.list_agents(context.db, context.socket, however_old=however_old)
+    return statuses.by_urgency([*here, *hosts.agents_of(context.db, context.hosts.values())])
+
+
 async def find(context: Context, target: str) -> list[AgentStatus]:
-    in_place = {agent_id for agent_id, own in (await _tmux_targets(context, target)).items() if target in own}
-    return lookup.matching(statuses.list_agents(context.db, context.socket, however_old=True), target, in_place)
+    machine, _, rest = target.partition("/")
+    host, client = context.hosts.get(machine), RoutingClient(context)
+    in_place = await client.run(at_target(lookup.on_this_machine(target) or target))
+    if host and ":" in rest and "%" not in rest:  # only tmux there knows its windows' numbers
+        in_place += await client.run(at_target(rest).on(host.name))
+    try:
+        return lookup.matching(_everyone(context, however_old=True), target, in_place)
+    except UserError:
+        if host and not host.linked:
+            raise WordedError(host.absence) from None
+        raise
 
 
 async def find_group(context: Context, target: str) -> list[AgentStatus]:
     found = await find(context, target)
-    if all(f"{target}:".startswith(f"{each.session}:") for each in found):
+    places = (target, target.partition("/")[2])
+    in_session = all(any(f"{place}:".startswith(f"{each.session}:") for place in places) for each in found)
+    if in_session and len({each.via for each in found}) == 1:
         return found
     return [lookup.one(found, target)]
 

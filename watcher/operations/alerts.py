@@ -10,7 +10,7 @@ from watcher.context import Context
 from watcher.operations.agents import AgentStatus, AmbiguousAgentError, find_group
 from watcher.operations.calls import operation
 from watcher.policy.actions import Event
-from watcher.store import agents, deliveries, watchers
+from watcher.store import agents, deliveries, hosts, watchers
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,8 @@ async def mutes(context: Context) -> list[Mute]:
             found.append(Mute(whom, until))
         elif agent := agents.get(context.db, whom):
             found.append(Mute(agent.name, until))
+        else:
+            found += [Mute(each.name, until) for each in hosts.agents_of(context.db, context.hosts.values(), whom)]
     return found
 
 

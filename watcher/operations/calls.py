@@ -8,13 +8,11 @@ await client.run(mute("work", 60))
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
-from watcher.config.live import LiveConfig
 from watcher.context import Context, open_context
 
 P = ParamSpec("P")
@@ -28,6 +26,11 @@ OPERATIONS: dict[str, Callable[..., Awaitable[Any]]] = {}
 class Call(Generic[R]):
     name: str
     arguments: dict[str, Any]
+    host: str = ""
+
+    def on(self, host: str) -> "Call[R]":
+        """For a call that names no agent, and is not for this machine."""
+        return replace(self, host=host)
 
 
 def operation(function: Callable[Concatenate[Context, P], Awaitable[R]]) -> Callable[P, Call[R]]:
@@ -65,16 +68,7 @@ class LocalClient:
         def run() -> R:
             # An SQLite connection serves only the thread that opened it.
             ours = self.context
-            with open_client(ours.live_config, socket=ours.socket, host_socket=ours.host_socket) as client:
-                return asyncio.run(work(client))
+            with open_context(ours.live_config) as opened:
+                return asyncio.run(work(replace(self, context=replace(ours, db=opened.db))))
 
         return await asyncio.to_thread(run)
-
-
-@contextmanager
-def open_client(
-    live_config: LiveConfig | None = None, *, socket: str | None = None, host_socket: str | None = None
-) -> Iterator[Client]:
-    """One for this machine. The arguments are those of its `Context`."""
-    with open_context(live_config, socket=socket, host_socket=host_socket) as context:
-        yield LocalClient(context)

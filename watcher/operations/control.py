@@ -24,6 +24,10 @@ class ActionResult:
     done: bool
     text: Text
 
+    @classmethod
+    def not_done(cls, reason: Text, *, maybe_done: bool) -> "ActionResult":
+        return cls(False, phrase("sentence", clause=reason) if maybe_done else phrase("refused", reason=reason))
+
 
 @operation
 async def ask(context: Context, agent_id: int, what: Ask, incident: int | None = None) -> ActionResult:

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from watcher.config.load import VARIABLES
-from watcher.operations.calls import Client, open_client
+from watcher.operations.calls import Client
+from watcher.operations.client import open_client
 from watcher.tmux import sessions
 from watcher.tmux.client import Tmux, TmuxError
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from detectors import State
 from watcher import __version__
@@ -11,7 +11,7 @@ from watcher.common.privacy import redact
 from watcher.context import Context
 from watcher.operations.calls import operation
 from watcher.operations.findings import Finding, fault, warning
-from watcher.store import problems, statuses, watchers
+from watcher.store import hosts, problems, statuses, watchers
 from watcher.store.watchers import Heartbeat
 
 
@@ -25,6 +25,29 @@ class Health:
 
 @operation
 async def health(context: Context) -> Health:
+    here = of_watchers(context)
+    return replace(here, warnings=(*here.warnings, *_of_hosts(context)))
+
+
+def _of_hosts(context: Context) -> Iterator[Finding]:
+    for host in (known := context.hosts).values():
+        if not host.linked:
+            yield fault(phrase("host.absent", absence=host.absence))
+        elif not host.overview.running:
+            yield fault(phrase("host.unwatched", host=host.name))
+        else:
+            yield from (warning(phrase("host.warning", host=host.name, text=each)) for each in host.overview.warnings)
+        yield from map(warning, host.doubts if host.linked else ())
+    if any(host.linked for host in known.values()):
+        # The watcher's own alerts go the same way, and may have met the same fault.
+        own = {name for socket in watchers.heartbeats(context.db) for name in problems.standing(context.db, socket)}
+        yield from (
+            fault(text) for name, text in problems.standing(context.db, hosts.OUTBOX).items() if name not in own
+        )
+
+
+def of_watchers(context: Context) -> Health:
+    """Those on this machine."""
     beats = [beat for beat in watchers.heartbeats(context.db).values() if context.socket in (None, beat.socket)]
     running = [beat for beat in beats if beat.running]
     if not running:

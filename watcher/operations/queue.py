@@ -20,7 +20,7 @@ from watcher.policy.inputs import Ask, Departure, Gone, Observation
 from watcher.policy.memory import Memory
 from watcher.policy.queue import takes_owners_text
 from watcher.policy.status import is_held
-from watcher.store import agents, prompts, statuses, watchers
+from watcher.store import agents, hosts, prompts, statuses, watchers
 from watcher.store.database import transaction
 from watcher.store.prompts import Prompt
 from watcher.store.statuses import AgentStatus
@@ -57,6 +57,11 @@ class SendResult:
     @property
     def taken(self) -> bool:
         return self.status in (SendStatus.SUBMITTED, SendStatus.QUEUED)
+
+    @classmethod
+    def not_done(cls, reason: Text, *, maybe_done: bool) -> "SendResult":
+        status = SendStatus.UNSURE if maybe_done else SendStatus.REFUSED
+        return cls(status, ActionResult.not_done(reason, maybe_done=maybe_done).text)
 
 
 @operation
@@ -234,6 +239,8 @@ async def continue_now(context: Context, agent_id: int, source: str) -> ActionRe
 @operation
 async def waiting(context: Context, agent_id: int) -> list[Prompt]:
     """In the order in which they go."""
+    if host := context.host_of(agent_id):
+        return hosts.queue_of(context.db, host.name, agent_id)
     return prompts.waiting(context.db, agent_id)
 
 

@@ -1,8 +1,9 @@
 """The quota gauge. It needs no watcher."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from watcher.common.labels import host_name
 from watcher.common.phrases import Text, joined, phrase
 from watcher.context import Context
 from watcher.observe import quota as sources
@@ -40,6 +41,7 @@ class QuotaWindow:
     """A clause: its name and its share."""
     notes: tuple[Text, ...]
     """Sentences: its rate, the reserve, and its source and age."""
+    host: str = field(default_factory=host_name)
 
     @property
     def headline(self) -> Text:
@@ -54,7 +56,19 @@ class QuotaWindow:
 async def windows(context: Context) -> list[QuotaWindow]:
     """Those that have not reset yet, by account, the shortest first."""
     now = time.time()
-    return [_described(window, context.config.quota.reserve, now) for window in _open_windows(context, now)]
+    here = [
+        _described(each, quota_lines.whose(each.account), context.config.quota.reserve, now)
+        for each in open_windows(context)
+    ]
+    return here + [
+        replace(
+            _described(each.window, f"{name}/{each.whose}", host.overview.reserve, now),
+            host=name,
+        )
+        for name, host in context.hosts.items()
+        for each in host.overview.windows
+        if each.window.resets_at > now
+    ]
 
 
 @operation
@@ -71,16 +85,17 @@ def reserve_reason(context: Context, agent: Agent) -> Text:
     reserve = context.config.quota.reserve
     if not (reserve and agent.account):
         return ""
-    window = quota.reserve_window(_open_windows(context, time.time()), agent.account, reserve)
+    window = quota.reserve_window(open_windows(context), agent.account, reserve)
     return quota_lines.reserve_reason(window) if window else ""
 
 
-def _open_windows(context: Context, now: float) -> list[Window]:
+def open_windows(context: Context) -> list[Window]:
+    """This machine's."""
     accounts = filter(None, (agent.account for agent in agents.load(context.db)))
-    return quota.windows(sources.samples(context.db, accounts), now)
+    return quota.windows(sources.samples(context.db, accounts), time.time())
 
 
-def _described(window: Window, reserve: float, now: float) -> QuotaWindow:
+def _described(window: Window, whose: Text, reserve: float, now: float) -> QuotaWindow:
     in_reserve = window.is_in_reserve(reserve)
     kept = phrase("quota.in_reserve", reserve=reserve) if in_reserve and window.share < 100 else None
     return QuotaWindow(
@@ -93,7 +108,7 @@ def _described(window: Window, reserve: float, now: float) -> QuotaWindow:
         window.source,
         window.runs_out_at,
         in_reserve,
-        quota_lines.whose(window.account),
+        whose,
         window.name,
         quota_lines.share(window),
         tuple(filter(None, (quota_lines.pace(window), kept, quota_lines.seen(window, now)))),

@@ -4,6 +4,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from detectors import State
 from watcher.common.labels import first_line, with_session
@@ -13,6 +14,7 @@ from watcher.common.times import DAY
 from watcher.context import Context
 from watcher.operations import health, quota
 from watcher.operations.calls import LocalClient, operation
+from watcher.operations.client import on_every_host
 from watcher.operations.quota import QuotaWindow as QuotaWindow
 from watcher.policy.activity import Activity as Activity
 from watcher.policy.activity import activity
@@ -102,7 +104,8 @@ class Report:
 @operation
 async def timeline(context: Context, since: float, until: float) -> list[Lane]:
     """By name, those that have quit included. A span that still lasts ends at `until`, which is not after now."""
-    return stored.lanes(context.db, since, until)
+    far, _ = await on_every_host(context, timeline(since, until))
+    return [*stored.lanes(context.db, since, until), *chain(*far)]
 
 
 @operation
@@ -117,15 +120,16 @@ async def report(context: Context, seconds: float = DAY) -> Report:
         for lane in lanes
     ]
     client = LocalClient(context)
+    far, missing = await on_every_host(context, report(seconds))
     return Report(
         since,
         now,
         seconds > events.RETENTION,
-        tuple(each.text for each in (await client.run(health.health())).warnings),
-        tuple(_needs(context, now)),
-        tuple(by_agent),
-        _jobs(context, since),
-        tuple(_backlogs(context, since)),
+        (*(each.text for each in (await client.run(health.health())).warnings), *missing),
+        tuple(chain(_needs(context, now), *(each.needs for each in far))),
+        tuple(chain(by_agent, *(each.agents for each in far))),
+        tuple(chain(_jobs(context, since), *(each.jobs for each in far))),
+        tuple(chain(_backlogs(context, since), *(each.backlogs for each in far))),
         tuple(await client.run(quota.windows())),
     )
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from watcher.common import paths
@@ -10,7 +11,7 @@ from watcher.store import watchers
 
 class StateCount(NamedTuple):
     state: str
-    """An agent's state, or "needs_user"."""
+    """An agent's state, or "needs_user". For "lost", the count is of hosts."""
     agents: int
     due_in: float | None = None
 
@@ -26,6 +27,12 @@ def tally(socket: str | None = None) -> Tally:
         db = sqlite3.connect(f"{paths.state_file().absolute().as_uri()}?mode=rw", uri=True, timeout=1)
         beats = [beat for beat in watchers.heartbeats(db).values() if beat.running and socket in (None, beat.socket)]
         agents = [agent for agent in watchers.overview(db) if agent.socket in {beat.socket for beat in beats}]
+        lost = 0
+        # The state of an older watcher has no such tables.
+        with suppress(sqlite3.OperationalError):
+            for beat in () if socket else beats:
+                far, without_link = watchers.overview_of_hosts(db, beat.pid)
+                agents, lost = agents + far, lost + without_link
         db.close()
     except sqlite3.Error:
         return Tally(running=False)
@@ -35,4 +42,5 @@ def tally(socket: str | None = None) -> Tally:
         if same := [agent for agent in agents if agent.state == state and not agent.needs_user]:
             due = min((agent.due_at for agent in same if agent.due_at), default=None)
             counts.append(StateCount(state, len(same), due - now if due else None))
+    counts += [StateCount("lost", lost)] if lost else []
     return Tally(bool(beats), any(beat.overdue(now) for beat in beats), tuple(counts))

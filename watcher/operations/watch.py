@@ -1,4 +1,4 @@
-"""Running the watcher, with the bot, the dashboard, the jobs and the backlogs beside it."""
+"""Running the watcher, with the bot, the dashboard, the jobs, the backlogs and the links to hosts beside it."""
 
 import asyncio
 import importlib
@@ -11,7 +11,8 @@ from watcher.config.live import LiveConfig
 from watcher.context import open_context
 from watcher.loop.background import BackgroundTask
 from watcher.loop.run import run_watcher
-from watcher.operations.calls import Client, open_client
+from watcher.operations.calls import Client
+from watcher.operations.client import open_client
 
 ServeFrontEnd = Callable[[str, Client, LiveConfig], Awaitable[None]]
 """Runs the front end of that name, "telegram" or "web", until it is cancelled."""
@@ -53,5 +54,6 @@ def background_tasks(live_config: LiveConfig, socket: str, serve: ServeFrontEnd,
         BackgroundTask(
             "backlogs", lambda c: any(each.is_scheduled for each in c.backlogs), partial(scheduled, "backlog")
         ),
+        BackgroundTask("hosts", lambda c: c.hosts and (c.hosts, c.telegram, c.notify), partial(scheduled, "hosts")),
         BackgroundTask("report", lambda c: c.report.daily_at, daily_report),
     ]

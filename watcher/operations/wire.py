@@ -17,8 +17,9 @@ from watcher.common.errors import UserError
 from watcher.common.phrases import Text, phrase, scrubbed
 from watcher.common.privacy import redact
 from watcher.common.text import shorten
-from watcher.operations.agents import AgentStatus, AmbiguousAgentError
 from watcher.operations.calls import OPERATIONS, Call, Client
+from watcher.store.lookup import AmbiguousAgentError
+from watcher.store.statuses import AgentStatus
 from watcher.wording import WordedError, text_of
 
 R = TypeVar("R")
@@ -89,8 +90,24 @@ async def respond(client: Client, request: str) -> str:
         result = await client.run(call)
     except UserError as error:
         candidates = error.candidates if isinstance(error, AmbiguousAgentError) else ()
-        return _WireResponse(error=_WireError(scrubbed(text_of(error), redact), candidates)).model_dump_json()
+        return refusal(text_of(error), candidates)
     return _WireResponse(result=types_of(call.name)[1].dump_python(result, mode="json")).model_dump_json()
+
+
+def refusal(text: Text, candidates: tuple[AgentStatus, ...] = ()) -> str:
+    return _WireResponse(error=_WireError(scrubbed(text, redact), candidates)).model_dump_json()
+
+
+def name_in(request: str) -> str:
+    """Empty if it is no request."""
+    try:
+        return _WireRequest.model_validate_json(request).name
+    except ValidationError:
+        return ""
+
+
+def result_type(name: str) -> Any:
+    return inspect.signature(OPERATIONS[name], eval_str=True).return_annotation
 
 
 def _decode_call(request: str) -> Call[Any]:

@@ -95,6 +95,8 @@ class Alert:
     command: str = ""
     cause: str = ""
     """Names what it reports, among all agents and the watcher's own problems, if that will pass."""
+    host: str = ""
+    """The host that it came from. Empty on the machine where it arose."""
 
     @property
     def is_answer(self) -> bool:

@@ -129,4 +129,36 @@ CREATE TABLE backlog_plans (name TEXT PRIMARY KEY, record TEXT NOT NULL);
 CREATE TABLE agent_mutes (agent_id INTEGER PRIMARY KEY, until REAL NOT NULL)
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2, migration_3.STATEMENTS, _VERSION_4)
+# A hub keeps a copy of its hosts' agents, and a host keeps its alerts for its hubs.
+_VERSION_5 = """
+CREATE TABLE hosts (
+    name TEXT PRIMARY KEY,
+    hub_pid INTEGER,  -- this and the next repeat the record, for the status line
+    linked INTEGER NOT NULL,
+    record TEXT NOT NULL
+);
+CREATE TABLE host_agents (
+    host TEXT NOT NULL,
+    id INTEGER NOT NULL,
+    state TEXT NOT NULL,  -- this and the next two repeat the record, for the status line
+    needs_user INTEGER NOT NULL,
+    due_at REAL,
+    record TEXT NOT NULL,
+    queue TEXT NOT NULL,
+    PRIMARY KEY (id, host)
+);
+CREATE TABLE host_alerts (id TEXT PRIMARY KEY, host TEXT NOT NULL, at REAL NOT NULL);
+CREATE INDEX host_alerts_by_time ON host_alerts (host, at);
+CREATE TABLE hubs (id TEXT PRIMARY KEY, seen_at REAL NOT NULL);
+CREATE TABLE hub_alerts (
+    id TEXT PRIMARY KEY,
+    hub TEXT NOT NULL,
+    at REAL NOT NULL,  -- this and the next repeat the record, for look-ups
+    cause TEXT NOT NULL,
+    record TEXT NOT NULL,
+    outcome TEXT,
+    taken INTEGER NOT NULL
+)
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2, migration_3.STATEMENTS, _VERSION_4, _VERSION_5)

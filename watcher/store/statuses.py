@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from detectors import State
@@ -60,6 +61,19 @@ class AgentStatus:
     reserved_prompts: tuple[int, ...] = ()
     """Those that wait for a reset, to leave the user their reserve of quota."""
     reserve_reason: Text = ""
+    via: str = ""
+    """The host whose link reaches it, and with which its `name` starts. Empty on this machine."""
+    lost: bool = False
+    """That link is down."""
+
+    @property
+    def own_name(self) -> str:
+        """On its own machine."""
+        return self.name.removeprefix(f"{self.via}/") if self.via else self.name
+
+    def prompt_name(self, prompt_id: int) -> str | int:
+        """What commands call one of its prompts. Each machine counts its own."""
+        return f"{self.via}/{prompt_id}" if self.via else prompt_id
 
     @property
     def title(self) -> str:
@@ -100,7 +114,13 @@ def list_agents(db: Database, socket: str | None = None, *, however_old: bool = 
     # One that another conversation has replaced, and that leaves no work behind, is of no interest.
     replaced = {each.id for each in stored if each.replaced_by and not however_old}
     statuses = [each for each in statuses if each.id not in replaced or each.stopped or each.queued]
-    return sorted(statuses, key=lambda s: (not s.needs_user, _URGENCY.index(s.state), s.session, int(s.pane[1:])))
+    return by_urgency(statuses)
+
+
+def by_urgency(statuses: Iterable[AgentStatus]) -> list[AgentStatus]:
+    return sorted(
+        statuses, key=lambda s: (not s.needs_user, _URGENCY.index(s.state), s.via, s.session, len(s.pane), s.pane)
+    )
 
 
 def _statuses(db: Database, records: list[Agent], *, however_old: bool) -> list[AgentStatus]:

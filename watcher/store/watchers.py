@@ -63,6 +63,15 @@ def overview(db: Database) -> list[Summary]:
     return [Summary(*row) for row in db.execute("SELECT socket, state, needs_user, due_at FROM agents WHERE watched")]
 
 
+def overview_of_hosts(db: Database, hub_pid: int | None) -> tuple[list[Summary], int]:
+    """The agents on the hosts that this watcher has a link to, and how many hosts it has none to."""
+    query = (
+        "SELECT host, state, needs_user, due_at FROM host_agents JOIN hosts ON host = name WHERE linked AND hub_pid = ?"
+    )
+    [lost] = db.execute("SELECT count(*) FROM hosts WHERE NOT linked AND hub_pid = ?", (hub_pid,)).fetchone()
+    return [Summary(*row) for row in db.execute(query, (hub_pid,))], lost
+
+
 def beat(db: Database, heartbeat: Heartbeat) -> None:
     db.execute("INSERT OR REPLACE INTO watchers VALUES (?, ?, ?, ?, ?)", heartbeat)
 

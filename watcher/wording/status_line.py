@@ -11,6 +11,7 @@ _WORDS: Table = {
     "failed": "{n} failed",
     "working": "{n} working",
     "idle": "{n} idle",
+    "lost": ("{n} host lost", "{n} hosts lost"),
 }
 
 

@@ -16,6 +16,7 @@ from watcher.frontends.cli import (
     explain,
     history,
     jobs,
+    link,
     projects,
     questions,
     queue,
@@ -53,6 +54,7 @@ for module in (
     web,
     jobs,
     backlog,
+    link,
 ):
     app.add_typer(module.app)
 

@@ -4,7 +4,8 @@ import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from watcher.operations.calls import Call, open_client
+from watcher.operations.calls import Call
+from watcher.operations.client import open_client
 
 if TYPE_CHECKING:
     from watcher.operations.agents import AgentStatus

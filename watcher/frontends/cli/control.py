@@ -31,7 +31,7 @@ def _ask(target: str, socket_name: str | None, socket_path: Path | None, *, paus
     import asyncio
 
     from watcher.operations import agents, control, servers
-    from watcher.operations.calls import open_client
+    from watcher.operations.client import open_client
     from watcher.policy.inputs import Ask
     from watcher.wording import say
 

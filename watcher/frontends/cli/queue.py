@@ -63,7 +63,7 @@ def send(
     if not wait or result.prompt_id is None:
         raise typer.Exit(0 if result.taken else 1)
     wait_or_exit(agent.id, result.prompt_id, seconds and max(0, started + seconds - time.monotonic()))
-    print_answer(perform(turns.answer_to(result.prompt_id)))
+    print_answer(perform(turns.answer_to(result.prompt_id).on(agent.via)))
 
 
 def only_word(words: list[str] | None) -> str | None:
@@ -107,9 +107,9 @@ def list_prompts(
     if as_json:
         print_json(
             [
-                {"id": p.id, "name": a.name, "session": a.session, "pane": a.pane, "text": p.text}
+                {"id": a.prompt_name(p.id), "name": a.own_name, "session": a.session, "pane": a.pane, "text": p.text}
                 | {"added_at": iso(p.added_at), "held": p.id in a.held_prompts, "in_doubt": p.id in a.prompts_in_doubt}
-                | {"waits_for_reset": p.id in a.reserved_prompts}
+                | {"waits_for_reset": p.id in a.reserved_prompts, "host": a.host}
                 for a, p in waiting
             ]
         )
@@ -117,7 +117,8 @@ def list_prompts(
         rows = Table(*(say(phrase(f"listing_column.{name}")) for name in ("id", "name", "session", "from", "prompt")))
         for agent, prompt in waiting:
             text = say(agent.marked(prompt.id, shorten(prompt.text, 100)))
-            rows.add_row(str(prompt.id), printable(agent.name), printable(agent.session), prompt.source, text)
+            names = map(printable, (agent.name, agent.session))
+            rows.add_row(str(agent.prompt_name(prompt.id)), *names, prompt.source, text)
         rows.show()
     else:
         print(say(phrase("listing.no_prompts")))
@@ -125,24 +126,34 @@ def list_prompts(
 
 @queue_app.command()
 def remove(
-    numbers: Annotated[list[int], typer.Argument(metavar="ID", help="As `queue list` shows them.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="As `queue list` shows them.")],
 ) -> None:
     """Remove waiting prompts."""
     from watcher.frontends.cli.client import perform
     from watcher.operations import queue
 
-    for number in numbers:
-        perform(queue.remove(number))
-        print(say(phrase("removed.prompt", prompt=number)))
+    for given, (host, number) in zip(ids, list(map(_prompt_id, ids)), strict=True):
+        perform(queue.remove(number).on(host))
+        print(printable(say(phrase("removed.prompt", prompt=given))))
+
+
+def _prompt_id(text: str) -> tuple[str, int]:
+    """Its host, and its number there."""
+    host, _, number = text.rpartition("/")
+    try:
+        return host, int(number)
+    except ValueError:
+        raise typer.BadParameter(f"{shorten(text, 60)!r} is not an id that `queue list` shows") from None
 
 
 @queue_app.command("use-reserve")
-def use_reserve(number: Annotated[int, typer.Argument(metavar="ID", help="As `queue list` shows it.")]) -> None:
+def use_reserve(given: Annotated[str, typer.Argument(metavar="ID", help="As `queue list` shows it.")]) -> None:
     """Let one prompt go though only your reserve of quota is left."""
     from watcher.frontends.cli.client import perform
     from watcher.operations import queue
 
-    result = perform(queue.use_reserve(number))
+    host, number = _prompt_id(given)
+    result = perform(queue.use_reserve(number).on(host))
     print(printable(say(result.text)), file=sys.stdout if result.done else sys.stderr)
     raise typer.Exit(0 if result.done else 1)
 

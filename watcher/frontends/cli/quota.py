@@ -17,7 +17,7 @@ def quota(as_json: AsJson = False) -> None:
 
     windows = perform(gauge.windows())
     if as_json:
-        same = ("window", "used_percent", "agent", "account", "source", "in_reserve")
+        same = ("window", "used_percent", "agent", "account", "source", "in_reserve", "host")
         times = ("resets_at", "seen_at", "runs_out_at")
         print_json(
             [

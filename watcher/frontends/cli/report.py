@@ -53,7 +53,7 @@ def _as_json(made: "Report") -> dict[str, object]:
         "backlogs": [_backlog(board) for board in made.backlogs],
         "quota": [
             {"agent": each.agent, "account": each.account, "window": each.window, "used_percent": each.used_percent}
-            | {"resets_at": iso(each.resets_at), "seen_at": iso(each.seen_at)}
+            | {"resets_at": iso(each.resets_at), "seen_at": iso(each.seen_at), "host": each.host}
             for each in made.quota
         ],
     }

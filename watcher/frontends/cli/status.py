@@ -79,10 +79,10 @@ def status(
 
 
 def _as_json(agent: "AgentStatus") -> dict[str, object]:
-    same = ("name", "session", "pane", "agent", "state", "why", "paused", "needs_user", "queued", "cwd", "socket")
+    same = ("session", "pane", "agent", "state", "why", "paused", "needs_user", "queued", "cwd", "socket")
     times = ("reset_at", "due_at", "since")
-    fields = {name: getattr(agent, name) for name in same} | {"why": say(agent.why)}
-    fields |= {"branch": agent.branch or None, "topic": agent.topic or None, "host": agent.host}
+    fields = {"name": agent.own_name} | {name: getattr(agent, name) for name in same} | {"why": say(agent.why)}
+    fields |= {"branch": agent.branch or None, "topic": agent.topic or None, "host": agent.host, "lost": agent.lost}
     return fields | {name: iso(getattr(agent, name)) for name in times}
 
 

@@ -1,12 +1,10 @@
 """/queue: listing what waits, with buttons to remove it or let it use the reserve."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from watcher.common.errors import UserError
-from watcher.common.phrases import Text, joined, phrase
+from watcher.common.phrases import Phrase, Text, joined, phrase
 from watcher.common.privacy import mask
 from watcher.common.text import shorten
 from watcher.common.times import HOUR
@@ -16,6 +14,7 @@ from watcher.frontends.telegram.buttons import ButtonAction
 from watcher.frontends.telegram.interaction import Interaction
 from watcher.frontends.telegram.replier import BotMessage
 from watcher.operations import queue
+from watcher.wording import WordedError
 
 _MOST_SHOWN = 20
 
@@ -31,19 +30,21 @@ async def _listing(interaction: Interaction, name: str) -> BotMessage:
     removals: list[tuple[Text, ButtonAction]] = []
     releases: list[tuple[Text, ButtonAction]] = []
     clearings: list[tuple[Text, ButtonAction]] = []
-    left_out, remove = 0, partial(_remove, interaction, name)
+    left_out = 0
     for label, agent in zip(labels(found), found, strict=True):
         waiting = await interaction.client.run(queue.waiting(agent.id))
+        remove = partial(_remove, interaction, name, agent.via)
         shown = waiting[: _MOST_SHOWN - len(removals)]
         left_out += len(waiting) - len(shown)
         if shown:
             lines.append(phrase("bot.queue", name=label, n=len(waiting)))
         for prompt in shown:
-            lines.append(joined(" ", f"{prompt.id}.", agent.marked(prompt.id, shorten(mask(prompt.text), 100))))
-            removals.append((phrase("bot.queue.remove", prompt=prompt.id), partial(remove, [prompt.id])))
+            number = agent.prompt_name(prompt.id)
+            lines.append(joined(" ", f"{number}.", agent.marked(prompt.id, shorten(mask(prompt.text), 100))))
+            removals.append((phrase("bot.queue.remove", prompt=number), partial(remove, [prompt.id])))
             if prompt.id in agent.reserved_prompts:
                 releases.append(
-                    (phrase("reserve.button", prompt=prompt.id), partial(_use_reserve, interaction, prompt.id))
+                    (phrase("reserve.button", prompt=number), partial(_use_reserve, interaction, agent.via, prompt.id))
                 )
         if shown and agent.reserve_reason:
             lines.append(phrase("sentence", clause=agent.reserve_reason))
@@ -56,17 +57,20 @@ async def _listing(interaction: Interaction, name: str) -> BotMessage:
     return BotMessage(joined("\n", *lines), buttons=interaction.buttons.make([*releases, *removals, *clearings], HOUR))
 
 
-async def _use_reserve(interaction: Interaction, prompt_id: int) -> list[BotMessage]:
-    return [BotMessage((await interaction.client.run(queue.use_reserve(prompt_id))).text)]
+async def _use_reserve(interaction: Interaction, host: str, prompt_id: int) -> list[BotMessage]:
+    return [BotMessage((await interaction.client.run(queue.use_reserve(prompt_id).on(host))).text)]
 
 
-async def _remove(interaction: Interaction, name: str, prompt_ids: Sequence[int]) -> list[BotMessage]:
+async def _remove(interaction: Interaction, name: str, host: str, prompt_ids: Sequence[int]) -> list[BotMessage]:
     """Only what was listed: a prompt that came since is left."""
     removed = 0
     for prompt_id in prompt_ids:
-        with suppress(UserError):
-            await interaction.client.run(queue.remove(prompt_id))
+        try:
+            await interaction.client.run(queue.remove(prompt_id).on(host))
             removed += 1
+        except WordedError as error:
+            if not (isinstance(error.text, Phrase) and error.text.code == "refusal.no_such_prompt"):
+                raise
     missed = len(prompt_ids) - removed
     head = joined(" ", phrase("removed.prompts", n=removed), phrase("bot.queue.had_left", n=missed) if missed else None)
     rest = await _listing(interaction, name if name in await known_names(interaction.client, name) else "")

@@ -23,7 +23,7 @@ async def use_reserve(interaction: Interaction, _: str) -> list[BotMessage]:
 
     async def act(agent: AgentStatus, incident: int) -> BotMessage:
         prompt_id = await interaction.client.run(quota.alerted_prompt(agent.id, incident))
-        result = await interaction.client.run(queue.use_reserve(prompt_id))
+        result = await interaction.client.run(queue.use_reserve(prompt_id).on(agent.via))
         return BotMessage(result.text, about=AgentReference(agent.id))
 
     return await choose_incident(interaction, phrase("bot_which.prompt"), act)

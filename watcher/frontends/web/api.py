@@ -51,7 +51,8 @@ async def _queue(client: Client, agent_id: int, body: Body) -> View:
 
 
 async def _unqueue(client: Client, agent_id: int, body: Body) -> View:
-    await client.run(queue.remove(field(body, "prompt", int)))
+    agent = await client.run(agents.by_id(agent_id))
+    await client.run(queue.remove(field(body, "prompt", int)).on(agent.via))
     return {"text": phrase("dashboard.removed")}
 
 
@@ -68,7 +69,8 @@ async def _lift_hold(client: Client, agent_id: int, body: Body) -> View:
 
 
 async def _use_reserve(client: Client, agent_id: int, body: Body) -> View:
-    return vars(await client.run(queue.use_reserve(field(body, "prompt", int))))
+    agent = await client.run(agents.by_id(agent_id))
+    return vars(await client.run(queue.use_reserve(field(body, "prompt", int)).on(agent.via)))
 
 
 async def _restart(client: Client, agent_id: int, body: Body) -> View:

@@ -1,6 +1,5 @@
 """Checks of the config, the state, and what the state says of the watcher."""
 
-import asyncio
 import os
 import shlex
 import shutil
@@ -12,9 +11,8 @@ from watcher.common import paths
 from watcher.config.live import LiveConfig
 from watcher.config.load import VARIABLES, environment_has, read_text
 from watcher.context import open_context
-from watcher.operations.calls import open_client
 from watcher.operations.findings import Finding, fault, ok, warning
-from watcher.operations.health import health
+from watcher.operations.health import of_watchers
 from watcher.store.database import DamagedStateError
 
 _LITTLE_ROOM = 20_000_000
@@ -61,6 +59,6 @@ def state() -> Iterator[Finding]:
 
 
 def watcher(socket: str | None) -> Iterator[Finding]:
-    with open_client(socket=socket) as client:
-        found = asyncio.run(client.run(health()))
+    with open_context(socket=socket) as context:
+        found = of_watchers(context)
     yield from found.warnings or [ok("running")]

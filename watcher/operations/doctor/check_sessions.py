@@ -11,7 +11,7 @@ from watcher.common.text import count
 from watcher.config.commands import missing_program, reopens, takes_arguments, words_of
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config, Project, Session
-from watcher.operations.calls import open_client
+from watcher.operations.client import open_client
 from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.jobs import doubts
 

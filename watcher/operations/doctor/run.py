@@ -10,6 +10,7 @@ from watcher.config.model import Config
 from watcher.operations.doctor import (
     check_alerts,
     check_files,
+    check_hosts,
     check_quota,
     check_records,
     check_service,
@@ -49,6 +50,8 @@ def check_all(socket: str, chosen_socket: str | None) -> Iterator[Checked]:
         yield from _report("sessions", partial(check_sessions.sessions, live_config))
         yield from _report("jobs", partial(check_sessions.jobs, live_config))
         yield from _report("backlogs", partial(check_sessions.backlogs, live_config))
+        if has_state:
+            yield from _report("hosts", partial(check_hosts.hosts, live_config))
         yield from _report("notify", partial(check_alerts.notify, live_config.config))
         yield from _report("telegram", partial(check_alerts.telegram, live_config.config))
     else:
