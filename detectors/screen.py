@@ -22,9 +22,13 @@ _BASIC: tuple[Colour, ...] = (
 
 class Style(NamedTuple):
     colour: Colour | None = None
-    shaded: bool = False
+    paper: Colour | None = None
     dim: bool = False
     reverse: bool = False
+
+    @property
+    def shaded(self) -> bool:
+        return self.paper is not None
 
     @property
     def muted(self) -> bool:
@@ -106,4 +110,5 @@ class Screen:
 
 @lru_cache(maxsize=1024)
 def _style(pen: Pen) -> Style:
-    return Style(sgr.colour_of(pen.ink, _BASIC), pen.paper is not None, "dim" in pen.marks, "reverse" in pen.marks)
+    ink, paper = sgr.colour_of(pen.ink, _BASIC), sgr.colour_of(pen.paper, _BASIC)
+    return Style(ink, paper, "dim" in pen.marks, "reverse" in pen.marks)
