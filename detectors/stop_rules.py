@@ -157,6 +157,7 @@ STOP_RULES = (
         "server-error",
         State.FAILED,
         rf"{_STATUS}(?:5\d\d|429)\b|overloaded|at capacity|no capacity|high (?:demand|load)|(?:server|internal).error"
+        r"|server had an error|provider returned (?:an )?error"
         r"|server-side|(?<!network )(?<!network is )unavailable|bad gateway|resource.(?:has been )?exhausted"
         r"|访问量过大|负载|繁忙|无可用|内部错误",
         server_refused=True,

@@ -32,12 +32,12 @@ _CURSOR = re.compile(r" *[❯›●] ")
 def unwrap(rows: Sequence[str], width: int) -> str:
     """One message as one line."""
     text, previous = "", ""
-    edge = max([width - _WIDEST_MARGIN, *map(_cells, rows[:_ROWS_MEASURED])]) if len(rows) > 1 else width
+    edge = max([width - _WIDEST_MARGIN, *map(width_of, rows[:_ROWS_MEASURED])]) if len(rows) > 1 else width
     for row in rows:
         if not (words := row.split()):
             continue
         tail, head = text.rpartition(" ")[2], words[0]
-        was_full = _cells(previous + head[0]) > edge
+        was_full = width_of(previous + head[0]) > edge
         is_split = (
             text.endswith("://")
             or (len(previous) >= width and _splits_word(tail, head))
@@ -51,7 +51,7 @@ def unwrap(rows: Sequence[str], width: int) -> str:
     return text[:LONGEST_MESSAGE]
 
 
-def _cells(text: str) -> int:
+def width_of(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
 
 
@@ -59,7 +59,7 @@ def _splits_run(tail: str, head: str, room: int) -> bool:
     """JSON, URLs and Chinese go on without spaces, and what is longer than a row is cut wherever the row ends."""
     if _MAY_BE_A_KEY.match(head):
         return False  # glued to its label, it might not be masked
-    return bool(_UNSPACED.search(tail + head)) and _cells(tail + head) > room
+    return bool(_UNSPACED.search(tail + head)) and width_of(tail + head) > room
 
 
 def _splits_word(tail: str, head: str) -> bool:
