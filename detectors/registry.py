@@ -8,6 +8,7 @@ from detectors.base import Detector
 from detectors.claude import ClaudeDetector
 from detectors.codex import CodexDetector
 from detectors.gemini import GeminiDetector
+from detectors.opencode import OpenCodeDetector
 from detectors.rules import Rule
 from detectors.user_rules import WithUserRules
 
@@ -23,7 +24,8 @@ class Registry:
 
 def load_detectors(rules: Sequence[tuple[str | None, Rule]] = (), agents: Sequence[Detector] = ()) -> Registry:
     """Each rule comes with its agent's name, or None for all agents. Raises ValueError for a bad name or pattern."""
-    detectors: dict[str, Detector] = {each.name: each for each in (ClaudeDetector(), CodexDetector(), GeminiDetector())}
+    built_in = (ClaudeDetector(), CodexDetector(), GeminiDetector(), OpenCodeDetector())
+    detectors: dict[str, Detector] = {each.name: each for each in built_in}
     problems = _add_plug_ins(detectors)
     for agent in agents:
         if agent.name in detectors:

@@ -44,8 +44,8 @@ class OpenCodeDetector(LayoutDetector):
     needs_two_escapes = True
     # Key hints, and not titles, which a prompt may quote. The last is the corner of a panel.
     dialog_pattern = (
-        r"^  ┃   (Allow once   Allow|Confirm   Cancel)|^  ┃ .*(⇆ (select|tab)  |↑↓ select  |enter confirm  esc cancel)"
-        r"|[^ ]   +esc(    | *$)"
+        r"^  ┃   (Allow once   Allow|Confirm   Cancel)|^  ┃  (⇆|↑↓) +(tab|select|enter|↑↓) "
+        r"|^  ┃ +enter confirm  esc cancel|[^ ]   +esc(    | *$)"
     )
 
     def runs_as(self, argv: Sequence[str], executable: str) -> bool:

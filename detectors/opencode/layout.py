@@ -84,16 +84,16 @@ def _dialog(screen: Screen, rows: list[str], above: dict[int, str], block: list[
         return Layout(screen, LastTurn(progress=turn.progress), dialog=layout.dialog, busy=busy, scrolled=not busy)
     # Escape would close the panel, or ask what the subagent should do instead.
     takes_escape = _is_dimmed(screen.cells(len(rows) - 1)[2:3]) or _RUNNING_TASK.search(turn.text)
-    question = gist(asked, max(map(len, block)) + 4).removeprefix("△ ") or layout.dialog
+    question = gist(asked, max(map(len, block)) + 4).lstrip("△ ") or layout.dialog
     return replace(layout, question=question, obstacle=Blocker.PANEL if takes_escape else None)
 
 
 def _with_box(screen: Screen, rows: list[str], above: dict[int, str], block: list[str], top: int) -> Layout:
-    """A blank row, the draft, a blank row, and `Agent · Model`. Below come an edge, which may not show, and a footer."""
+    """A blank row, the draft, a blank row, and `Agent · Model`. Then an edge, if the theme has one, and a footer."""
     label = len(block) - len(list(takewhile(bool, reversed(block))))
     below = rows[top + len(block) + 1 :]
     footer = lines(takewhile(bool, below))
-    if block[0] or not _BOX_ROWS - 1 <= label < len(block) or not footer:
+    if not top or block[0] or not _BOX_ROWS - 1 <= label < len(block) or not footer:
         return Layout(screen)
     typed = "\n".join(block[1 : label - 1])
     box = Box(screen.rows[top + 1], typed.strip() or " " * bool(typed))

@@ -6,16 +6,16 @@ from detectors.stop_rules import STOP_RULES
 
 RULES = (
     # Escape only goes back to the first step.
-    BuiltIn("permission-step", State.NEEDS_INPUT, r"\A△ (?:Always|Reject)", Region.DIALOG, permission=True),
+    BuiltIn("permission-step", State.NEEDS_INPUT, r"\A△ ?(?:Always|Reject)", Region.DIALOG, permission=True),
     BuiltIn(
         "permission",
         State.NEEDS_INPUT,
-        r"\A△ Permission|^Allow once\b",
+        r"\A△ ?Permission|^Allow once\b",
         Region.DIALOG,
         escape=Escape.DECLINES,
         permission=True,
     ),
-    BuiltIn("question", State.NEEDS_INPUT, r"^(?:⇆ tab|↑↓ select)", Region.DIALOG, escape=Escape.DECLINES),
+    BuiltIn("question", State.NEEDS_INPUT, r"^(?:⇆ tab|⇆ enter|(?:⇆ )?↑↓ )", Region.DIALOG, escape=Escape.DECLINES),
     BuiltIn("panel", State.NEEDS_INPUT, r"\A.* esc\Z", Region.DIALOG, blocker=Blocker.PANEL),
     BuiltIn("subagent-view", State.IDLE, r"\A.*Parent.*Prev", Region.DIALOG, blocker=Blocker.PANEL),
     BuiltIn("interrupt-hint", State.WORKING, r"\A(?:[■⬝]{8}|\[⋯\])\s*esc\b", Region.STATUS),

@@ -20,6 +20,8 @@ _MARGIN = 5
 _TOOK = re.compile(r"·(?:\s\d[\d.]{0,9}(?:ms|[smhd])){1,2}$")
 _REVERTED = re.compile(r"\d+ message reverted\n")
 _HINT = re.compile(r"\S+(?: \S+)? view subagents|─+ Compaction")
+# OpenCode also wraps after punctuation, as inside a time, a date or a zone.
+_IN_MID_WORD = re.compile(r"(?<=[(\[/])\n|(?<=\w-)\n|(?<=\d[:.])\n(?=\d)|(?<=:)\n(?=/)")
 _MOST_EVENTS = 200
 
 
@@ -64,8 +66,8 @@ def read_turn(screen: Screen, rows: dict[int, str], *, busy: bool) -> LastTurn:
     if busy and unanswered and not unanswered[0].text.endswith("QUEUED"):
         return LastTurn(Newest.PROMPT, progress=progress)
     # A prompt that was queued behind an error or an interruption stays unanswered.
-    if events and events[-1].kind is _Kind.ERROR:
-        return replace(turn, newest=Newest.STOP, text=_unwrapped(events[-1].rows))
+    if errors := [event for event in events[-1:] if event.kind is _Kind.ERROR]:
+        return replace(turn, newest=Newest.STOP, text=_unwrapped(errors[0].rows))
     if end.endswith("interrupted"):
         return replace(turn, newest=Newest.INTERRUPTION)
     if _TOOK.search(end):
@@ -76,7 +78,7 @@ def read_turn(screen: Screen, rows: dict[int, str], *, busy: bool) -> LastTurn:
 
 
 def _unwrapped(rows: list[str]) -> str:
-    return unwrap(rows, max(map(len, rows)) + 1)
+    return unwrap(_IN_MID_WORD.sub("", lines(rows)).split("\n"), max(map(len, rows)) + 1)
 
 
 def _muted_colour(screen: Screen, rows: dict[int, str]) -> Colour | None:
@@ -111,13 +113,14 @@ def _events(screen: Screen, rows: dict[int, str]) -> list[_Event]:
 
 
 def _kind_of_block(screen: Screen, rows: dict[int, str], written: list[int], muted: Colour | None) -> _Kind:
-    """A tool's bar has the colour of the page, and all of an error's text is muted."""
+    """A tool's bar has the page's colour, all of an error's text is muted, and only a prompt's bar is on the page."""
     page, _, bar, *_ = (cell.style for cell in screen.cells(written[0]))
-    if bar.colour == page.paper:
+    is_on_page = bar.paper == page.paper
+    if bar.colour == page.paper or (not is_on_page and rows[written[0]][_MARGIN:].lstrip().startswith("# ")):
         return _Kind.TOOL
     if muted and all(_inks(screen, index, len(rows[index])) == {muted} for index in written):
         return _Kind.ERROR
-    return _Kind.PROMPT
+    return _Kind.PROMPT if is_on_page else _Kind.TOOL
 
 
 def _inks(screen: Screen, index: int, length: int) -> set[Colour | None]:

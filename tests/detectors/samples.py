@@ -9,9 +9,10 @@ from zoneinfo import ZoneInfo
 from detectors.claude import ClaudeDetector
 from detectors.codex import CodexDetector
 from detectors.gemini import GeminiDetector
+from detectors.opencode import OpenCodeDetector
 
 FOLDER = Path(__file__).parent.parent / "screens"
-DETECTORS = {each.name: each for each in (ClaudeDetector(), CodexDetector(), GeminiDetector())}
+DETECTORS = {each.name: each for each in (ClaudeDetector(), CodexDetector(), GeminiDetector(), OpenCodeDetector())}
 NOW = datetime(2026, 12, 31, 11, 0, tzinfo=UTC)
 LIMIT = "You've hit your 5-hour limit · resets 3pm (UTC)"
 RED, GREY, PLAIN = "\x1b[38;5;211m", "\x1b[38;5;246m", "\x1b[39m"

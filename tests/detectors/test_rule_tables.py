@@ -24,6 +24,7 @@ FURTHER_SAMPLES = [
     ("codex", codex_screen("■ exceeded retry limit, last status: 502 Bad Gateway"), "failed"),
     ("codex", capture("codex_status"), "needs_input"),
     ("gemini", capture("gemini_quiet_command"), "working"),
+    ("opencode", capture("opencode_failed_500_120").replace("The server had an error", "Try again later"), "failed"),
     ("codex", codex_screen("• Working (1s • esc to interrupt)"), "working"),
 ]
 

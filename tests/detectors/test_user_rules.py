@@ -172,6 +172,6 @@ def test_a_broken_plug_in_is_reported_and_the_rest_load(monkeypatch, tmp_path):
     entries = {"a": "no_such_module:X", "b": "builtins:dict", "c": "detectors.claude:ClaudeDetector"}
     install(monkeypatch, tmp_path, {**entries, "parrot": "parrot_detector:ParrotDetector"})
     registry = load_detectors()
-    assert list(registry.detectors) == ["claude", "codex", "gemini", "parrot"]
+    assert list(registry.detectors) == [*DETECTORS, "parrot"]
     causes = [problem.split(": ")[1] for problem in registry.problems]
     assert causes == ["ModuleNotFoundError", "TypeError", "ValueError"]
