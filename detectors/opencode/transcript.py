@@ -113,14 +113,13 @@ def _events(screen: Screen, rows: dict[int, str]) -> list[_Event]:
 
 
 def _kind_of_block(screen: Screen, rows: dict[int, str], written: list[int], muted: Colour | None) -> _Kind:
-    """A tool's bar has the page's colour, all of an error's text is muted, and only a prompt's bar is on the page."""
+    """A tool's bar is drawn so as not to show, and all of an error's text is muted."""
     page, _, bar, *_ = (cell.style for cell in screen.cells(written[0]))
-    is_on_page = bar.paper == page.paper
-    if bar.colour == page.paper or (not is_on_page and rows[written[0]][_MARGIN:].lstrip().startswith("# ")):
+    if bar.colour in (page.paper, bar.paper):
         return _Kind.TOOL
     if muted and all(_inks(screen, index, len(rows[index])) == {muted} for index in written):
         return _Kind.ERROR
-    return _Kind.PROMPT if is_on_page else _Kind.TOOL
+    return _Kind.PROMPT
 
 
 def _inks(screen: Screen, index: int, length: int) -> set[Colour | None]:
