@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import tomlkit
 
+from tests.real.chat_api import ChatApi
 from tests.real.claude_api import ClaudeApi
 from tests.real.codex_api import CodexApi
 from tests.real.gemini_api import GeminiApi
@@ -114,9 +115,23 @@ def _configure_gemini(home, folder, url, settings):
     }
 
 
+def _configure_opencode(home, folder, url, settings):
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
+        "models": {"mock-model": {"name": "Mock Model"}},
+    }
+    config = {"model": "mock/mock-model", "permission": {"bash": "ask"}, "provider": {"mock": provider}}
+    switched_off = ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+    path = home / f".opencode-{folder.name}.json"
+    _write(path, json.dumps(config | settings))
+    return {"OPENCODE_CONFIG": str(path)} | {f"OPENCODE_DISABLE_{name}": "1" for name in switched_off}
+
+
 CLAUDE = Install("claude", "2.1.358", ClaudeApi, _configure_claude, r"^❯\xa0")
 OLD_CLAUDE = Install("claude", "2.1.240", ClaudeApi, _configure_claude, r"^❯\xa0")
 # By default Codex starts a background server, which would outlive the test.
 CODEX = Install("codex", "0.177.4", CodexApi, _configure_codex, r"default · ", ("--no-daemon",))
 GEMINI = Install("gemini", "0.72.0", GeminiApi, _configure_gemini, r"Type your message")
+OPENCODE = Install("opencode", "1.19.5", ChatApi, _configure_opencode, r"Build · Mock Model")
 INSTALLS = (CLAUDE, OLD_CLAUDE, CODEX, GEMINI)
