@@ -11,6 +11,7 @@ from tests.support.world import World
 from watcher.config.load import VARIABLES
 from watcher.context import open_context
 from watcher.store import agents
+from watcher.wording.language import ENGLISH, speak
 
 
 def pytest_addoption(parser):
@@ -39,6 +40,7 @@ def home(monkeypatch):
         monkeypatch.setenv("TZ", "UTC")
         time.tzset()
         yield folder
+    speak(ENGLISH)
 
 
 @pytest.fixture

@@ -68,6 +68,11 @@ def importers(of, among=""):
     return {module for module in modules if any(re.match(rf"(?:{of})\b", name) for name in imports(module))}
 
 
+def importers_of_name(name):
+    froms = ((module, node) for module in SOURCES for node in nodes(module) if isinstance(node, ast.ImportFrom))
+    return {module for module, node in froms if any(each.name == name for each in node.names)}
+
+
 def test_every_folder_has_its_row_here_and_in_the_docs():
     assert {part_of(module) for module in SOURCES} - {"watcher"} == set(MAY_IMPORT)
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")

@@ -103,7 +103,9 @@ async def test_the_page_arrives_with_its_labels_and_its_table(owner):
     page = Page(await (await owner.request("/")).text())
     assert "Skip to the prompt" in page.texts
     assert [text for text in page.texts if "{" in text] == []
-    assert json.loads(page.table) == json.loads(json.dumps(SENTENCES))
+    table = json.loads(page.table)
+    assert table.keys() == SENTENCES.keys() and table["page.close"] == "Close"
+    assert table["page.agents.count"] == {"one": "{n} agent", "few": "{n} agents", "other": "{n} agents"}
 
 
 def test_a_sentence_never_becomes_markup(monkeypatch):

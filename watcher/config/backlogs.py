@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, model_validator
 from watcher.common.phrases import phrase
 from watcher.config.fields import OneOrMore, OwnPrompt, PositiveDuration, Section, Text, UserPath, WebAddress
 from watcher.config.work import Argument, Name, WorkConfig
-from watcher.wording import say
+from watcher.wording import in_english
 
 MOST_WORKERS = 32
 BUILT_IN_JUDGES = ("correctness", "tests", "security", "simplicity")
@@ -34,7 +34,7 @@ class Judge(Section):
     @model_validator(mode="after")
     def _has_a_brief(self) -> Self:
         if not self.prompt and self.name not in BUILT_IN_JUDGES:
-            raise ValueError(say(phrase("judge.unknown", name=self.name, names=", ".join(BUILT_IN_JUDGES))))
+            raise ValueError(in_english(phrase("judge.unknown", name=self.name, names=", ".join(BUILT_IN_JUDGES))))
         return self
 
 

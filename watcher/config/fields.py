@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Pla
 from watcher.common.hours import Hours, parse_clock
 from watcher.common.times import parse_duration
 from watcher.policy import prompts
-from watcher.wording import say
+from watcher.wording import in_english
 
 
 class Section(BaseModel):
@@ -39,7 +39,7 @@ def _own_prompt(text: str) -> str:
     try:
         cleaned = prompts.clean(text)
     except prompts.UnfitTextError as error:
-        raise ValueError(say(error.reason)) from None
+        raise ValueError(in_english(error.reason)) from None
     if not cleaned or len(cleaned) > prompts.MAX_LENGTH:
         raise ValueError(f"give between 1 and {prompts.MAX_LENGTH:,} characters of text")
     return cleaned

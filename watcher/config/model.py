@@ -29,6 +29,7 @@ from watcher.config.jobs import JobConfig
 from watcher.policy.actions import Event
 from watcher.policy.inputs import Settings
 from watcher.tmux import client, versions
+from watcher.wording.language import ENGLISH, Language
 
 
 def check_token(token: str) -> str:
@@ -153,6 +154,10 @@ class Web(Section):
     port: int = Field(default=8765, ge=1, le=65535)
 
 
+class Ui(Section):
+    language: Language = ENGLISH
+
+
 class Session(Section):
     name: Annotated[Text, AfterValidator(check_session_name)]
     command: Text | None = None
@@ -196,6 +201,7 @@ class Config(Section):
     telegram: Telegram = Telegram()
     report: Report = Report()
     web: Web = Web()
+    ui: Ui = Ui()
     notify: tuple[Destination, ...] = ()
     sessions: tuple[Session, ...] = ()
     projects: tuple[Project, ...] = ()

@@ -24,7 +24,7 @@ from watcher.policy.actions import Alert, Event
 from watcher.store import hosts
 from watcher.store.database import Journal, is_damage
 from watcher.store.hosts import Host
-from watcher.wording import say
+from watcher.wording import in_english
 
 log = structlog.get_logger(__name__)
 
@@ -128,7 +128,7 @@ class Link:
 
     def _lose(self, reason: Text) -> None:
         if self.host.linked or reason != self.host.reason:
-            log.warning("no link", host=self.host.name, reason=say(reason))
+            log.warning("no link", host=self.host.name, reason=in_english(reason))
             self._update(linked=False, reason=reason, doubts=())
         self._note_trouble(_LOST)
 

@@ -24,7 +24,7 @@ from watcher.tmux import receipts
 from watcher.tmux.client import Tmux, TmuxError
 from watcher.tmux.keyboard import Keyboard, Target
 from watcher.tmux.receipts import Receipt
-from watcher.wording import say
+from watcher.wording import in_english
 
 log = structlog.get_logger(__name__)
 
@@ -102,14 +102,14 @@ class Actor:
     async def _press(self, tracked: Tracked, press: Press) -> None:
         agent = tracked.agent
         if self._dry_run:
-            log.info(f"would {say(describe(press))}", session=agent.name)
+            log.info(f"would {in_english(describe(press))}", session=agent.name)
             tracked.moved(REFUSED, dry_run=True)
             return
-        log.info(say(describe(press)), session=agent.name)
+        log.info(in_english(describe(press)), session=agent.name)
         tracked.moved(receipt := await self._keys.press(agent, tracked.facts, press))
         if receipt is None or receipt.outcome is not Outcome.DONE:
             failure = phrase(f"move_failed.{receipt.outcome if receipt else 'cut_off'}")
-            log.warning(say(failure), session=agent.name)
+            log.warning(in_english(failure), session=agent.name)
             self._roster.record(agent, self._clock(), Note(events.KEYS, failure))
 
     async def _read_receipt(self, tracked: Tracked, move_id: str) -> None:

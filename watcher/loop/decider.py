@@ -26,7 +26,7 @@ from watcher.policy.inputs import Obstacle
 from watcher.store import events, requests
 from watcher.store.agents import Agent
 from watcher.store.database import Journal
-from watcher.wording import say
+from watcher.wording import in_english
 
 log = structlog.get_logger(__name__)
 
@@ -77,7 +77,7 @@ class Decider:
         )
         self._roster.update(tracked, agent)
         if memory.state is not tracked.decided_state:
-            log.info(memory.state.value, session=agent.name, why=say(memory.why), rule=reading.rule)
+            log.info(memory.state.value, session=agent.name, why=in_english(memory.why), rule=reading.rule)
         # A rule may have timed out only because the machine was busy.
         tracked.decided(min(wake_at or math.inf, now + _READ_AGAIN) if reading.problems else wake_at)
         for action in actions:
@@ -87,7 +87,7 @@ class Decider:
     def _store(self, agent: Agent, action: Action, now: float) -> None:
         match action:
             case Alert():
-                log.info("alert", session=agent.name, kind=action.event.value, text=say(action.headline))
+                log.info("alert", session=agent.name, kind=action.event.value, text=in_english(action.headline))
                 self._outbox.post(addressed(action, agent))
             case Resolve():
                 self._outbox.resolve(agent.cause(action.incident), action.outcome)

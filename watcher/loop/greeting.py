@@ -20,7 +20,7 @@ from watcher.store.agents import Agent
 from watcher.store.database import Journal
 from watcher.tmux.client import attach_command, session_target
 from watcher.tmux.panes import Listing
-from watcher.wording import say
+from watcher.wording import in_english
 
 log = structlog.get_logger(__name__)
 
@@ -57,10 +57,10 @@ class Greeter:
         else:
             headline, detail, target = phrase("watching.nobody"), phrase("watching.nobody.detail"), ""
         command = attach_command(self._roster.socket, target)
-        log.info(say(headline), attach=command)
+        log.info(in_english(headline), attach=command)
         # A service that restarts must not say the same thing each time.
         note = f"greeting {self._roster.socket}"
-        said = f"{live_config.config.telegram.chat_id} {say(headline)} {say(detail)}"
+        said = f"{live_config.config.telegram.chat_id} {in_english(headline)} {in_english(detail)}"
         if watchers.read_note(self._journal.db, note) != said:
             self._journal.add(partial(watchers.write_note, name=note, value=said))
             self._outbox.post(Alert(Event.WATCHER, headline, detail, command=command, silent=True))
@@ -74,5 +74,5 @@ class Greeter:
         if present := [agent for agent in dropped if agent.memory.state is not State.GONE or agent in waiting]:
             headline = phrase("unwatched", names=_titles(present))
             unsent = phrase("unwatched.unsent", names=_titles(waiting)) if waiting else None
-            log.warning(say(headline))
+            log.warning(in_english(headline))
             self._outbox.post(Alert(Event.WATCHER, headline, joined(" ", _ONLY_NAMED, unsent), silent=not waiting))

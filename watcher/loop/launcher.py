@@ -24,7 +24,7 @@ from watcher.store.agents import Agent
 from watcher.store.database import Database, Journal
 from watcher.tmux import panes, sessions, versions
 from watcher.tmux.client import NoServerError, Tmux
-from watcher.wording import WordedError, say
+from watcher.wording import WordedError, in_english
 
 log = structlog.get_logger(__name__)
 
@@ -88,7 +88,7 @@ class Launcher:
 
     def _started(self, tracked: Tracked, verb: str, *, reopened: bool) -> None:
         agent, how = tracked.agent, phrase("started.reopened") if reopened else phrase("started.afresh")
-        log.info(f"{verb} the agent {say(how)}", session=agent.session)
+        log.info(f"{verb} the agent {in_english(how)}", session=agent.session)
         self._roster.record(agent, self._clock(), Note(verb, how))
         session = self._live_config.config.session(agent.session)
         if session and session.boot_prompt and not reopened:

@@ -14,7 +14,7 @@ from watcher.loop.tracked import Tracked
 from watcher.policy.actions import Alert, Event
 from watcher.store import problems as stored
 from watcher.store.database import Journal
-from watcher.wording import say
+from watcher.wording import in_english
 
 log = structlog.get_logger(__name__)
 
@@ -42,7 +42,7 @@ class Problems:
         detail = scrubbed(detail, redact)
         if name not in self._since:
             self._since[name] = monotonic()
-            log.error(say(headline), detail=say(detail))
+            log.error(in_english(headline), detail=in_english(detail))
             self._store(name, phrase("problem", headline=headline, detail=detail))
         if name not in self._told and monotonic() - self._since[name] >= alert_after:
             self._told.add(name)

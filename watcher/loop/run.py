@@ -24,7 +24,7 @@ from watcher.store import deliveries, watchers
 from watcher.store.database import DamagedStateError, Database, is_damage
 from watcher.store.locks import ServerLock
 from watcher.store.opening import open_database, set_aside
-from watcher.wording import say
+from watcher.wording import in_english
 
 log = structlog.get_logger(__name__)
 
@@ -85,7 +85,7 @@ def _put_back(rescued: Database, db: Database, socket: str) -> Alert:
             rescued.backup(db)
             detail = phrase("state_lost.put_back")
     headline = phrase("state_lost")
-    log.error(say(headline), detail=say(detail))
+    log.error(in_english(headline), detail=in_english(detail))
     return Alert(Event.WATCHER, headline, detail, at=time.time())
 
 

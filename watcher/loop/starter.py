@@ -28,7 +28,7 @@ from watcher.store.database import Database, Journal
 from watcher.store.starts import NewAgent, Reopening, Reply, Request
 from watcher.tmux import sessions
 from watcher.tmux.client import Tmux, TmuxError
-from watcher.wording import WordedError, say
+from watcher.wording import WordedError, in_english
 
 log = structlog.get_logger(__name__)
 
@@ -148,7 +148,7 @@ class Starter:
         return Agent(self._roster.socket, server, pane_id, session, kind, cwd, project=project.name, project_cwd=cwd)
 
     def _started(self, tracked: Tracked, verb: str, how: Phrase) -> None:
-        log.info(f"{verb} the agent {say(how)}", session=tracked.agent.session, pane=tracked.agent.pane)
+        log.info(f"{verb} the agent {in_english(how)}", session=tracked.agent.session, pane=tracked.agent.pane)
         self._roster.record(tracked.agent, self._clock(), Note(verb, how))
         tracked.see(Facts(departure=Departure(Gone.STARTING)))
         tracked.placed(by_guess=False)

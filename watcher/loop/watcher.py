@@ -39,6 +39,7 @@ from watcher.store.database import Database, Journal, changes_by_others, is_dama
 from watcher.store.problems import CONFIG_AWAY
 from watcher.tmux.client import TmuxError
 from watcher.wording import text_of
+from watcher.wording.language import speak
 
 log = structlog.get_logger(__name__)
 
@@ -107,6 +108,7 @@ class Watcher:
 
     async def _open(self, start_sessions: bool) -> None:
         config = self._live_config.config
+        speak(config.ui.language)
         await self._outbox.open(self._destinations(config))
         self._problems.start_afresh()
         upkeep.set_aside_unreadable(self._journal.db, self._outbox, self._clock())
@@ -275,6 +277,7 @@ class Watcher:
             self._problems.raise_("config", phrase("problem.config"), str(error))
             return
         config = self._live_config.config
+        speak(config.ui.language)
         log.info("the config has changed")
         self._rule_faults.start_afresh()
         if (config.telegram, config.notify) != (before.telegram, before.notify):

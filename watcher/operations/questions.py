@@ -21,7 +21,7 @@ from watcher.policy.memory import Attention
 from watcher.policy.prompts import without_mentions
 from watcher.policy.questions import fit_to_show
 from watcher.store import agents, statuses
-from watcher.wording import WordedError, say
+from watcher.wording import WordedError, in_english
 
 _QUOTED = 200
 
@@ -108,12 +108,12 @@ def _sentence(config: Config, questions: Sequence[Question], answers: Sequence[A
     if not any(answers):
         raise WordedError(phrase("question.no_answer"))
     if not questions:
-        return say(phrase("to_agent.feedback", words=own_words(config, answers[0].words)))
+        return in_english(phrase("to_agent.feedback", words=own_words(config, answers[0].words)))
     parts = [
-        say(phrase("to_agent.answer", question=_quoted(question.text), answer=_chosen(config, question, given)))
+        in_english(phrase("to_agent.answer", question=_quoted(question.text), answer=_chosen(config, question, given)))
         for question, given in zip(questions, [*answers, *[Answer()] * len(questions)], strict=False)
     ]
-    return say(phrase("to_agent.answers", n=len(questions), answers=" ".join(parts)))
+    return in_english(phrase("to_agent.answers", n=len(questions), answers=" ".join(parts)))
 
 
 def _chosen(config: Config, question: Question, given: Answer) -> str:
@@ -122,9 +122,11 @@ def _chosen(config: Config, question: Question, given: Answer) -> str:
         raise WordedError(phrase("question.no_option"))
     if len(places) > 1 and not question.multiple:
         raise WordedError(phrase("question.one_only"))
-    options = [say(phrase("to_agent.option", number=n + 1, label=_quoted(question.options[n].label))) for n in places]
+    options = [
+        in_english(phrase("to_agent.option", number=n + 1, label=_quoted(question.options[n].label))) for n in places
+    ]
     words = [own_words(config, given.words)] if given.words else []
-    return "; ".join([*options, *words]) or say(phrase("to_agent.no_answer"))
+    return "; ".join([*options, *words]) or in_english(phrase("to_agent.no_answer"))
 
 
 def _quoted(text: str) -> str:

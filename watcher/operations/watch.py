@@ -46,10 +46,10 @@ def background_tasks(live_config: LiveConfig, socket: str, serve: ServeFrontEnd,
     return [
         BackgroundTask(
             "telegram",
-            lambda c: c.telegram.token and not c.telegram.send_only and c.telegram,
+            lambda c: c.telegram.token and not c.telegram.send_only and (c.telegram, c.ui.language),
             partial(front_end, "telegram"),
         ),
-        BackgroundTask("web", lambda c: (web or c.web.enabled) and c.web, partial(front_end, "web")),
+        BackgroundTask("web", lambda c: (web or c.web.enabled) and (c.web, c.ui.language), partial(front_end, "web")),
         BackgroundTask("jobs", lambda c: bool(c.jobs), partial(scheduled, "jobs")),
         BackgroundTask(
             "backlogs", lambda c: any(each.is_scheduled for each in c.backlogs), partial(scheduled, "backlog")

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-__all__ = ["WordedError", "say", "text_of"]
+__all__ = ["WordedError", "in_english", "say", "text_of"]
 
 if TYPE_CHECKING:
-    from watcher.wording.render import WordedError, say, text_of
+    from watcher.wording.render import WordedError, in_english, say, text_of
 else:
 
     def __getattr__(name: str) -> object:

@@ -31,6 +31,8 @@ from watcher.wording import (
     telegram,
     watcher,
 )
+from watcher.wording.language import ENGLISH, speaking, template
+from watcher.wording.punctuation import FULL_STOP, SEPARATORS
 from watcher.wording.times import ClockFormat, format_clock, format_duration, format_moment
 
 TABLES = [
@@ -75,12 +77,12 @@ class _Forms(Formatter):
             case "moment":
                 return format_moment(value, self._now, self._clock)
             case "sentence":
-                return f"{value[:1].upper()}{value[1:]}."
+                return f"{value[:1].upper()}{value[1:]}{template(FULL_STOP, '.')}"
         return format(value, format_spec)
 
 
 def say(text: Text, now: float | None = None, clock: ClockFormat = format_clock) -> str:
-    """Moments are worded as seen from `now`. A reader in another time zone brings a `clock` of its own."""
+    """In the user's language. Moments are worded as seen from `now`. A reader in another zone brings a `clock`."""
     if isinstance(text, str):
         return text
     try:
@@ -92,18 +94,23 @@ def say(text: Text, now: float | None = None, clock: ClockFormat = format_clock)
 
 def _fill(code: str, params: dict[str, Any], now: float, clock: ClockFormat) -> str:
     if code == JOINED:
-        return str(params["separator"]).join(say(part, now, clock) for part in params["parts"])
-    template = _SENTENCES[code]
-    if not isinstance(template, str):
-        template = template[params["n"] != 1]
-    return _Forms(now, clock).vformat(template, (), params)
+        separator = str(params["separator"])
+        separator = template(SEPARATORS[separator], separator) if separator in SEPARATORS else separator
+        return separator.join(say(part, now, clock) for part in params["parts"])
+    return _Forms(now, clock).vformat(template(code, _SENTENCES[code], params.get("n")), (), params)
+
+
+def in_english(text: Text) -> str:
+    """For the log, and for what is typed to an agent."""
+    with speaking(ENGLISH):
+        return say(text)
 
 
 class WordedError(UserError):
     """One that an alert, the bot or a page can show, and so keeps its phrase."""
 
     def __init__(self, text: Text) -> None:
-        super().__init__(say(text))
+        super().__init__(in_english(text))
         self.text = text
 
 

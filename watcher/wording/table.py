@@ -1,3 +1,4 @@
 """The shape of a table of sentences."""
 
-Table = dict[str, str | tuple[str, str]]
+Entry = str | tuple[str, str]
+Table = dict[str, Entry]

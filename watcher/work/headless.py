@@ -15,7 +15,7 @@ from watcher.common.phrases import Text, joined, phrase
 from watcher.common.privacy import redact
 from watcher.common.text import shorten
 from watcher.common.times import local_zone
-from watcher.wording import say
+from watcher.wording import in_english
 from watcher.work.children import MOST_OUTPUT, ChildExit, OnStart, run_child
 from watcher.work.stream import LONGEST_LINE, Denial, StreamReader
 
@@ -109,7 +109,7 @@ async def run_turn(
 def _bounded(answer: str) -> str:
     answer = redact(answer)
     cut = len(answer) - _LONGEST_ANSWER
-    return head(answer, _LONGEST_ANSWER) + (f"\n{say(phrase('turn.answer_cut', n=cut))}" if cut > 0 else "")
+    return head(answer, _LONGEST_ANSWER) + (f"\n{in_english(phrase('turn.answer_cut', n=cut))}" if cut > 0 else "")
 
 
 def _denied(denials: list[Denial], folder: Path, ended: ChildExit) -> TurnResult:

@@ -9,6 +9,7 @@ import typer
 from watcher import __version__
 from watcher.common.errors import UserError
 from watcher.common.privacy import redact
+from watcher.config.language import configured_language
 from watcher.frontends.cli import (
     backlog,
     control,
@@ -29,6 +30,8 @@ from watcher.frontends.cli import (
     web,
 )
 from watcher.frontends.cli.plain_help import PlainHelpGroup
+from watcher.wording import say, text_of
+from watcher.wording.language import speak
 
 app = typer.Typer(
     cls=PlainHelpGroup,
@@ -59,6 +62,10 @@ for module in (
     app.add_typer(module.app)
 
 
+_IN_ENGLISH = ("demo", "doctor", "explain", "init", "link", "log", "service")
+"""Their sentences are written in place."""
+
+
 def _print_version(wanted: bool) -> None:
     if wanted:
         print(f"panesitter {__version__}")
@@ -67,6 +74,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def main(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
@@ -75,6 +83,8 @@ def main(
 
     It never approves a permission. Try `panesitter demo`, then `panesitter watch`.
     """
+    if context.invoked_subcommand not in _IN_ENGLISH:
+        speak(configured_language())
 
 
 def run() -> None:
@@ -84,7 +94,7 @@ def run() -> None:
     try:
         app(prog_name="panesitter")
     except UserError as error:
-        sys.exit(redact(f"panesitter: {error}"))
+        sys.exit(redact(f"panesitter: {say(text_of(error))}"))
     except OSError as error:
         sys.exit(redact(f"panesitter: {error.filename or 'system error'}: {error.strerror or error}"))
     except Exception:

@@ -9,10 +9,19 @@ import typer
 
 from watcher.common.errors import UserError
 from watcher.common.times import parse_duration
+from watcher.wording.language import ENGLISH, speak
 
 SocketName = Annotated[str | None, typer.Option("-L", metavar="NAME", help="The tmux server with this socket name.")]
 SocketPath = Annotated[Path | None, typer.Option("-S", metavar="PATH", help="The tmux server with this socket path.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _english_for_programs(as_json: bool) -> bool:
+    if as_json:
+        speak(ENGLISH)
+    return as_json
+
+
+AsJson = Annotated[bool, typer.Option("--json", callback=_english_for_programs, help="Print JSON.")]
 
 
 def _agent_names(incomplete: str) -> list[str]:

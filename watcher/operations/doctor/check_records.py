@@ -8,7 +8,7 @@ from watcher.observe import disagreements
 from watcher.operations.findings import Finding, ok, warning
 from watcher.operations.panes import PaneReading
 from watcher.policy.inputs import Obstacle
-from watcher.wording import say
+from watcher.wording import in_english
 
 _LONG = 10  # seconds; each of the two can be a moment ahead of the other
 
@@ -24,7 +24,7 @@ def records(looks: list[PaneReading]) -> Iterator[Finding]:
             continue
         pane = look.pane
         yield warning(
-            f"{look.agent} in {pane.session} ({pane.id}): {say(found.text)}; upgrade panesitter, or report it "
+            f"{look.agent} in {pane.session} ({pane.id}): {in_english(found.text)}; upgrade panesitter, or report it "
             f"with the file from `panesitter explain {pane.id} --save screen.ansi`"
         )
     if agreeing:

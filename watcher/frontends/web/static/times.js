@@ -1,7 +1,7 @@
 // Times, by the watcher's clock and in the browser's zone.
 
 import { element } from "./dom.js";
-import { say } from "./words.js";
+import { LANGUAGE, say } from "./words.js";
 
 export const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -29,7 +29,7 @@ export const spent = (seconds) =>
   duration(seconds < HOUR - 30 ? seconds : Math.round(seconds / 60) * 60, { exactBelow: HOUR });
 
 const formatter = (options) => {
-  const format = new Intl.DateTimeFormat(undefined, options);
+  const format = new Intl.DateTimeFormat(LANGUAGE === "en" ? undefined : LANGUAGE, options);
   return (at) => format.format(at * 1000);
 };
 const time = { hour: "numeric", minute: "2-digit" };
