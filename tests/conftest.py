@@ -16,6 +16,7 @@ from watcher.wording.language import ENGLISH, speak
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=20, help="how often the kill trial on real agents kills the watcher")
+    parser.addoption("--cuts", type=int, default=6, help="how often the cut trial cuts the link to a host")
 
 
 @pytest.fixture(autouse=True)
