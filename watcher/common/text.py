@@ -11,5 +11,9 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(clause: str) -> str:
-    return clause[:1].upper() + clause[1:] + "."
+    return f"{capitalised(clause)}."

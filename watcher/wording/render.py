@@ -11,6 +11,7 @@ from typing import Any
 
 from watcher.common.errors import UserError
 from watcher.common.phrases import JOINED, Phrase, Text
+from watcher.common.text import capitalised
 from watcher.wording import (
     alerts,
     backlog,
@@ -77,7 +78,7 @@ class _Forms(Formatter):
             case "moment":
                 return format_moment(value, self._now, self._clock)
             case "sentence":
-                return f"{value[:1].upper()}{value[1:]}{template(FULL_STOP, '.')}"
+                return capitalised(value) + template(FULL_STOP, ".")
         return format(value, format_spec)
 
 

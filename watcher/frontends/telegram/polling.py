@@ -17,7 +17,7 @@ from watcher.frontends.telegram.incoming import KINDS
 from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations import alerts, health
 from watcher.operations.calls import Client
-from watcher.wording import say
+from watcher.wording import in_english
 
 log = structlog.get_logger(__name__)
 
@@ -111,6 +111,6 @@ class Poller:
         self._problem = problem
         await self._client.run(health.report_problem(PROBLEM, problem))
         if problem:
-            log.warning(redact(say(problem)))
+            log.warning(redact(in_english(problem)))
         else:
             log.info("hearing Telegram again")

@@ -8,6 +8,7 @@ from telegram import Bot
 
 from notifiers.background import in_background
 from notifiers.telegram import make_bot
+from watcher.common.text import capitalised
 from watcher.config.live import LiveConfig
 from watcher.frontends.telegram import incoming, polling
 from watcher.frontends.telegram.commands import MENU, description
@@ -44,7 +45,7 @@ async def _listen(client: Client, live_config: LiveConfig, bot: Bot) -> None:
     update_log, index = UpdateLog(client, me.id), MessageIndex(client, me.id)
     await update_log.load()
     replier = Replier(client, bot, index)
-    menu = [(name, say(description(name)).capitalize()) for name in MENU]
+    menu = [(name, capitalised(say(description(name)))) for name in MENU]
     log.info("listening on Telegram", bot=me.username)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(replier.run())

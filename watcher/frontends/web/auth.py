@@ -15,6 +15,7 @@ from watcher.frontends.web import address, credentials
 from watcher.frontends.web.browser import CHALLENGE_HEADER, PROOF_HEADER
 from watcher.frontends.web.credentials import Credentials, same
 from watcher.wording import say
+from watcher.wording.language import spoken
 
 KEY_HEADER = "Panesitter-Key"
 SOCKET_PROTOCOL = "panesitter"
@@ -112,7 +113,8 @@ def _from_our_page(request: web.Request, host: str) -> bool:
 
 def _notice(status: int, heading: Text, markup: Text) -> web.Response:
     page = (
-        '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width,initial-scale=1">'
+        f'<!doctype html><html lang="{spoken()}">'
+        '<meta name="viewport" content="width=device-width,initial-scale=1">'
         f"<title>panesitter</title><style>{_NOTICE_STYLE}</style>"
         f"<h1>{html.escape(say(heading))}</h1><p>{say(markup)}</p></html>"
     )

@@ -22,6 +22,7 @@ from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Client
 from watcher.operations.screens import SnapshotStamp
 from watcher.wording import WordedError, say, text_of
+from watcher.wording.language import spoken
 
 log = structlog.get_logger(__name__)
 
@@ -107,7 +108,7 @@ class Feed:
         due = self._statuses != self._slow_for or time.monotonic() - self._slow_at >= _SLOW_EVERY
         if due and (self._slow_task is None or self._slow_task.done()):
             self._slow_at, self._slow_for = time.monotonic(), self._statuses
-            self._publish("clock", _message("clock", {"now": time.time()}))
+            self._publish("clock", _message("clock", {"now": time.time(), "language": spoken()}))
             self._slow_task = asyncio.create_task(self._publish_slow_views(self._statuses))
         # Each look is a task of its own, so that a tmux server that hangs holds up nothing else.
         self._looking = {agent_id: task for agent_id, task in self._looking.items() if not task.done()}

@@ -14,7 +14,7 @@ import { drawSidebar, drawTitle } from "./sidebar.js";
 import { drawProjects } from "./starting.js";
 import { drawTimeline } from "./timeline.js";
 import { setClock, tick } from "./times.js";
-import { say } from "./words.js";
+import { LANGUAGE, say } from "./words.js";
 
 const CONNECTION_LABELS = {
   live: [say("page.connection.live"), ""],
@@ -32,6 +32,8 @@ function receive({ kind, view }) {
     return;
   }
   if (kind === "boards") return drawBoards(view);
+  // The page's own words came with it.
+  if (kind === "clock" && view.language !== LANGUAGE) return location.reload();
   if (kind === "clock") setClock(view.now);
   else views[kind] = view;
   draw();
