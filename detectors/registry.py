@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from detectors.base import Detector
 from detectors.claude import ClaudeDetector
 from detectors.codex import CodexDetector
+from detectors.copilot import CopilotDetector
 from detectors.gemini import GeminiDetector
 from detectors.opencode import OpenCodeDetector
 from detectors.rules import Rule
@@ -24,7 +25,7 @@ class Registry:
 
 def load_detectors(rules: Sequence[tuple[str | None, Rule]] = (), agents: Sequence[Detector] = ()) -> Registry:
     """Each rule comes with its agent's name, or None for all agents. Raises ValueError for a bad name or pattern."""
-    built_in = (ClaudeDetector(), CodexDetector(), GeminiDetector(), OpenCodeDetector())
+    built_in = (ClaudeDetector(), CodexDetector(), GeminiDetector(), CopilotDetector(), OpenCodeDetector())
     detectors: dict[str, Detector] = {each.name: each for each in built_in}
     problems = _add_plug_ins(detectors)
     for agent in agents:

@@ -25,6 +25,7 @@ class Style(NamedTuple):
     paper: Colour | None = None
     dim: bool = False
     reverse: bool = False
+    bold: bool = False
 
     @property
     def shaded(self) -> bool:
@@ -111,4 +112,4 @@ class Screen:
 @lru_cache(maxsize=1024)
 def _style(pen: Pen) -> Style:
     ink, paper = sgr.colour_of(pen.ink, _BASIC), sgr.colour_of(pen.paper, _BASIC)
-    return Style(ink, paper, "dim" in pen.marks, "reverse" in pen.marks)
+    return Style(ink, paper, "dim" in pen.marks, "reverse" in pen.marks, "bold" in pen.marks)

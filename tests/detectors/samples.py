@@ -8,11 +8,15 @@ from zoneinfo import ZoneInfo
 
 from detectors.claude import ClaudeDetector
 from detectors.codex import CodexDetector
+from detectors.copilot import CopilotDetector
 from detectors.gemini import GeminiDetector
 from detectors.opencode import OpenCodeDetector
 
 FOLDER = Path(__file__).parent.parent / "screens"
-DETECTORS = {each.name: each for each in (ClaudeDetector(), CodexDetector(), GeminiDetector(), OpenCodeDetector())}
+DETECTORS = {
+    each.name: each
+    for each in (ClaudeDetector(), CodexDetector(), GeminiDetector(), CopilotDetector(), OpenCodeDetector())
+}
 NOW = datetime(2026, 12, 31, 11, 0, tzinfo=UTC)
 LIMIT = "You've hit your 5-hour limit · resets 3pm (UTC)"
 RED, GREY, PLAIN = "\x1b[38;5;211m", "\x1b[38;5;246m", "\x1b[39m"
@@ -82,6 +86,19 @@ def gemini_screen(transcript, status=""):
 def gemini_dialog(text):
     rows = "\n".join(f"│ {row.removeprefix('│').strip():76} │" for row in text.split("\n"))
     return f" > fix it\n\n╭{'─' * 78}╮\n{rows}\n╰{'─' * 78}╯\n"
+
+
+def copilot_screen(timeline, width=80):
+    rule = "─" * width
+    return f" ❯ fix it\n\n{timeline}\n\n ~/app\n{rule}\n❯\n{rule}\n Interactive · Manual Approval\n"
+
+
+def copilot_stopped(text, width=80):
+    """Wrapped to the whole width, and then drawn under the scroll bar."""
+    first, *rest = textwrap.wrap(text, width - 3, break_on_hyphens=False)
+    rows = [f" ✗ {first}", *(f"   {row}" for row in rest), ""]
+    drawn = (f"{row[:3]:3}\x1b[1m{row[3 : width - 2]:{width - 5}}\x1b[0m ┃" for row in rows)
+    return copilot_screen("\n".join(drawn), width).replace("┃\n\n", "┃\n")
 
 
 def framed(wording):

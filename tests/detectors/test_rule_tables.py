@@ -10,6 +10,7 @@ from tests.detectors.samples import (
     claude_screen,
     claude_stopped,
     codex_screen,
+    copilot_stopped,
     framed,
 )
 from tests.detectors.test_gateways import GATEWAY_WORDINGS, as_printed
@@ -23,6 +24,9 @@ FURTHER_SAMPLES = [
     ("claude", claude_stopped("You've reached your Fable limit"), "limited"),
     ("codex", codex_screen("■ exceeded retry limit, last status: 502 Bad Gateway"), "failed"),
     ("codex", capture("codex_status"), "needs_input"),
+    ("copilot", copilot_stopped("You've reached the spending limit for this session."), "needs_input"),
+    ("copilot", copilot_stopped("You are not licensed to use Copilot."), "needs_input"),
+    ("copilot", f"╭{'─' * 40}╮\n│ Switch to auto mode?\n│ You've been rate limited\n╰{'─' * 40}╯\n", "limited"),
     ("gemini", capture("gemini_quiet_command"), "working"),
     ("opencode", capture("opencode_failed_500_120").replace("The server had an error", "Try again later"), "failed"),
     ("codex", codex_screen("• Working (1s • esc to interrupt)"), "working"),

@@ -1,6 +1,6 @@
 """One Escape, for the menu, dialog or turn that it was meant for."""
 
-from tests.detectors.samples import capture, claude_screen
+from tests.detectors.samples import DETECTORS, NOW, capture, claude_screen
 from tests.keyboard.scripted import CONVERSATION, ESCAPE, REFUSED, Frame, Played, box, each, escape
 from watcher.policy.inputs import Outcome
 
@@ -41,6 +41,17 @@ def test_a_dialog_has_closed_if_the_next_one_shows():
 )
 def test_no_escape_is_sent_if(seen, stage):
     assert escape(stage, seen=seen) == REFUSED
+
+
+def test_no_escape_is_sent_to_a_turn_that_needs_two():
+    assert escape(capture("copilot_working_80"), agent="copilot") == REFUSED
+
+
+def test_nor_if_a_plug_in_that_needs_two_says_that_one_would_do(monkeypatch):
+    reading = DETECTORS["claude"].read(WORKING, NOW)
+    monkeypatch.setattr(DETECTORS["claude"], "read", lambda *_: reading)
+    monkeypatch.setattr(DETECTORS["claude"], "needs_two_escapes", True)
+    assert escape(WORKING) == REFUSED
 
 
 def test_a_turn_is_interrupted_however_its_box_and_cursor_move():

@@ -43,6 +43,16 @@ def test_enter_follows_the_paste_by_300_ms(text):
     assert 0.3 <= tmux.times[1] - tmux.times[0] < 0.4
 
 
+@each("digit", {"ASCII": "1", "full-width": "２"})
+def test_a_digit_is_pasted_with_a_space_and_so_picks_no_option(digit):
+    assert submit(EMPTY, box(digit), WORKING, text=digit).keys == [pasted(f"{digit} "), ENTER]
+
+
+@each("text", {"before a line end": "1\n", "after one": "\n2"})
+def test_a_lone_digit_that_nothing_has_cleaned_is_never_pasted(text):
+    assert submit(EMPTY, text=text).keys == []
+
+
 def test_an_agent_that_is_slow_to_draw_is_waited_for():
     assert submit(EMPTY, [EMPTY] * 20 + [OURS], [OURS] * 20 + [WORKING]) == SUBMITTED
 

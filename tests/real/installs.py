@@ -115,6 +115,20 @@ def _configure_gemini(home, folder, url, settings):
     }
 
 
+def _configure_copilot(home, folder, url, settings):
+    own_home = home / f".copilot-{folder.name}"
+    _write(own_home / "config.json", json.dumps({"trustedFolders": [str(folder)]}))
+    _write(own_home / "settings.json", json.dumps(settings))
+    return {
+        "COPILOT_HOME": str(own_home),
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_AUTO_UPDATE": "false",
+        "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
+        "COPILOT_PROVIDER_API_KEY": "dummy",
+        "COPILOT_MODEL": "gpt-4.1",
+    }
+
+
 def _configure_opencode(home, folder, url, settings):
     provider = {
         "npm": "@ai-sdk/openai-compatible",
@@ -133,5 +147,6 @@ OLD_CLAUDE = Install("claude", "2.1.240", ClaudeApi, _configure_claude, r"^❯\x
 # By default Codex starts a background server, which would outlive the test.
 CODEX = Install("codex", "0.177.4", CodexApi, _configure_codex, r"default · ", ("--no-daemon",))
 GEMINI = Install("gemini", "0.72.0", GeminiApi, _configure_gemini, r"Type your message")
+COPILOT = Install("copilot", "1.0.102", ChatApi, _configure_copilot, r"open sidebar · Interactive")
 OPENCODE = Install("opencode", "1.19.5", ChatApi, _configure_opencode, r"Build · Mock Model")
 INSTALLS = (CLAUDE, OLD_CLAUDE, CODEX, GEMINI)
