@@ -22,7 +22,7 @@ _FRAME: Table = {
     "page.connection.signed_out": "Signed out",
     "page.connection.signed_out.detail": "You are signed out. Run `panesitter web` and open the new link.",
     "page.empty": "No agents yet",
-    "page.empty.detail": "Start Claude Code, Codex or Gemini in a tmux pane, and it appears here.",
+    "page.empty.detail": "Start Claude Code, Codex, Gemini, Copilot or OpenCode in a tmux pane, and it appears here.",
     "page.empty.start": "Start one yourself",
     "page.empty.missing": "Missing one that runs?",
     "page.empty.demo": "Try it with no account",
