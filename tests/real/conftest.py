@@ -1,10 +1,12 @@
 import os
 import shutil
-from contextlib import closing
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
 from tests.real.lab import Lab
+from tests.real.openssh import OpenSsh
 from tests.support.waiting import PATIENCE
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -21,6 +23,19 @@ def pytest_collection_modifyitems(items):
 def lab():
     with closing(Lab()) as lab:
         yield lab
+
+
+@pytest.fixture
+def cleanup():
+    with ExitStack() as cleanup:
+        yield cleanup
+
+
+@pytest.fixture
+def ssh(home, cleanup):
+    if Path("/proc/self/setgroups").read_text().strip() == "deny":
+        pytest.skip("sshd needs root")
+    return OpenSsh(home, cleanup)
 
 
 @pytest.fixture(scope="module")

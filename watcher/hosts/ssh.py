@@ -12,12 +12,15 @@ _COMMAND = 'env PATH="$PATH:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin" p
 _OPTIONS = (
     "BatchMode=yes",  # nobody is there to answer, so an unknown host key is refused
     "ConnectTimeout=15",
+    "ServerAliveInterval=20",  # so that it ends by itself, if the hub is killed while the network is down
+    "LogLevel=ERROR",  # QUIET would hide why it failed
     # What the user's config sets up for their own logins is not for a link that stays open.
     "ClearAllForwardings=yes",
     "ForwardAgent=no",
     "ForwardX11=no",
     "ControlMaster=no",
     "RemoteCommand=none",
+    "PermitLocalCommand=no",
 )
 _CAUSES = {
     "host_key_changed": r"HOST IDENTIFICATION HAS CHANGED|Host key for .* has changed",
