@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise, takewhile
 
 from detectors.layout import TALLEST_PANE, Box, LastTurn, Layout
 from detectors.opencode.transcript import BAR, read_turn
+from detectors.opencode.wrapping import with_whole_words
 from detectors.reading import Blocker, Newest
 from detectors.screen import Cell, Screen, indent
 from detectors.text import gist, lines, width_of
@@ -24,6 +25,7 @@ _RUNNING_TASK = re.compile(r"^[⠀-⣿⋯] .*Task\b", re.MULTILINE)
 _UNFINISHED = re.compile(r"▣ [^·]*·[^·]*\Z")
 _DIMMED = 110  # the brightest that any colour is behind a panel
 _BOX_ROWS = 4
+_LOWEST_ROWS = 20
 
 
 def lay_out(screen: Screen) -> Layout:
@@ -57,6 +59,11 @@ def _without_sidebar(rows: list[str]) -> tuple[list[str], bool]:
     return kept, left + _SIDEBAR_WIDTH <= _WIDEST_WITHOUT_SIDEBAR
 
 
+def _width(rows: list[str]) -> int:
+    """A footer or a row of key hints comes near the right edge."""
+    return max(map(width_of, rows[-_LOWEST_ROWS:]))
+
+
 def _uncovered(row: str) -> str:
     return _SCROLL_BAR.sub("", _FRAMED.sub("", row)).rstrip()
 
@@ -73,7 +80,7 @@ def _under_panel(layout: Layout, rows: list[str]) -> Layout:
 
 
 def _dialog(screen: Screen, rows: list[str], above: dict[int, str], block: list[str]) -> Layout:
-    turn = read_turn(screen, above, busy=True)
+    turn = read_turn(screen, above, _width(rows), busy=True)
     asked = list(takewhile(lambda row: not _OPTIONS.match(row), block))
     layout = Layout(screen, turn, dialog=lines(block))
     if not layout.dialog:
@@ -84,7 +91,7 @@ def _dialog(screen: Screen, rows: list[str], above: dict[int, str], block: list[
         return Layout(screen, LastTurn(progress=turn.progress), dialog=layout.dialog, busy=busy, scrolled=not busy)
     # Escape would close the panel, or ask what the subagent should do instead.
     takes_escape = _is_dimmed(screen.cells(len(rows) - 1)[2:3]) or _RUNNING_TASK.search(turn.text)
-    question = gist(asked, max(map(len, block)) + 4).lstrip("△ ") or layout.dialog
+    question = gist(with_whole_words(asked, _width(rows)), _width(rows) - 4).lstrip("△ ") or layout.dialog
     return replace(layout, question=question, obstacle=Blocker.PANEL if takes_escape else None)
 
 
@@ -99,7 +106,7 @@ def _with_box(screen: Screen, rows: list[str], above: dict[int, str], block: lis
     box = Box(screen.rows[top + 1], typed.strip() or " " * bool(typed))
     busy = "spinner" if _SPINNER.match(footer) or not _AT_REST.search(footer) else ""
     is_home = "" in below or not any(above.values())  # only the home screen draws further down
-    turn = LastTurn(Newest.NOTHING) if is_home else read_turn(screen, above, busy=bool(busy))
+    turn = LastTurn(Newest.NOTHING) if is_home else read_turn(screen, above, _width(rows), busy=bool(busy))
     layout = Layout(
         screen,
         turn,

@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from detectors.layout import LastTurn
+from detectors.opencode.wrapping import with_whole_words
 from detectors.reading import Newest
 from detectors.screen import Screen
 from detectors.sgr import Colour
-from detectors.text import fingerprint, last_lines, lines, unwrap
+from detectors.text import LONGEST_MESSAGE, fingerprint, last_lines, lines
 
 BAR = "  ┃"
 _END = "     ▣  "
@@ -20,8 +21,6 @@ _MARGIN = 5
 _TOOK = re.compile(r"·(?:\s\d[\d.]{0,9}(?:ms|[smhd])){1,2}$")
 _REVERTED = re.compile(r"\d+ message reverted\n")
 _HINT = re.compile(r"\S+(?: \S+)? view subagents|─+ Compaction")
-# OpenCode also wraps after punctuation, as inside a time, a date or a zone.
-_IN_MID_WORD = re.compile(r"(?<=[(\[/])\n|(?<=\w-)\n|(?<=\d[:.])\n(?=\d)|(?<=:)\n(?=/)")
 _MOST_EVENTS = 200
 
 
@@ -43,9 +42,9 @@ class _Event:
         return lines(self.rows)
 
 
-def read_turn(screen: Screen, rows: dict[int, str], *, busy: bool) -> LastTurn:
+def read_turn(screen: Screen, rows: dict[int, str], width: int, *, busy: bool) -> LastTurn:
     """`rows` are the conversation's, by their place on the screen. Scrolled up, its newest event is hidden."""
-    events = _without_shell_commands(_events(screen, rows))
+    events = _without_shell_commands(_events(screen, rows, width))
     progress = fingerprint(row for event in events for row in event.rows)
     if events and events[-1].kind is _Kind.PROMPT and events[-1].rows[-1]:  # cut off above its last, blank row
         return LastTurn(progress=progress)
@@ -67,7 +66,7 @@ def read_turn(screen: Screen, rows: dict[int, str], *, busy: bool) -> LastTurn:
         return LastTurn(Newest.PROMPT, progress=progress)
     # A prompt that was queued behind an error or an interruption stays unanswered.
     if errors := [event for event in events[-1:] if event.kind is _Kind.ERROR]:
-        return replace(turn, newest=Newest.STOP, text=_unwrapped(errors[0].rows))
+        return replace(turn, newest=Newest.STOP, text=" ".join(errors[0].text.split())[:LONGEST_MESSAGE])
     if end.endswith("interrupted"):
         return replace(turn, newest=Newest.INTERRUPTION)
     if _TOOK.search(end):
@@ -77,17 +76,13 @@ def read_turn(screen: Screen, rows: dict[int, str], *, busy: bool) -> LastTurn:
     return turn if output else replace(turn, newest=Newest.PROMPT)
 
 
-def _unwrapped(rows: list[str]) -> str:
-    return unwrap(_IN_MID_WORD.sub("", lines(rows)).split("\n"), max(map(len, rows)) + 1)
-
-
 def _muted_colour(screen: Screen, rows: dict[int, str]) -> Colour | None:
     """The theme's colour for lesser text."""
     ends = (index for index in reversed(rows) if rows[index].startswith(_END))
     return next((cell.style.colour for index in ends for cell in screen.cells(index) if cell.char == "·"), None)
 
 
-def _events(screen: Screen, rows: dict[int, str]) -> list[_Event]:
+def _events(screen: Screen, rows: dict[int, str], width: int) -> list[_Event]:
     muted = _muted_colour(screen, rows)
     paragraphs: list[list[int]] = []
     for index, row in rows.items():
@@ -97,7 +92,7 @@ def _events(screen: Screen, rows: dict[int, str]) -> list[_Event]:
             paragraphs[-1].append(index)
     events: list[_Event] = []
     for paragraph in paragraphs[-_MOST_EVENTS:]:
-        first, body = rows[paragraph[0]], [rows[index][_MARGIN:] for index in paragraph]
+        first, body = rows[paragraph[0]], with_whole_words((rows[index][_MARGIN:] for index in paragraph), width)
         if first.startswith(BAR):
             written = [index for index in paragraph if rows[index] != BAR]
             events.append(_Event(_kind_of_block(screen, rows, written or paragraph, muted), body))

@@ -1,12 +1,17 @@
 """What OpenCode's readings say beyond their labels."""
 
+import re
 import time
-from datetime import timedelta
+from datetime import re
+import timedelta
 
 import pytest
 
 from detectors import Blocker, Escape, Newest, OwnWait, State
+from detectors.screen import plain_text
 from tests.detectors.samples import DETECTORS, LABELS, NOW, capture, moment_of, read
+from watcher.common.privacy import mask
+from watcher.common.readings import read_screen
 
 OPENCODE = DETECTORS["opencode"]
 ERROR = "The server had an error while processing your request."
@@ -55,6 +60,14 @@ def test_neither_the_sidebar_nor_a_toast_is_part_of_what_is_quoted():
     assert read("opencode_wide_letters_130").answer.count("🎉") == 9
 
 
+def test_a_password_is_masked_although_it_wraps_at_punctuation():
+    screen = capture("opencode_wrapped_password")
+    reading = read_screen(OPENCODE, screen, NOW.timestamp())
+    assert "DB_PASS=[masked] make; echo [masked] done" in reading.evidence
+    assert not re.search("hunter|bbbb|AAAA|OOOO", reading.evidence + reading.answer)
+    assert not re.search("hunter|AAAA|OOOO", mask(plain_text(screen)))
+
+
 def test_plan_mode():
     assert read("opencode_plan_mode_120").planning and not read("opencode_done_60").planning
 
@@ -98,7 +111,8 @@ def test_a_wait_keeps_its_words_until_the_next_attempt():
 def test_a_reset_is_read_wherever_it_wraps(cut):
     screen = capture("opencode_failed_500_120")
     row = next(row for row in screen.split("\n") if ERROR in row)
-    head, _, tail = "Weekly limit reached, resets Jan 4, 11:30pm (America/New_York)".partition(cut)
+    limit = "Weekly limit reached" + ", sorry" * 10 + ", resets Jan 4, 11:30pm (America/New_York)"
+    head, _, tail = limit.partition(cut)
     screen = screen.replace(row, f"{row.replace(ERROR, head + cut)}\n{row.replace(ERROR, tail)}")
     assert str(OPENCODE.read(screen, NOW).reset_at) == "2027-01-05 04:30:00+00:00"
 

@@ -12,6 +12,7 @@ from watcher.common.masking.wrapping import Span, Unwrapped
 
 def find_secrets(text: str) -> Iterator[Span]:
     """In no order, and they may overlap."""
+    text = text.replace("┃", "│")  # OpenCode's margin
     yield from keys.private_keys(text)
     yield from keys.keys(text)
     yield from _passwords(text)

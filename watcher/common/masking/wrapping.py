@@ -23,6 +23,7 @@ _NEIGHBOURS = re.compile(r"(?<![^\s│])([^\s│]++)(?= ([^\s│]++))")
 _WORD = re.compile(r"[^\s│]{0,200}")
 _PLAIN_WORD = re.compile(r"[A-Za-z_./-]{1,19}[:,?]?")
 _BEFORE_OPTION = re.compile(r"[a-z]{2,20}(?= -)")
+_AT_HYPHEN = re.compile(r"\w-[\s│]")  # where OpenCode wraps, however short that leaves the row
 _HEX = re.compile(r"(?:0x)?[0-9a-f]+")
 _OPERATOR = re.compile(r"[;&|]")
 _CLOSING = re.compile(r"""@|\\?["'](?!\w)""")
@@ -118,7 +119,7 @@ def _after_full_rows(text: str) -> Iterator[_Break]:
         start, end = rows[number - 1][1], rows[number][0]
         column = len(text[max(start - _WIDEST_ROW, 0) : start].rpartition("\n")[2])
         # A space at either end of a row is lost with the margins, so the next may seem a little longer.
-        is_full = column >= max(after - 2, _NARROWEST_ROW)
+        is_full = column >= max(after - 2, _NARROWEST_ROW) or bool(_AT_HYPHEN.match(text, max(start - 2, 0)))
         # Joined to the row above, a program would vanish, and its options would be read as the last one's.
         is_command = (word := _BEFORE_OPTION.match(text, end)) and is_program(word[0])
         if is_full and not is_command and text[start - 1] != "," and text.count("\n", start, end) <= 1:
