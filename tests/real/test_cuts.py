@@ -3,7 +3,8 @@
 For a longer one: tests/real/run -n 0 -s -k cuts --cuts 100
 
 Prompts are sent from the hub all the while, and each round opens a permission dialog on the host. A third of the cuts
-come at a random moment, which may be in a login; a third just after a prompt is sent; a third just after an alert arises.
+come at a random moment, which may be in a login; a third just after a prompt is sent; and a third just after an
+alert arises.
 """
 
 import asyncio
