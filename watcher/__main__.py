@@ -12,6 +12,11 @@ def main() -> None:
         from watcher.frontends.cli.claude_line import run_line
 
         run_line(sys.argv[3:])
+    # Someone has pressed a key, and is waiting.
+    elif sys.argv[1:] == ["next"]:
+        from watcher.frontends.cli.next_agent import go_to_next
+
+        go_to_next()
     else:
         from watcher.frontends.cli.app import run
 

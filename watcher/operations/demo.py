@@ -14,8 +14,8 @@ from typing import Any
 from watcher.config.load import VARIABLES
 from watcher.operations.calls import Client
 from watcher.operations.client import open_client
-from watcher.tmux import sessions
-from watcher.tmux.client import Tmux, TmuxError
+from watcher.tmux import server
+from watcher.tmux.client import TmuxError
 
 Scripts = dict[str, tuple[str, list[dict[str, Any]]]]
 
@@ -54,11 +54,11 @@ delay = "3s"
 async def running_demo(*, web: bool) -> AsyncIterator[Client]:
     """Yields a client of its watcher. With `web`, that has four agents and serves the dashboard; without, two."""
     with _scratch_home(web=web) as root:
-        tmux = Tmux(str(root / "tmux"))
+        tmux_socket = str(root / "tmux")
         try:
             for name, (prompt, steps) in (_WEB_SCRIPTS if web else _SCRIPTS).items():
-                await sessions.start_session(tmux, name, _stand_in(root / name, prompt, steps), str(root))
-            command = [sys.executable, "-P", "-m", "watcher", "watch", "-S", tmux.socket]
+                server.start_session(tmux_socket, name, _stand_in(root / name, prompt, steps), str(root))
+            command = [sys.executable, "-P", "-m", "watcher", "watch", "-S", tmux_socket]
             watcher = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)
             try:
                 with open_client() as client:
@@ -69,7 +69,7 @@ async def running_demo(*, web: bool) -> AsyncIterator[Client]:
                 await watcher.wait()
         finally:
             with suppress(TmuxError):
-                await tmux.run(["kill-server"])
+                server.kill(tmux_socket)
 
 
 @contextmanager

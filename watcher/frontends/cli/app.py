@@ -17,6 +17,7 @@ from watcher.frontends.cli import (
     explain,
     history,
     jobs,
+    jumping,
     link,
     projects,
     questions,
@@ -43,6 +44,7 @@ app = typer.Typer(
 for module in (
     watch,
     status,
+    jumping,
     quota,
     explain,
     control,
