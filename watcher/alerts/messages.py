@@ -34,7 +34,9 @@ def _names(deliveries: Sequence[Delivery], *, with_hosts: bool = True) -> str:
 def _title(deliveries: Sequence[Delivery], headline: Text, now: float) -> str:
     hosts = dict.fromkeys(delivery.alert.host or host_name() for delivery in deliveries) or [host_name()]
     who = _names(deliveries, with_hosts=len(hosts) > 1)
-    return say(phrase("title", who=who or "panesitter", host=", ".join(hosts), headline=headline), now)
+    if len(hosts) > 1:
+        return say(phrase("title.several_hosts", who=who, headline=headline), now)
+    return say(phrase("title", who=who or "panesitter", host=next(iter(hosts)), headline=headline), now)
 
 
 def _times(alerts: Sequence[Alert], now: float) -> Iterator[Text]:
@@ -96,6 +98,7 @@ def summarise(deliveries: Sequence[Delivery], now: float, *, silent: bool) -> Me
         earlier = times[_who(alert), alert.event] - 1
         line = shorten(f"{format_clock(alert.at, now)} {_who(alert) or 'panesitter'}: {say(alert.headline, now)}", 140)
         lines.append(phrase("summary.repeats", line=line, n=earlier) if earlier else line)
-    body = say(joined("\n", *lines, phrase("summary.details")), now)
+    details = phrase("summary.details_of_hosts") if any(each.host for each in alerts) else phrase("summary.details")
+    body = say(joined("\n", *lines, details), now)
     title = _title((), phrase("summary", n=len(deliveries)), now)
     return Message(title, redact(body), silent=silent, event=Event.WATCHER)

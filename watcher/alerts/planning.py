@@ -37,7 +37,9 @@ class Rules:
     """What was refused, and is not to be tried again yet."""
 
     def hold(self, delivery: Delivery, now: float) -> bool:
-        about = (EVERY_SESSION, delivery.alert.session, delivery.alert.agent_id)
+        alert = delivery.alert
+        sessions = (f"{alert.host}/{alert.session}", f"{alert.host}/*") if alert.host else (alert.session,)
+        about = (EVERY_SESSION, *sessions, alert.agent_id)
         return self.holding or any(now < until for whom, until in self.mutes.items() if whom in about)
 
 

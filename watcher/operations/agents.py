@@ -8,6 +8,7 @@ from watcher.operations.calls import operation
 from watcher.operations.client import RoutingClient
 from watcher.store import agents, hosts, lookup, statuses
 from watcher.store.lookup import AmbiguousAgentError as AmbiguousAgentError
+from watcher.store.lookup import address as address
 from watcher.store.lookup import present as present
 from watcher.store.statuses import AgentStatus as AgentStatus
 from watcher.tmux.client import Tmux, TmuxError

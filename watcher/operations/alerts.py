@@ -10,13 +10,13 @@ from watcher.context import Context
 from watcher.operations.agents import AgentStatus, AmbiguousAgentError, find_group
 from watcher.operations.calls import operation
 from watcher.policy.actions import Event
-from watcher.store import agents, deliveries, hosts, watchers
+from watcher.store import agents, deliveries, hosts, lookup, watchers
 
 
 @dataclass(frozen=True)
 class Mute:
     name: str
-    """An agent's, a session's or a job's. Empty for all of them."""
+    """An agent's, a session's or a job's, or `HOST/*`. Empty for all of them."""
     until: float
 
     @property
@@ -54,10 +54,15 @@ async def mute(context: Context, name: str | None, seconds: float) -> None:
     whom: set[str | int] = {name or deliveries.EVERY_SESSION}
     if name and (found := await _named(context, name)):
         is_job = any(job.name == name for job in context.config.jobs)
+        session = lookup.on_this_machine(name) or name
+        if via := "" if is_job else found[0].via:
+            session = f"{via}/{name.removeprefix(f'{via}/')}"
+        others = {each.id for each in found if session != (f"{each.via}/" if each.via else "") + each.session}
         # Ending a mute ends both kinds: an agent that is alone in its session may have been muted by another name.
-        if seconds and not is_job and all(agent.session != name for agent in found):
-            whom.clear()
-        whom |= {agent.id for agent in found if agent.session != name or not seconds}
+        whom = set() if seconds and not is_job and len(others) == len(found) else {session}
+        whom |= others if seconds else {agent.id for agent in found}
+    elif name in context.hosts:
+        whom = {f"{name}/*"}
     for each in whom:
         deliveries.mute(context.db, each, time.time() + seconds)
 

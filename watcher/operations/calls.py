@@ -14,12 +14,17 @@ from functools import wraps
 from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
 from watcher.context import Context, open_context
+from watcher.wording import WordedError
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 OPERATIONS: dict[str, Callable[..., Awaitable[Any]]] = {}
 """Those of the modules that have been imported, by name."""
+
+
+class CutOffError(WordedError):
+    """The link dropped before the host had answered, so the call may have been run."""
 
 
 @dataclass(frozen=True)

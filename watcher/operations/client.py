@@ -9,7 +9,7 @@ from watcher.common.phrases import Text, phrase
 from watcher.common.text import shorten
 from watcher.config.live import LiveConfig
 from watcher.context import Context, open_context
-from watcher.operations.calls import Call, Client, LocalClient
+from watcher.operations.calls import Call, Client, CutOffError, LocalClient
 from watcher.wording import WordedError, text_of
 
 R = TypeVar("R")
@@ -28,13 +28,13 @@ class RoutingClient(LocalClient):
         if call.name not in protocol.OPERATIONS:  # it reads the hub's copy
             return await super().run(call)
         try:
-            return await remote.run(self.context, host, call)
+            return await (remote.wait if call.name == protocol.ENDLESS else remote.run)(self.context, host, call)
         except UserError as error:
             # A result that can say "not done" does, so that one lost host does not end a call on several agents.
             result_type: Any = wire.result_type(call.name)
             if not hasattr(result_type, "not_done"):
                 raise
-            result: R = result_type.not_done(text_of(error), maybe_done=isinstance(error, remote.CutOffError))
+            result: R = result_type.not_done(text_of(error), maybe_done=isinstance(error, CutOffError))
             return result
 
 

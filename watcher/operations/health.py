@@ -29,6 +29,11 @@ async def health(context: Context) -> Health:
     return replace(here, warnings=(*here.warnings, *_of_hosts(context)))
 
 
+@operation
+async def host_names(context: Context) -> list[str]:
+    return list(context.hosts)
+
+
 def _of_hosts(context: Context) -> Iterator[Finding]:
     for host in (known := context.hosts).values():
         if not host.linked:

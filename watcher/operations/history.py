@@ -2,13 +2,12 @@
 
 import time
 from collections.abc import Callable
-from itertools import chain
 
 from watcher.common.errors import UserError
 from watcher.context import Context
 from watcher.operations.agents import find
 from watcher.operations.calls import operation
-from watcher.operations.client import RoutingClient, on_every_host
+from watcher.operations.client import RoutingClient
 from watcher.policy.activity import Activity
 from watcher.store import events, lookup, timeline, turns
 from watcher.store.events import Entry as Entry
@@ -33,8 +32,7 @@ async def of_agent(context: Context, agent_id: int) -> list[Entry]:
 @operation
 async def latest(context: Context, since: float, most: int) -> list[Entry]:
     """At most so many of each agent's, oldest first."""
-    far, _ = await on_every_host(context, latest(since, most))
-    return [*events.latest(context.db, since, most), *chain(*far)]
+    return events.latest(context.db, since, most)
 
 
 @operation

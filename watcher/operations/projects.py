@@ -13,6 +13,7 @@ from watcher.config.prompts import vetted
 from watcher.context import Context
 from watcher.operations.agents import find
 from watcher.operations.calls import operation
+from watcher.operations.control import ActionResult
 from watcher.operations.waiting import wait_for
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Departure, Gone
@@ -54,6 +55,10 @@ class StartResult:
     def started(self) -> bool:
         return self.status not in (StartStatus.FAILED, StartStatus.REFUSED)
 
+    @classmethod
+    def not_done(cls, reason: Text, *, maybe_done: bool) -> "StartResult":
+        return cls(StartStatus.REFUSED, ActionResult.not_done(reason, maybe_done=maybe_done).text)
+
 
 @operation
 async def list_projects(context: Context) -> list[ProjectInfo]:
@@ -78,8 +83,8 @@ async def new(
 async def one_to_restart(context: Context, target: str) -> AgentStatus:
     """Like `agents.one`, but of several in a session, one that runs is meant only by its own name."""
     found = await find(context, target)
-    named = [each for each in found if each.name == target]
-    return lookup.one(named or [each for each in found if each.can_restart] or found, target)
+    meant = [each for each in found if target in (each.own_name, lookup.address(each))] or found
+    return lookup.one([each for each in meant if each.can_restart] or meant, target)
 
 
 @operation

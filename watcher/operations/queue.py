@@ -209,7 +209,7 @@ async def use_reserve(context: Context, prompt_id: int) -> ActionResult:
     """Let one queued prompt go though only the reserve is left. Whatever else holds it still does."""
     prompt = prompts.get(context.db, prompt_id) if 0 < prompt_id < 2**63 else None
     if prompt is None or prompt.status is not PromptStatus.QUEUED:
-        raise WordedError(phrase("reserve.not_waiting", prompt=prompt_id))
+        raise WordedError(_on_a_host(context, prompt_id) or phrase("reserve.not_waiting", prompt=prompt_id))
     agent, look = statuses.by_id(context.db, prompt.agent_id), await read_agent(context, prompt.agent_id)
     prompts.let_use_reserve(context.db, prompt_id)
     obstacle = _obstacle(context, agent, look)
@@ -247,7 +247,17 @@ async def waiting(context: Context, agent_id: int) -> list[Prompt]:
 @operation
 async def remove(context: Context, prompt_id: int) -> None:
     if not 0 < prompt_id < 2**63 or not _remove(context, prompt_id):
-        raise WordedError(phrase("refusal.no_such_prompt", prompt=prompt_id))
+        raise WordedError(_on_a_host(context, prompt_id) or phrase("refusal.no_such_prompt", prompt=prompt_id))
+
+
+def _on_a_host(context: Context, prompt_id: int) -> Text | None:
+    """For a number that was given without its host."""
+    ids = [
+        str(agent.prompt_name(prompt_id))
+        for agent in hosts.agents_of(context.db, context.hosts.values())
+        if any(each.id == prompt_id for each in hosts.queue_of(context.db, agent.via, agent.id))
+    ]
+    return phrase("host_refusal.other_prompt", prompt=prompt_id, ids=", ".join(ids)) if ids else None
 
 
 def _remove(context: Context, prompt_id: int) -> bool:

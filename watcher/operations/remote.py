@@ -1,6 +1,9 @@
 """Running a call on a host, through the link that the hub's watcher keeps."""
 
 import asyncio
+import math
+import time
+from dataclasses import replace
 from typing import TypeVar
 
 from watcher.common.errors import UserError
@@ -11,7 +14,7 @@ from watcher.hosts import protocol, relay
 from watcher.hosts.relay import Relayed
 from watcher.hosts.rewriting import Arrival
 from watcher.operations import wire
-from watcher.operations.calls import Call
+from watcher.operations.calls import Call, CutOffError
 from watcher.store import hosts
 from watcher.store.hosts import Host
 from watcher.wording import WordedError, text_of
@@ -20,16 +23,29 @@ R = TypeVar("R")
 
 _PATIENCE = 60
 _PATIENCE_FOR_ALL = 8
+_PATIENCE_FOR_LINK = 15
+_ONLY_READ = (
+    "agents.",
+    "answers.",
+    "control.incident_of",
+    "health.health",
+    "history.",
+    "questions.asking",
+    "quota.",
+    "report.",
+    "screens.",
+    "turns.",
+)
 
 
-class CutOffError(WordedError):
-    """The link dropped before the host had answered, so the call may have been run."""
+class _UnansweredError(WordedError):
+    """The call changed nothing, so it can be made again."""
 
 
 async def run(context: Context, host: Host, call: Call[R], patience: float = _PATIENCE) -> R:
     """It is sent now or never, and never again."""
     if not host.linked:
-        raise WordedError(host.absence)
+        raise _UnansweredError(host.absence)
     names = {name.partition("/")[2] for each in hosts.agents_of(context.db, [host]) for name in (each.name, each.title)}
     arrival = Arrival(host.name, host.ssh, host.clock_ahead, names)
     request = wire.encode_call(Call(call.name, arrival.departing(call.arguments)))
@@ -41,13 +57,33 @@ async def run(context: Context, host: Host, call: Call[R], patience: float = _PA
         context.db, Relayed(host.name, request, None if call.name == protocol.ENDLESS else patience)
     )
     if outcome.kind == "not_sent":
-        raise WordedError(phrase("host_refusal.not_sent", host=host.name))
+        raise _UnansweredError(phrase("host_refusal.not_sent", host=host.name))
+    if outcome.kind == "cut_off" and call.name.startswith(_ONLY_READ):
+        raise _UnansweredError(phrase("host_refusal.no_answer", host=host.name))
     if outcome.kind == "cut_off":
         raise CutOffError(phrase("host_refusal.cut_off", host=host.name))
     try:
         return arrival(wire.decode_response(call, outcome.body))
     except UserError as error:
         raise WordedError(arrival(text_of(error))) from None
+
+
+async def wait(context: Context, host: Host, call: Call[R]) -> R:
+    """For the end of a turn. That can take hours, so it outlasts a link that drops and is soon back."""
+    seconds, started = call.arguments.get("seconds"), time.monotonic()
+    while True:
+        left = seconds and max(0, started + seconds - time.monotonic())
+        try:
+            return await run(context, host, Call(call.name, call.arguments | {"seconds": left}))
+        except _UnansweredError:
+            if not host.linked or left == 0:
+                raise
+        deadline = min(time.monotonic() + _PATIENCE_FOR_LINK, math.inf if seconds is None else started + seconds)
+        while True:
+            await asyncio.sleep(0.5)
+            host = context.hosts.get(host.name) or replace(host, linked=False)
+            if host.linked or time.monotonic() >= deadline:
+                break
 
 
 async def run_everywhere(context: Context, call: Call[R]) -> tuple[list[R], list[Text]]:
@@ -58,7 +94,7 @@ async def run_everywhere(context: Context, call: Call[R]) -> tuple[list[R], list
         try:
             return [await run(context, host, call, _PATIENCE_FOR_ALL)]
         except UserError as error:
-            reason = phrase("host_refusal.slow") if isinstance(error, CutOffError) else text_of(error)
+            reason = phrase("host_refusal.slow") if isinstance(error, _UnansweredError) else text_of(error)
             missing.append(phrase("host.left_out", host=host.name, reason=reason))
             return []
 

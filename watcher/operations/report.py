@@ -19,7 +19,7 @@ from watcher.operations.quota import QuotaWindow as QuotaWindow
 from watcher.policy.activity import Activity as Activity
 from watcher.policy.activity import activity
 from watcher.policy.departures import left_behind
-from watcher.store import agents, boards, events, statuses, turns
+from watcher.store import agents, boards, events, hosts, lookup, statuses, turns
 from watcher.store import timeline as stored
 from watcher.store.timeline import Lane as Lane
 from watcher.store.timeline import Span as Span
@@ -37,6 +37,10 @@ class Need:
     """The user's word lets it go on."""
     attach: str
     """Empty if the agent is gone."""
+    via: str = ""
+    """The host that it is from, and with which its name starts. Empty on this machine."""
+    address: str = ""
+    """What to call it in a command, if an agent on a host has its name too."""
 
     @property
     def title(self) -> str:
@@ -59,6 +63,7 @@ class JobReport:
     last_status: str
     last_line: Text
     """The start of its last answer, or why there was none."""
+    via: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,7 @@ class BacklogReport:
     """Those that became landed, parked or unknown in the period, and still are."""
     last_run_tokens: int | None
     """None if that run began before the period. Earlier runs' totals are not kept."""
+    via: str = ""
 
 
 @dataclass(frozen=True)
@@ -99,13 +105,14 @@ class Report:
     jobs: tuple[JobReport, ...]
     backlogs: tuple[BacklogReport, ...]
     quota: tuple[QuotaWindow, ...]
+    partial: bool = False
+    """A host is left out."""
 
 
 @operation
 async def timeline(context: Context, since: float, until: float) -> list[Lane]:
     """By name, those that have quit included. A span that still lasts ends at `until`, which is not after now."""
-    far, _ = await on_every_host(context, timeline(since, until))
-    return [*stored.lanes(context.db, since, until), *chain(*far)]
+    return stored.lanes(context.db, since, until)
 
 
 @operation
@@ -131,12 +138,14 @@ async def report(context: Context, seconds: float = DAY) -> Report:
         tuple(chain(_jobs(context, since), *(each.jobs for each in far))),
         tuple(chain(_backlogs(context, since), *(each.backlogs for each in far))),
         tuple(await client.run(quota.windows())),
+        partial=len(far) < len(context.hosts),
     )
 
 
 def _needs(context: Context, now: float) -> Iterator[Need]:
     """As last seen, if nobody is watching."""
     memories = {agent.id: agent.memory for agent in agents.load(context.db)}
+    taken = set().union(*map(lookup.words_for, hosts.agents_of(context.db, context.hosts.values())))
     for agent in statuses.list_agents(context.db):
         memory, gone = memories.get(agent.id), agent.state is State.GONE
         if memory is None:
@@ -148,7 +157,8 @@ def _needs(context: Context, now: float) -> Iterator[Need]:
             resumable = held and not (gone or agent.state is State.NEEDS_INPUT or agent.prompts_in_doubt)
             since = memory.attention.since if memory.attention and not gone else agent.since
             why = joined(". ", scrubbed(agent.why, mask), left_behind(memory, agent.queued) if gone else None)
-            yield Need(agent.id, agent.name, agent.session, why, since, resumable, "" if gone else agent.attach)
+            attach, address = "" if gone else agent.attach, lookup.address(agent) if agent.name in taken else ""
+            yield Need(agent.id, agent.name, agent.session, why, since, resumable, attach, address=address)
 
 
 def _jobs(context: Context, since: float) -> tuple[JobReport, ...]:

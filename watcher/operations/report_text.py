@@ -65,11 +65,11 @@ def _text(report: Report, resume: str, most_turns: int | None, most_rows: int | 
 
     needs = [_need(need, resume, report.until, brief=most_rows is not None) for need in report.needs]
     stuck = sum(card.state != _LANDED for board in report.backlogs for card in board.cards)
-    no_needs = phrase("report.only_cards", n=stuck) if stuck else phrase("report.no_needs")
+    no_needs = phrase("report.no_needs_known") if report.partial else phrase("report.no_needs")
     return joined(
         "\n\n",
         phrase("report.cut") if report.cut else None,
-        listed(phrase("report.needs"), needs) or no_needs,
+        listed(phrase("report.needs"), needs) or (phrase("report.only_cards", n=stuck) if stuck else no_needs),
         listed("", [joined(" ", "⚠", warning) for warning in report.warnings]),
         *_agents(report.agents, most_turns, most_rows),
         listed(phrase("report.jobs"), [_job(job) for job in report.jobs]),
@@ -88,7 +88,8 @@ def _need(need: Need, resume: str, now: float, *, brief: bool) -> Text:
     if brief or not need.attach:
         return line
     # The bot reads a name up to the end of the line, and a shell does not.
-    name = need.name if resume.startswith("/") else shlex.quote(need.name)
+    name = need.address or need.name
+    name = name if resume.startswith("/") else shlex.quote(name)
     resumes = phrase("report.need.resume", command=f"{resume} {name}")
     return joined("\n  ", line, resumes if need.resumable else phrase("report.need.attach", command=need.attach))
 
@@ -157,6 +158,7 @@ def _backlog(board: BacklogReport, most_landed: int | None, most_rows: int | Non
         "\n",
         joined(": ", phrase("report.backlog", name=board.name, branch=board.branch), joined(", ", *tally)),
         _one_line(board.status),
+        phrase("host.cards_there", host=board.via) if board.via and board.cards else None,
         phrase("report.backlog_tokens", n=board.last_run_tokens) if board.last_run_tokens else None,
         *map(_card, shown),
         _more(board.cards, len(shown)),

@@ -41,6 +41,10 @@ class WaitResult:
     ending: Ending
     text: Text
 
+    @classmethod
+    def not_done(cls, reason: Text, *, maybe_done: bool) -> "WaitResult":
+        return cls(Ending.NO_WATCHER, phrase("sentence", clause=reason))
+
 
 @dataclass(frozen=True)
 class _Sign:

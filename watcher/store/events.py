@@ -29,6 +29,8 @@ class Entry:
     reset_at: float | None = None
     name: str = ""
     """The agent's, at the time."""
+    via: str = ""
+    """The host that it is from, and with which its name starts. Empty on this machine."""
 
 
 _COLUMNS = "at, agent_id, session, agent, kind, detail, seconds, reset_at, name, phrase"

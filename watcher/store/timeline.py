@@ -36,6 +36,8 @@ class Lane:
     totals: dict[Activity, float]
     """Seconds, for every activity but GONE."""
     earlier_ids: tuple[int, ...] = ()
+    via: str = ""
+    """The host that it is from, and with which its name starts. Empty on this machine."""
 
     @property
     def title(self) -> str:

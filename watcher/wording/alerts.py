@@ -5,6 +5,7 @@ from watcher.wording.table import Table
 SENTENCES: Table = {
     "sentence": "{clause:sentence}",
     "title": "{who} on {host}: {headline}",
+    "title.several_hosts": "{who}: {headline}",
     "names_and_more": "{names} and {n} more",
     "late": "This was at {at:clock}.",
     "reset.coming": "Resets at {at:moment}.",
@@ -27,4 +28,5 @@ SENTENCES: Table = {
     "summary.repeats": "{line} (and {n} like it before)",
     "summary.earlier": "… and {n} earlier ones.",
     "summary.details": "`panesitter history` has the details.",
+    "summary.details_of_hosts": "`panesitter history HOST/AGENT` has the details.",
 }

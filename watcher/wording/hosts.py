@@ -7,7 +7,7 @@ SENTENCES: Table = {
     "host.never_reached": "{host} cannot be reached: {reason}",
     "host.lost": "{host} is lost, last heard from at {at:moment}: {reason}",
     "host.absent": "Host {absence}.",
-    "host.agent_lost": "{host} is lost; last known state: {state}",
+    "host.agent_lost": "host {host} is lost; last known state: {state}",
     "host.warning": "On {host}: {text}",
     "host.unwatched": (
         "No watcher runs on {host}, so its agents are not resumed. Run `panesitter service install` there. If one "
@@ -16,6 +16,8 @@ SENTENCES: Table = {
     "host.version": "{host} has panesitter {theirs}, and this is {ours}. Upgrade the older, and restart its watcher.",
     "host.unreadable": "{host} sent something that cannot be read here. Run the same release on both machines.",
     "host.left_out": "{host} is left out: {reason}.",
+    "host.command_there": "{command} (on {host})",
+    "host.cards_there": "These cards' numbers are for `panesitter backlog` on {host}.",
     "host_clock.ahead": (
         "The clock of {host} is {by:duration} ahead of this one. Resumes go by it, so switch on time sync on both."
     ),
@@ -59,6 +61,8 @@ SENTENCES: Table = {
     "host_refusal.cut_off": (
         "{host} was cut off before it answered; that may have been done, so look before you repeat it"
     ),
+    "host_refusal.no_answer": "{host} was cut off before it answered; try again",
+    "host_refusal.other_prompt": "no prompt with the id {prompt} waits on this machine; one on a host is {ids}",
     "host_refusal.slow": "it did not answer in time",
     "host_refusal.late": "the request took too long to arrive, and was not run",
     "host_refusal.busy": "the host has too many requests under way",

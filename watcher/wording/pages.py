@@ -42,6 +42,7 @@ _AGENTS: Table = {
     "page.state.failed": "Error",
     "page.state.needs_input": "Needs you",
     "page.state.gone": "Gone",
+    "page.state.lost": "Lost",
     "page.state.unknown": "Unknown",
     # Listed under an agent's name and state.
     "page.note.session": "in {session}",
@@ -84,6 +85,7 @@ _PANE: Table = {
     "page.queue.in_doubt.detail": "× drops it, and Resume sends it again.",
     "page.events": "Activity",
     "page.events.none": "No stops or keys in the last day.",
+    "page.events.unknown": "Not known until {host} answers.",
     "page.events.all": "Show all",
     "page.events.title": "Activity of {name}",
     "page.events.never": "No stops or keys are on record.",

@@ -5,12 +5,13 @@ between, as in gettext. A placeholder can name a form: `{wait:duration}`, `{at:c
 `{reason:sentence}` for a clause that stands alone.
 """
 
+import re
 import time
 from string import Formatter
 from typing import Any
 
 from watcher.common.errors import UserError
-from watcher.common.phrases import JOINED, Phrase, Text
+from watcher.common.phrases import JOINED, Phrase, Text, phrase
 from watcher.common.text import capitalised
 from watcher.wording import (
     alerts,
@@ -61,6 +62,15 @@ TABLES = [
 ]
 _SENTENCES = {code: template for table in TABLES for code, template in table.items()}
 
+TYPED_ON = "typed_on"
+"""A parameter of any phrase: the host on which its local commands have to be typed."""
+_LOCAL_COMMAND = re.compile(r"`panesitter (?:backlog|doctor|explain|init|jobs|log|service|watch|web)\b[^`]*`")
+
+
+def has_local_command(code: str) -> bool:
+    """Whether its sentence names a command that does not reach other machines."""
+    return bool(_LOCAL_COMMAND.search("".join(_SENTENCES.get(code, ""))))
+
 
 class _Forms(Formatter):
     def __init__(self, now: float, clock: ClockFormat) -> None:
@@ -98,7 +108,11 @@ def _fill(code: str, params: dict[str, Any], now: float, clock: ClockFormat) -> 
         separator = str(params["separator"])
         separator = template(SEPARATORS[separator], separator) if separator in SEPARATORS else separator
         return separator.join(say(part, now, clock) for part in params["parts"])
-    return _Forms(now, clock).vformat(template(code, _SENTENCES[code], params.get("n")), (), params)
+    sentence = template(code, _SENTENCES[code], params.get("n"))
+    if TYPED_ON in params:
+        there = phrase("host.command_there", command=r"\g<0>", host=f"{{{TYPED_ON}}}")
+        sentence = _LOCAL_COMMAND.sub(say(there), sentence)
+    return _Forms(now, clock).vformat(sentence, (), params)
 
 
 def in_english(text: Text) -> str:

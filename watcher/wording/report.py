@@ -7,6 +7,7 @@ SENTENCES: Table = {
     "report.cut": "History goes back no further.",
     "report.needs": "Needs you now",
     "report.no_needs": "Nothing needs you now.",
+    "report.no_needs_known": "Nothing needs you now on the machines that answered.",
     "report.only_cards": ("No agent needs you now, but {n} card does.", "No agent needs you now, but {n} cards do."),
     "report.need": "• {name}, for {age:duration}: {why}",
     "report.need.resume": "`{command}` lets it go on.",

@@ -13,7 +13,7 @@ import typer
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.text import count, shorten
-from watcher.frontends.cli.options import AsJson, OptionalTarget, duration, iso, print_json, printable
+from watcher.frontends.cli.options import AsJson, OptionalTarget, duration, iso, name_and_host, print_json, printable
 from watcher.frontends.cli.table import Table
 from watcher.wording import say
 from watcher.wording.times import format_clock, format_duration
@@ -41,8 +41,8 @@ def history(
     if as_json:
         print_json(
             [
-                {"at": iso(e.at), "name": e.name, "session": e.session, "agent": e.agent, "kind": e.kind}
-                | {"detail": say(e.detail), "seconds": e.seconds, "reset_at": iso(e.reset_at)}
+                {"at": iso(e.at), **name_and_host(e.name, e.via), "session": e.session, "agent": e.agent}
+                | {"kind": e.kind, "detail": say(e.detail), "seconds": e.seconds, "reset_at": iso(e.reset_at)}
                 for e in entries
             ]
         )

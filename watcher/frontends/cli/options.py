@@ -26,9 +26,12 @@ AsJson = Annotated[bool, typer.Option("--json", callback=_english_for_programs, 
 
 def _agent_names(incomplete: str) -> list[str]:
     from watcher.frontends.cli.client import perform
-    from watcher.operations.agents import list_agents
+    from watcher.operations.agents import address, list_agents
 
-    names = {name for agent in perform(list_agents()) for name in (agent.name, agent.session)}
+    everyone = perform(list_agents())
+    names = {name for agent in everyone for name in (agent.own_name, agent.session)}
+    if any(agent.via for agent in everyone):
+        names.update(map(address, everyone))
     return sorted(name for name in names if name.startswith(incomplete))
 
 
@@ -48,6 +51,13 @@ def duration(option: str, text: str) -> float:
 
 def iso(moment: float | None) -> str | None:
     return None if moment is None else datetime.fromtimestamp(moment, UTC).astimezone().isoformat(timespec="seconds")
+
+
+def name_and_host(name: str, via: str) -> dict[str, str]:
+    """In JSON, a name is the one on its own machine."""
+    from watcher.common.labels import host_name
+
+    return {"name": name.removeprefix(f"{via}/") if via else name, "host": via or host_name()}
 
 
 def print_json(value: object) -> None:

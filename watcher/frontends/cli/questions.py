@@ -28,6 +28,7 @@ def answer(
     """Show an agent's question, answer it, or send feedback on its plan. It never approves."""
     from watcher.frontends.cli.client import one_agent, perform
     from watcher.operations import questions
+    from watcher.operations.agents import address
     from watcher.policy.questions import listed
 
     agent = one_agent(target, socket_name, socket_path)
@@ -35,11 +36,8 @@ def answer(
     if asking is None:
         raise WordedError(phrase("question.none", name=agent.name))
     if not answers:
-        how = (
-            phrase("question.how", name=agent.name)
-            if asking.questions
-            else phrase("question.how_plan", name=agent.name)
-        )
+        name = address(agent) if target == address(agent) else agent.name
+        how = phrase("question.how", name=name) if asking.questions else phrase("question.how_plan", name=name)
         print("\n\n".join(filter(None, (listed(asking.questions), printable(say(how))))))
         return
     if len(asking.questions) <= 1:  # so its words need no quotes

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -139,11 +140,13 @@ def remove(
 
 def _prompt_id(text: str) -> tuple[str, int]:
     """Its host, and its number there."""
-    host, _, number = text.rpartition("/")
-    try:
-        return host, int(number)
-    except ValueError:
-        raise typer.BadParameter(f"{shorten(text, 60)!r} is not an id that `queue list` shows") from None
+    from watcher.common.labels import THIS_MACHINE
+
+    host, slash, number = text.rpartition("/")
+    with suppress(ValueError):
+        if host or not slash:  # "$host/7" with nothing in the variable must not remove this machine's
+            return "" if host == THIS_MACHINE else host, int(number)
+    raise typer.BadParameter(f"{shorten(text, 60)!r} is not an id that `queue list` shows")
 
 
 @queue_app.command("use-reserve")

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from watcher.common.phrases import joined, phrase
-from watcher.frontends.cli.options import AsJson, duration, iso, print_json, printable
+from watcher.frontends.cli.options import AsJson, duration, iso, name_and_host, print_json, printable
 from watcher.wording import say
 
 if TYPE_CHECKING:
-    from watcher.operations.report import AgentReport, BacklogReport, Report
+    from watcher.operations.report import AgentReport, BacklogReport, JobReport, Report
 
 app = typer.Typer()
 
@@ -45,11 +45,12 @@ def _as_json(made: "Report") -> dict[str, object]:
         "until": iso(made.until),
         "warnings": [say(warning) for warning in made.warnings],
         "needs_you": [
-            {"name": each.name, "session": each.session, "why": say(each.why), "since": iso(each.since)}
+            name_and_host(each.name, each.via)
+            | {"session": each.session, "why": say(each.why), "since": iso(each.since)}
             for each in made.needs
         ],
         "agents": [_agent(agent) for agent in made.agents],
-        "jobs": [vars(job) | {"last_at": iso(job.last_at), "last_line": say(job.last_line)} for job in made.jobs],
+        "jobs": [_fields(job) | {"last_at": iso(job.last_at), "last_line": say(job.last_line)} for job in made.jobs],
         "backlogs": [_backlog(board) for board in made.backlogs],
         "quota": [
             {"agent": each.agent, "account": each.account, "window": each.window, "used_percent": each.used_percent}
@@ -59,15 +60,19 @@ def _as_json(made: "Report") -> dict[str, object]:
     }
 
 
+def _fields(part: "JobReport | BacklogReport") -> dict[str, object]:
+    return {name: value for name, value in vars(part).items() if name != "via"} | name_and_host(part.name, part.via)
+
+
 def _backlog(board: "BacklogReport") -> dict[str, object]:
     cards = [vars(card) | {"at": iso(card.at), "detail": say(card.detail)} for card in board.cards]
-    return vars(board) | {"status": say(board.status), "cards": cards}
+    return _fields(board) | {"status": say(board.status), "cards": cards}
 
 
 def _agent(agent: "AgentReport") -> dict[str, object]:
     lane = agent.lane
     return {
-        "name": lane.name,
+        **name_and_host(lane.name, lane.via),
         "session": lane.session,
         "agent": lane.agent,
         "gone": lane.gone,

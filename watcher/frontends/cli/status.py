@@ -58,6 +58,7 @@ def status(
     if as_json:
         print_json([_as_json(agent) for agent in statuses])
         return
+    from watcher.common.labels import host_name
     from watcher.operations import alerts, quota
 
     if statuses:
@@ -69,7 +70,7 @@ def status(
     windows = perform(quota.windows())
     for each in windows:
         print(printable(say(joined(". ", each.headline, joined(" ", *each.details)))))
-    if any((each.agent, each.window) == ("claude", FIVE_HOUR) for each in windows):
+    if any((each.host, each.agent, each.window) == (host_name(), "claude", FIVE_HOUR) for each in windows):
         return
     from watcher.operations import jobs
 

@@ -77,6 +77,7 @@ async def mute(interaction: Interaction, argument: str) -> list[BotMessage]:
     watched = await known_names(client, argument)
     others = [*(each.name for each in mutes), *(job.name for job in interaction.config.jobs)]
     others += [table.name for table in interaction.config.backlogs]
+    others += [host.name for host in interaction.config.hosts]
     name, span = split_name(argument, {*watched, *others})
     seconds = _seconds(span)
     await client.run(alerts.mute(name or None, seconds))

@@ -20,7 +20,7 @@ from watcher.frontends.telegram.message_index import AgentReference, MessageInde
 from watcher.frontends.telegram.message_queue import LateInput, MessageQueue
 from watcher.frontends.telegram.replier import BotMessage, Replier
 from watcher.frontends.telegram.update_log import UpdateLog
-from watcher.operations.calls import Client
+from watcher.operations.calls import Client, CutOffError
 from watcher.policy.actions import Choice
 from watcher.wording import WordedError, text_of
 
@@ -87,6 +87,8 @@ class Dispatcher:
                 return await (
                     self._on_text(incoming) if isinstance(incoming, IncomingText) else self._on_press(incoming)
                 )
+        except CutOffError as error:
+            return [BotMessage(phrase("sentence", clause=error.text))]
         except UserError as error:
             return [BotMessage(phrase("refused", reason=text_of(error)))]
         except TimeoutError:

@@ -105,7 +105,7 @@ async def _submit(client: Client, mode: SendMode, text: str, agent: AgentStatus)
     result = await client.run(queue.send(agent.id, text, SOURCE, mode, wants_answer=True))
     if result.dialog_open:
         return await _refusal_for_dialog(client, agent, result.text)
-    if result.status is SendStatus.REFUSED and mode is SendMode.NOW:
+    if result.status is SendStatus.REFUSED and mode is SendMode.NOW and not agent.lost:
         with_hint = joined("\n", result.text, phrase("bot.queue_instead", name=agent.name))
         return BotMessage(with_hint, buttons=(SHOW_SCREEN,), about=AgentReference(agent.id, dialog=True))
     buttons = (SHOW_SCREEN,) if result.status is SendStatus.UNSURE else ()

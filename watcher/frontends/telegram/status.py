@@ -39,7 +39,7 @@ async def status(interaction: Interaction, name: str) -> list[BotMessage]:
 def _describe(label: str, agent: AgentStatus) -> Text:
     now, state = time.time(), phrase(f"agent_state.{agent.state}")
     in_session = phrase("bot.status.in_session", agent=agent.agent, session=agent.session)
-    kind = agent.agent if agent.name == agent.session else in_session
+    kind = agent.agent if agent.own_name == agent.session else in_session
     head = phrase("bot.status", name=label, agent=kind, state=state, age=now - agent.since)
     reset = phrase("outlook.reset", at=agent.reset_at) if agent.reset_at else None
     outlook = joined("; ", shorten(say(agent.outlook(now), now), 400), reset)

@@ -17,7 +17,7 @@ from watcher.frontends.web.auth import SOCKET_PROTOCOL
 from watcher.frontends.web.text import cleaned
 from watcher.frontends.web.viewer import Viewer
 from watcher.frontends.web.views import View
-from watcher.operations import agents, revisions, screens
+from watcher.operations import agents, health, revisions, screens
 from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Client
 from watcher.operations.screens import SnapshotStamp
@@ -48,11 +48,13 @@ class Feed:
         self._viewers: set[Viewer] = set()
         self._woken = asyncio.Event()
         self._statuses: list[AgentStatus] = []
+        self._hosts: list[str] = []
         self._slow_at = -math.inf
         self._slow_for: list[AgentStatus] = []
         self._slow_task: asyncio.Task[None] | None = None
         self._screens: dict[int, tuple[SnapshotStamp, str]] = {}
         self._looking: dict[int, asyncio.Task[None]] = {}
+        self._asking_hosts: dict[str, asyncio.Task[None]] = {}
         self._faults: dict[str, Text] = {}
         self._boards_revision = self._boards_message = ""
 
@@ -91,7 +93,7 @@ class Feed:
                 await self._round()
                 await asyncio.sleep(_LEAST_REST)
         finally:
-            for task in filter(None, (self._slow_task, *self._looking.values())):
+            for task in filter(None, (self._slow_task, *self._looking.values(), *self._asking_hosts.values())):
                 task.cancel()
 
     async def _round(self) -> None:
@@ -118,10 +120,12 @@ class Feed:
 
     async def _overview(self) -> View:
         self._statuses = await self._client.run(agents.list_agents())
+        self._hosts = await self._client.run(health.host_names())
         return await views.overview(self._client, self._statuses)
 
     async def _publish_slow_views(self, statuses: list[AgentStatus]) -> None:
         """A month of history takes long enough to read that the sweep would feel it, so a thread does that."""
+        self._ask_hosts(statuses)
         self._publish("boards", await self._build("boards", self._boards()))
         slow = {
             "history": lambda client: _cleaned_message("history", views.past_day(client, statuses)),
@@ -130,6 +134,19 @@ class Feed:
         }
         for kind, work in slow.items():
             self._publish(kind, await self._build(kind, self._client.in_thread(work)))
+
+    def _ask_hosts(self, statuses: list[AgentStatus]) -> None:
+        """Each in a task of its own, so that a slow one holds up nothing else. One that has left is cleared."""
+        for host in {*self._hosts, *self._asking_hosts}:
+            if host not in self._asking_hosts or self._asking_hosts[host].done():
+                self._asking_hosts[host] = asyncio.create_task(self._publish_history_of(host, statuses))
+
+    async def _publish_history_of(self, host: str, statuses: list[AgentStatus]) -> None:
+        view: View = {"lanes": [], "events": {}}
+        with suppress(UserError):  # the overview says what is wrong with it
+            view = await views.past_day(self._client, statuses, host)
+        message = await asyncio.to_thread(lambda: _message("host_history", cleaned(view | {"host": host})))
+        self._publish(f"history of {host}", message)
 
     async def _boards(self) -> str:
         """No card is read until something has changed. With no board, there is no message."""

@@ -39,6 +39,7 @@ async def _agent(client: Client, status: AgentStatus) -> View:
     return vars(status) | {
         "cwd": from_home(status.cwd),
         "title": status.title,
+        "own_name": status.own_name,
         "can_compact": status.why == phrase("why.full"),
         "queue": [
             {
@@ -58,22 +59,25 @@ def _prompt_status(status: PromptStatus, *, is_held: bool) -> str:
     return "held" if is_held and status is not PromptStatus.UNSURE else status
 
 
-async def past_day(client: Client, statuses: list[AgentStatus]) -> View:
+async def past_day(client: Client, statuses: list[AgentStatus], host: str = "") -> View:
+    """On one machine."""
     now = time.time()
     since = (now - DAY) // (10 * MINUTE) * (10 * MINUTE)
-    lanes = await client.run(report.timeline(since, now))
-    entries = await client.run(history.latest(since, _EVENTS_PER_AGENT))
+    lanes = await client.run(report.timeline(since, now).on(host))
+    entries = await client.run(history.latest(since, _EVENTS_PER_AGENT).on(host))
     return {
         "lanes": [_lane(lane, now) for lane in lanes],
         "events": {
             str(status.id): [event(entry, _start_of) for entry in entries if entry.agent_id == status.id]
             for status in statuses
+            if status.via == host
         },
     }
 
 
 def _lane(lane: report.Lane, now: float) -> View:
     """A span that still lasts has no end. The page adds them up, for whichever hours it shows."""
+    now -= 0.001  # what goes by a host's clock and back is rounded
     spans = [(span.state, round(span.start, 1), None if span.end >= now else round(span.end, 1)) for span in lane.spans]
     return {"title": lane.title, "gone": lane.gone, "spans": spans}
 

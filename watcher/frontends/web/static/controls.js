@@ -47,7 +47,8 @@ function draw() {
   if (promptBox.value !== draft) promptBox.value = draft;
   promptBox.placeholder = say("page.prompt.placeholder", { name: agent.name });
   // Not `disabled`, which would drop the keyboard's focus.
-  const enable = (id, possible = true) => byId(id).setAttribute("aria-disabled", !isLive() || busy || !possible);
+  const blocked = !isLive() || agent.lost || busy;
+  const enable = (id, possible = true) => byId(id).setAttribute("aria-disabled", blocked || !possible);
   enable("send", draft.trim());
   enable("enqueue", draft.trim());
   enable("continue", agent.stopped || !["needs_input", "gone", "working"].includes(agent.state));
@@ -101,10 +102,10 @@ function submitPrompt(callName) {
   if (promptBox.value.trim()) request(callName, { text: promptBox.value });
 }
 
-/** Offline, every button is greyed out, and a press is answered with why. */
+/** Offline, or with its host lost, every button is greyed out, and a press is answered with why. */
 export function onPress(id, action) {
   byId(id).addEventListener("click", () => {
-    if (!isLive() || byId(id).getAttribute("aria-disabled") !== "true") action();
+    if (!isLive() || agent?.lost || byId(id).getAttribute("aria-disabled") !== "true") action();
   });
 }
 

@@ -23,6 +23,7 @@ const CONNECTION_LABELS = {
 };
 
 const views = { overview: null, history: { lanes: [], events: {} }, jobs: null, quota: null, faults: { warnings: [] } };
+const hostHistories = new Map();
 let chosenId = null;
 const connection = new Connection(receive, setConnectionState);
 
@@ -35,6 +36,7 @@ function receive({ kind, view }) {
   // The page's own words came with it.
   if (kind === "clock" && view.language !== LANGUAGE) return location.reload();
   if (kind === "clock") setClock(view.now);
+  else if (kind === "host_history") hostHistories.set(view.host, view);
   else views[kind] = view;
   draw();
 }
@@ -71,11 +73,12 @@ function draw() {
   drawSidebar(agents, chosen);
   byId("empty").hidden = Boolean(chosen);
   byId("pane").hidden = byId("skip").hidden = !chosen;
-  if (chosen) drawPane(chosen, views.history.events[chosen.id]);
+  if (chosen) drawPane(chosen, (chosen.via ? hostHistories.get(chosen.via) : views.history)?.events[chosen.id]);
   drawAsking(chosen);
   drawControls(chosen);
   drawProjects(projects);
-  drawTimeline(views.history.lanes);
+  const histories = [views.history, ...[...hostHistories.keys()].sort().map((host) => hostHistories.get(host))];
+  drawTimeline(histories.flatMap(({ lanes }) => lanes));
   if (views.jobs) drawJobs(views.jobs);
   if (views.quota) drawQuota(views.quota);
 }

@@ -25,11 +25,11 @@ const EVENTS = {
 };
 let shown = null;
 
-export function drawPane(agent, events = []) {
+export function drawPane(agent, events) {
   shown = agent;
   byId("pane").dataset.agent = agent.id;
   fill(byId("name"), agent.name);
-  fill(byId("state"), label(agent.state));
+  fill(byId("state"), label(agent));
   byId("state").dataset.state = agent.state;
   byId("why").dataset.state = agent.needs_user ? "needs_input" : agent.state;
   const place = say("page.pane", { session: agent.session, pane: agent.pane });
@@ -39,7 +39,8 @@ export function drawPane(agent, events = []) {
   fill(byId("queue-count"), agent.queued && String(agent.queued));
   const emptyQueue = emptyItem(say("page.queue.empty"));
   fill(byId("queue"), agent.queue.length ? agent.queue.map(queueItem) : emptyQueue);
-  fill(byId("events"), events.length ? events.map(eventItem).reverse() : emptyItem(say("page.events.none")));
+  const noEvents = agent.via && !events ? say("page.events.unknown", { host: agent.via }) : say("page.events.none");
+  fill(byId("events"), events?.length ? events.map(eventItem).reverse() : emptyItem(noEvents));
 }
 
 const emptyItem = (text) => element("li", { class: "quiet" }, text);

@@ -14,7 +14,7 @@ const LABELS = {
   unknown: say("page.state.unknown"),
 };
 
-export const label = (state) => LABELS[state] ?? state;
+export const label = ({ state, lost }) => (lost && state !== "gone" ? say("page.state.lost") : (LABELS[state] ?? state));
 
 export function drawSidebar(agents, chosen) {
   fill(byId("agents"), agents.map((agent) => entry(agent, agent === chosen)));
@@ -44,26 +44,28 @@ function entry(agent, chosen) {
     "aria-current": chosen && "true",
   };
   const notes = dotted(
-    agent.session !== agent.name && say("page.note.session", { session: agent.session }),
+    agent.session !== agent.own_name && say("page.note.session", { session: agent.session }),
     agent.needs_user && agent.state !== "needs_input" && say("page.note.needs_you"),
     timeNote(agent),
     agent.paused && say("page.note.paused"),
     agent.queued && say("page.note.queued", { n: agent.queued }),
   );
+  const name = [agent.via && [`${agent.via}/`, element("wbr")], agent.own_name];
   return element(
     "li",
     {},
     element(
       "a",
       attributes,
-      element("span", { class: "agent-name", title: agent.title }, agent.name),
-      element("span", { class: "badge", "data-state": agent.state }, label(agent.state)),
+      element("span", { class: "agent-name", title: agent.title }, name),
+      element("span", { class: "badge", "data-state": agent.state }, label(agent)),
       element("span", { class: "agent-note" }, notes),
     ),
   );
 }
 
-function timeNote({ state, since, stopped, reset_at: resetAt, due_at: dueAt }) {
+function timeNote({ state, since, stopped, lost, reset_at: resetAt, due_at: dueAt }) {
+  if (lost) return say("page.note.in_state", { duration: elapsed(since) });
   if (stopped && resetAt > now()) return say("page.note.resets", { countdown: countdown(resetAt) });
   if (dueAt && state === "failed") return say("page.note.retries", { countdown: countdown(dueAt) });
   if (dueAt) return say("page.note.resumes", { countdown: countdown(dueAt) });
