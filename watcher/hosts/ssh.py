@@ -1,5 +1,6 @@
 """The user's own `ssh`: how it is run, and what its complaints mean."""
 
+import os
 import re
 import shlex
 
@@ -49,5 +50,9 @@ def cause_of(errors: str, status: int | None) -> str:
 
 
 def explained(cause: str, host: HostConfig, errors: str) -> Text:
+    if (key := host.identity_file) and cause in ("denied", "not_found"):
+        # The user's own `ssh` works, with their usual key, so it would show them nothing.
+        fault = "missing" if not os.path.exists(key) else "exposed" if f'"{key}": bad permissions' in errors else cause
+        return phrase(f"host_reason.key.{fault if cause == 'denied' else cause}", key=str(key))
     said = next((line for line in reversed(errors.splitlines()) if line.strip()), "")
     return phrase(f"host_reason.ssh.{cause}", ssh=host.ssh, said=label(said, 200).rstrip("."))

@@ -41,6 +41,14 @@ SENTENCES: Table = {
     "host_reason.ssh.denied": (
         "it refused the login; `ssh {ssh}` must work with no password or passphrase, from the watcher's service too"
     ),
+    "host_reason.key.denied": (
+        "it refused the key {key}, which must have no passphrase and be in authorized_keys there"
+    ),
+    "host_reason.key.missing": "the key {key} does not exist; correct `identity_file`",
+    "host_reason.key.exposed": "ssh does not use a key that others can read; run `chmod 600 {key}`",
+    "host_reason.key.not_found": (
+        "panesitter was not found there; install it, or correct its path in authorized_keys or `command`"
+    ),
     "host_reason.ssh.too_old": "its panesitter is too old to be a host; upgrade it there",
     "host_reason.ssh.not_found": "panesitter was not found there; install it, or give its path as `command`",
     "host_reason.ssh.unreachable": "the login failed with “{said}”; check that `ssh {ssh}` works",
