@@ -137,10 +137,14 @@ def _turn(turn: FinishedTurn) -> Text:
 
 
 def _job(job: JobReport) -> Text:
-    runs = joined(", ", *(phrase("report.job_runs", n=n, status=status) for status, n in job.runs.items()))
+    runs = joined(", ", *(phrase("report.job_runs", n=n, status=_status(status)) for status, n in job.runs.items()))
     line = _one_line(job.last_line)
-    last = phrase("report.job_last", at=job.last_at, status=job.last_status, line=line) if line else None
+    last = phrase("report.job_last", at=job.last_at, status=_status(job.last_status), line=line) if line else None
     return joined("\n", phrase("report.job", name=job.name, runs=runs), last)
+
+
+def _status(of_run: str) -> Text:
+    return phrase(f"run_status.{of_run}")
 
 
 def _one_line(text: Text) -> Text:
