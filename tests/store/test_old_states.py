@@ -26,7 +26,7 @@ from tests.support.waiting import until
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.frontends.cli.app import app
-from watcher.store import agents
+from watcher.store import agents, hubs
 from watcher.store.opening import open_database
 
 STATES = Path(__file__).parents[1] / "states"
@@ -114,6 +114,20 @@ def test_an_alert_from_before_names_is_still_delivered(old, world, telegram):
     old.install(world.socket, later_by=int(time.time()) - old.facts["printed_at"])
     world.watch(telegram, watch={"command": "false"})
     assert "hit a usage limit" in telegram.wait_for("dev:%4 (dev) on ", 20)["plain"]
+
+
+@pytest.mark.parametrize("old", ["schema-4"], indirect=True)
+@pytest.mark.parametrize("command", ["quota --json", "backlog list --json"])
+def test_the_quota_and_the_boards_are_as_they_were_printed(old, back_then, command, home, monkeypatch):
+    monkeypatch.chdir(home)  # outside a repository, every board is listed
+    test_every_field_that_the_old_release_printed_is_still_printed(old, back_then, command)
+
+
+@pytest.mark.parametrize("old", ["schema-4"], indirect=True)
+def test_the_first_hub_gets_the_alerts_that_stand_from_before_the_upgrade(old, back_then):
+    with closing(open_database(paths.state_file())) as db:
+        hubs.follow(db, "hub", time.time())
+        assert sorted(each.alert.name for each in hubs.waiting(db, "hub")) == ["dialog", "gave-up", "waiting"]
 
 
 def test_a_mute_still_stands(back_then):
