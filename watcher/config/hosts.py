@@ -3,10 +3,14 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, model_validator
 
 from watcher.common.labels import THIS_MACHINE
 from watcher.config.fields import Section, Text, UserPath
+
+_ONLY_THE_DESTINATION = (
+    'give only the destination, like "me@server" or "ssh://me@server:2222"; options go in ~/.ssh/config'
+)
 
 
 def _name(name: str) -> str:
@@ -18,17 +22,31 @@ def _name(name: str) -> str:
 
 
 def _destination(destination: str) -> str:
-    if destination.startswith("-") or not destination.isprintable() or " " in destination:
-        raise ValueError(
-            'give only the destination, like "me@server" or "ssh://me@server:2222"; options go in ~/.ssh/config'
-        )
-    if re.fullmatch(r"[^:]+:\d+", destination):
+    if re.fullmatch(r"[\w@.-]+:\d+", destination):
         raise ValueError(f'ssh takes a port only in the form "ssh://{destination}"')
+    is_as_for_scp = destination.count(":") == 1 and not destination.startswith("ssh://")
+    if destination.startswith("-") or not destination.isprintable() or " " in destination or is_as_for_scp:
+        raise ValueError(_ONLY_THE_DESTINATION)
     return destination
+
+
+def _command(command: str) -> str:
+    if command.split()[-1:] == ["link"]:
+        raise ValueError("say only where panesitter is, and leave out `link`")
+    return command
 
 
 class HostConfig(Section):
     name: Annotated[Text, AfterValidator(_name)]
     ssh: Annotated[Text, AfterValidator(_destination)]
-    command: Text | None = None
+    command: Annotated[Text, AfterValidator(_command)] | None = None
     identity_file: UserPath | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_keys_of_ssh(cls, table: object) -> object:
+        """Or the hint would be that `host` and `port` belong under [web]."""
+        for key in ("host", "hostname", "user", "port"):
+            if isinstance(table, dict) and key in table:
+                raise ValueError(f"there is no setting {key}; as `ssh`, {_ONLY_THE_DESTINATION}")
+        return table

@@ -34,7 +34,7 @@ _RULE_VARIABLES = {"LIMIT_REGEX": "limited", "PERMISSION_REGEX": "needs_input"}
 VARIABLES = (*_VARIABLES, *_RULE_VARIABLES, "CLAUDE_SESSION")
 
 # An error may quote the start of a value, and people paste secrets on the wrong line.
-_SECRET_START = re.compile(r"\d{5,}:[\w-]{8,}|(?<=://)[^\s'\"]{8,}")
+_SECRET_START = re.compile(r"\d{5,}:[\w-]{8,}|(?<=://)(?<!ssh://)[^\s'\"]{8,}")
 
 # Parsing a dotted key takes the square of its length.
 _ENDLESS_KEY = re.compile(r"""(?:^|[\[{,])(?:[ \t]{0,9}[\w"'-]++[ \t]{0,9}\.){100}""", re.MULTILINE)
