@@ -6,7 +6,7 @@ import os
 import signal
 import time
 from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any, NoReturn
 
@@ -26,6 +26,9 @@ _PROBE = 3
 _RUN_WITHIN = 10
 _SAME_CLOCK = 2
 _KEPT_ERRORS = 4000
+_MOST_STRAY = 256 << 10
+"""Bytes from the host's shell, with no message between them."""
+_MESSAGE = b'{"kind"'
 _LONGEST_RUN = 0.01
 """Seconds of reading, after which the rest of the watcher gets as long."""
 
@@ -58,6 +61,7 @@ class Connection:
         self._numbers = itertools.count()
         self._awaited: dict[int, asyncio.Future[Any]] = {}
         self._host_time, self._ponged_at = 0.0, 0.0
+        self._alive_at, self._stray = monotonic(), 0
         self._ended = False
         self._reading_errors = asyncio.create_task(self._read_errors())
 
@@ -71,6 +75,13 @@ class Connection:
         )
         return tuple(each for each in found if each)
 
+    def check_is_new(self, this_machine: str, others: Mapping[str, str]) -> None:
+        """`others` has the name under which each machine has answered."""
+        if self.machine == this_machine:
+            raise LinkError(phrase("host_reason.is_hub"), "denied")
+        if self.machine in others:
+            raise LinkError(phrase("host_reason.is_twin", other=others[self.machine]), "denied")
+
     async def greet(self) -> None:
         """Reads up to the greeting, and compares the clocks."""
         try:
@@ -78,6 +89,7 @@ class Connection:
                 while not (greeting := protocol.GREETING.match(line := await self._line(None))):
                     self._note_stray(line)
                     await asyncio.sleep(0)
+                self._errors = b""  # a login's banner is not why the link will end
                 self.version, self.machine = greeting["version"].decode(), greeting["machine"].decode()
                 if (theirs := int(greeting["protocol"])) != protocol.VERSION:
                     order = "older" if theirs < protocol.VERSION else "newer"
@@ -95,18 +107,25 @@ class Connection:
     async def listen(self, tell: Callable[[News, int], None]) -> NoReturn:
         """Until it raises LinkError. `tell` gets each message with its size."""
         busy = 0.0
-        while True:
-            line = await self._line(_SILENCE)
-            started = time.perf_counter()
-            self._take(line, tell)
-            if (busy := busy + time.perf_counter() - started) > _LONGEST_RUN:
-                await asyncio.sleep(busy)
-                busy = 0
+        try:
+            while True:
+                line = await self._line(_SILENCE)
+                started = time.perf_counter()
+                self._take(line, tell)
+                if (busy := busy + time.perf_counter() - started) > _LONGEST_RUN:
+                    await asyncio.sleep(busy)
+                    busy = 0
+        finally:
+            self._ended = True
+            for awaited in self._awaited.values():
+                if not awaited.done():
+                    awaited.set_result(None)
 
     def _take(self, line: bytes, tell: Callable[[News, int], None]) -> None:
-        if not line.startswith(b'{"kind"'):
+        if not line.startswith(_MESSAGE):
             self._note_stray(line)
             return
+        self._stray = 0
         try:
             message = protocol.from_host(line)
         except ValueError:
@@ -119,6 +138,9 @@ class Connection:
 
     def _note_stray(self, line: bytes) -> None:
         self.banner = self.banner or label(line[:1000].decode(errors="replace"))
+        self._stray += len(line) + 1
+        if self._stray > _MOST_STRAY:
+            raise LinkError(phrase("host_reason.endless_banner", banner=self.banner), "too_much")
 
     def send(self, message: FromHub) -> None:
         assert self._process.stdin
@@ -174,21 +196,24 @@ class Connection:
             del self._awaited[number]
 
     async def _line(self, silence: float | None) -> bytes:
-        """A long one on a slow link is not silence."""
+        """A long message on a slow link is not silence. What another program of that login prints is."""
         assert self._process.stdout
         searched = 0
         while (end := self._buffer.find(b"\n", searched)) < 0:
             if (searched := len(self._buffer)) > protocol.LONGEST:
                 raise LinkError(phrase("host_reason.too_much"), "too_much")
+            if searched > _MOST_STRAY and not self._buffer.startswith(_MESSAGE):
+                self._note_stray(bytes(self._buffer))
             try:
-                async with asyncio.timeout(silence):
+                async with asyncio.timeout_at(silence and self._alive_at + silence):
                     chunk = await self._process.stdout.read(1 << 16)
             except TimeoutError:
                 raise LinkError(phrase("host_reason.silent", wait=_SILENCE)) from None
             if not chunk:
                 raise await self._why_it_ended()
             self._buffer += chunk
-            self.heard_at = time.time()
+            if _MESSAGE in self._buffer:
+                self.heard_at, self._alive_at = time.time(), monotonic()
         line = bytes(self._buffer[:end])
         del self._buffer[: end + 1]
         return line
@@ -209,10 +234,6 @@ class Connection:
             await asyncio.sleep(_LONGEST_RUN)
 
     async def close(self) -> None:
-        self._ended = True
-        for awaited in self._awaited.values():
-            if not awaited.done():
-                awaited.set_result(None)
         if self._process.returncode is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)  # with its ProxyCommand

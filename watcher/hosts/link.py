@@ -32,6 +32,7 @@ ALERT_AFTER = 15
 """Seconds. A laptop that wakes or changes its network loses every link for a moment."""
 _FIRST_RETRY = 0.25
 _STEADY = 30
+_LISTS_WITHIN = MINUTE
 _LONG_RETRY = {"denied": 2.5 * MINUTE, "too_much": MINUTE}
 """Five refused logins in ten minutes are enough for fail2ban."""
 _LOST, _UNWATCHED = "lost", "unwatched"
@@ -45,13 +46,16 @@ class Link:
         journal: Journal,
         alerts: HostAlerts,
         hub: str,
-        twin_of: Callable[[str], str | None],
+        check_is_new: Callable[[Connection], None],
     ) -> None:
-        """`twin_of` gives the name under which a machine is linked already."""
+        """`check_is_new` raises LinkError for a machine that the hub has already."""
         self.connection: Connection | None = None
-        self._config, self._journal, self._alerts, self._hub, self._twin_of = config, journal, alerts, hub, twin_of
+        self._config, self._journal, self._alerts, self._hub = config, journal, alerts, hub
+        self._check_is_new = check_is_new
         self.host = known or Host(config.name, config.ssh)
-        self._trouble, self._alert_timer = "", asyncio.get_running_loop().call_soon(bool)
+        self._trouble: str | None = None
+        self._timer = asyncio.get_running_loop().call_soon(bool)
+        self._sent_too_much = False
         self._update(ssh=config.ssh, hub_pid=os.getpid(), linked=False, reason="", doubts=())
 
     async def run(self) -> NoReturn:
@@ -62,11 +66,12 @@ class Link:
                 error = await self._until_it_ends()
                 if self.host.linked:
                     failures = 0 if monotonic() - started > _STEADY else min(failures, 3)
+                self._sent_too_much = error.cause == "too_much"
                 self._lose(error.text)
                 await asyncio.sleep(_LONG_RETRY.get(error.cause) or doubled(_FIRST_RETRY, failures, MINUTE))
                 failures += 1
         finally:
-            self._alert_timer.cancel()
+            self._timer.cancel()
             self._update(hub_pid=None, linked=False)
 
     async def _until_it_ends(self) -> LinkError:
@@ -82,27 +87,28 @@ class Link:
             return LinkError(phrase("host_reason.failed", error=type(error).__name__), "too_much")
 
     async def _follow(self, connection: Connection) -> NoReturn:
-        if connection.machine == self._hub:
-            raise LinkError(phrase("host_reason.is_hub"), "denied")
-        if twin := self._twin_of(connection.machine):
-            raise LinkError(phrase("host_reason.is_twin", other=twin), "denied")
+        self._check_is_new(connection)
         self.connection, mirror = connection, Mirror(self._config, self._journal)
         connection.send(Follow(hub=self._hub))
         pinging = asyncio.create_task(self._ping(connection, mirror))
         try:
-            await connection.listen(partial(self._take, connection, mirror))
+            async with asyncio.timeout(_LISTS_WITHIN) as listing:
+                await connection.listen(partial(self._take, connection, mirror, listing))
+        except TimeoutError:
+            raise LinkError(phrase("host_reason.no_listing")) from None
         finally:
             self.connection = None
             if self.host.linked:
                 self.host = replace(self.host, heard_at=connection.heard_at)
             await end_tasks([pinging], grace=1)
 
-    def _take(self, connection: Connection, mirror: Mirror, news: News, size: int) -> None:
+    def _take(self, connection: Connection, mirror: Mirror, listing: asyncio.Timeout, news: News, size: int) -> None:
         if isinstance(news, Alerted):
             if self._alerts.take(news.forwarded, mirror.arrival):
                 connection.send(Taken(id=news.forwarded.id, with_outcome=bool(news.forwarded.outcome)))
         elif isinstance(news, UpToDate):
             if not self.host.linked:
+                listing.reschedule(None)
                 log.info("linked", host=self.host.name, version=connection.version)
             mirror.take_overview(news)
             self._store(connection, mirror)
@@ -134,14 +140,22 @@ class Link:
 
     def _note_trouble(self, trouble: str) -> None:
         """Each is alerted once, when it has lasted. That outlives a restart of the hub."""
-        if trouble != _LOST and self.host.alerted and self.host.alerted.partition("/")[0] != trouble:
-            self._alerts.resolve(self.host.alerted, phrase("host_outcome.back"))
-            self._update(alerted="")
         if trouble != self._trouble:
             self._trouble = trouble
-            self._alert_timer.cancel()
-            if trouble and not self.host.alerted:
-                self._alert_timer = asyncio.get_running_loop().call_later(ALERT_AFTER, self._alert)
+            self._timer.cancel()
+            self._timer = asyncio.get_running_loop().call_later(ALERT_AFTER, self._has_lasted)
+            if not self._sent_too_much:  # such a host is likely to do so again, at every try
+                self._resolve()
+
+    def _has_lasted(self) -> None:
+        self._resolve()
+        if self._trouble and not self.host.alerted:
+            self._alert()
+
+    def _resolve(self) -> None:
+        if self.host.alerted and self._trouble not in (_LOST, self.host.alerted.partition("/")[0]):
+            self._alerts.resolve(self.host.alerted, phrase("host_outcome.back"))
+            self._update(alerted="")
 
     def _alert(self) -> None:
         host, cause = self.host, f"{self._trouble}/{secrets.token_hex(8)}"
@@ -158,4 +172,4 @@ class Link:
     def _update(self, **changes: Any) -> None:
         self.host = replace(self.host, **changes)
         self._journal.add(partial(hosts.save, host=self.host), replaces=self.host.name)
-        self._journal.flush()
+        self._alerts.flush()

@@ -35,6 +35,8 @@ class Mirror:
             self._statuses[agent_id := change.status.id] = change.status
         else:
             self._queues[agent_id := change.agent_id] = Queue(change.prompts)
+        if self.arrival(agent_id) != agent_id:  # SQLite could not hold it, and no write after it would be made
+            raise LinkError(phrase("host_reason.too_much"), "too_much")
         self._changed.add(agent_id)
         self._sizes[change.kind, agent_id] = size
         if max(len(self._statuses), len(self._queues)) > MOST_AGENTS or sum(self._sizes.values()) > _ROOM:

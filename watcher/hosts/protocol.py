@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
+from pydantic_core import from_json
 
 from watcher import __version__
 from watcher.store.hosts import Overview
@@ -22,6 +23,8 @@ LONGEST = 8 << 20
 """Bytes in a response or a queue."""
 LONGEST_OTHER = 256 << 10
 PING_EVERY = 5
+_DEEPEST = 24
+_MOST_PARTS = 6000
 
 ENDLESS = "turns.wait"
 """The one operation that has no end of its own."""
@@ -174,4 +177,18 @@ def from_host(line: bytes) -> FromHost:
     """Raises ValueError."""
     if len(line) > LONGEST_OTHER and not line.startswith(_MAY_BE_LONG):
         raise ValueError("too long")
+    check_shape(line, _MOST_PARTS)
     return _FROM_HOST.validate_json(line)
+
+
+def check_shape(json: bytes | str, most_parts: int = LONGEST) -> None:
+    """Raises ValueError for JSON so deep or so finely divided that validating or wording it would hold up the hub."""
+    level = [from_json(json)]
+    for _ in range(_DEEPEST):
+        wholes = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        level = [part for whole in wholes for part in whole]
+        if (most_parts := most_parts - len(level)) < 0:
+            raise ValueError("too many parts")
+        if not level:
+            return
+    raise ValueError("too deep")

@@ -1,6 +1,5 @@
 """Makes a value fit for the other end of a link. It goes by the names of fields, so a new operation needs no code."""
 
-import math
 import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -87,13 +86,14 @@ class Arrival:
             return self._text(owner, name, value)
         if isinstance(owner, Phrase) and name == "prompt":
             return f"{self.host}/{value}"
-        if not (abs(value) < (2**53 if isinstance(value, int) else _LARGEST) and math.isfinite(value)):
-            return 0
-        return value - self.clock_ahead if name in _BY_ITS_CLOCK and value > _IS_A_MOMENT else value
+        if name in _BY_ITS_CLOCK and _IS_A_MOMENT < value < _LARGEST:
+            value -= self.clock_ahead
+        # No date can be made of a larger float, or of one far below zero. NaN fails the comparison too.
+        return value if -_IS_A_MOMENT < value < (2**53 if isinstance(value, int) else _LARGEST) else 0
 
     def _text(self, owner: Any, name: str, text: str) -> str:
         if isinstance(owner, Phrase):
-            text = without_controls(text[:4] if name == "separator" else text)
+            text = without_controls(text)
             return f"{self.host}/{text}" if name == "name" and text in self.agent_names else text
         if name in _ONE_LINE:
             text = label(text)

@@ -2,14 +2,16 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from sqlite3 import DatabaseError
 
 from watcher.alerts.destinations import destinations_for
 from watcher.alerts.outbox import Outbox
+from watcher.common.phrases import phrase
 from watcher.context import Context
 from watcher.hosts import relay
 from watcher.hosts.alerts import HostAlerts
-from watcher.hosts.connection import CutOffError, NotSentError
+from watcher.hosts.connection import Connection, CutOffError, NotSentError
 from watcher.hosts.link import Link
 from watcher.hosts.relay import Outcome, Relayed
 from watcher.store import hosts, hubs, problems
@@ -21,10 +23,16 @@ async def serve(context: Context) -> None:
     outbox = Outbox(journal, hosts.OUTBOX, lambda: context.config, forwards=False)
     alerts, links = HostAlerts(journal, outbox), dict[str, Link]()
 
-    def linked_as(machine: str) -> str | None:
-        return next(
-            (name for name, each in links.items() if each.connection and each.connection.machine == machine), None
-        )
+    def check_is_new(connection: Connection) -> None:
+        linked = {each.connection.machine: name for name, each in links.items() if each.connection}
+        connection.check_is_new(hubs.machine(db), linked)
+
+    def forget_the_removed() -> None:
+        for name, host in hosts.load(db).items():
+            if all(name != each.name for each in context.config.hosts):
+                alerts.resolve(host.alerted, phrase("host_outcome.removed"))
+                journal.add(partial(hosts.forget, name=name))
+        journal.flush()
 
     async def answer(request: Relayed) -> Outcome:
         link = links.get(request.host)
@@ -38,21 +46,20 @@ async def serve(context: Context) -> None:
             return Outcome("cut_off")
 
     try:
-        hosts.keep_only(db, (each.name for each in context.config.hosts))
         problems.clear_all(db, hosts.OUTBOX)
         await outbox.open(destinations_for(context.config))
-        known, hub = hosts.load(db), hubs.machine(db)
+        forget_the_removed()
+        known, hub = hosts.load(db), hubs.state_id(db)
         links |= {
-            each.name: Link(each, known.get(each.name), journal, alerts, hub, linked_as)
+            each.name: Link(each, known.get(each.name), journal, alerts, hub, check_is_new)
             for each in context.config.hosts
         }
         async with asyncio.TaskGroup() as tasks:
-            for work in (relay.serve(db, answer), alerts.follow_mutes(), *(link.run() for link in links.values())):
+            for work in (relay.serve(db, answer), alerts.keep_up(), *(link.run() for link in links.values())):
                 tasks.create_task(work)
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None  # the watcher words one error, not a group
     finally:
         await outbox.close()
         with suppress(DatabaseError):
-            journal.flush()
-            hosts.keep_only(db, (each.name for each in context.config.hosts))
+            forget_the_removed()

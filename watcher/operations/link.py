@@ -41,7 +41,17 @@ def link() -> None:
     """Until the hub leaves or falls silent."""
     # Not open_context, which reads a frozen copy beside an older watcher.
     with closing(open_database(paths.state_file())) as db:
-        asyncio.run(_HostEnd(Context(db, LiveConfig(), with_hosts=False)).run())
+        asyncio.run(_on_standard_streams(Context(db, LiveConfig(), with_hosts=False)))
+
+
+async def _on_standard_streams(context: Context) -> None:
+    with suppress(UserError):  # it names the secrets that must stay in
+        context.live_config.check()
+    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(protocol.LONGEST_OTHER * 4)
+    await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), sys.stdin)
+    # One socket may be both streams, and then that has made writes non-blocking too.
+    output, _ = await loop.connect_write_pipe(asyncio.Protocol, sys.stdout)
+    await HostEnd(context, output).run(reader)
 
 
 @dataclass(frozen=True)
@@ -60,19 +70,15 @@ class _ForHub(LocalClient):
         return await asyncio.to_thread(leaving, result)
 
 
-class _HostEnd:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+class HostEnd:
+    def __init__(self, context: Context, output: asyncio.WriteTransport) -> None:
+        self._context, self._output = context, output
         self._feed: NewsFeed | None = None
         self._running: dict[int, asyncio.Task[None]] = {}
         self._endless: set[int] = set()
         self._opened = self._state_mark()
 
-    async def run(self) -> None:
-        loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(protocol.LONGEST_OTHER * 4)
-        await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), sys.stdin)
-        # One socket may be both streams, and then that has made writes non-blocking too.
-        self._output, _ = await loop.connect_write_pipe(asyncio.Protocol, sys.stdout)
+    async def run(self, reader: asyncio.StreamReader) -> None:
         self._output.write(protocol.greeting(hubs.machine(self._context.db)))
         tasks = [asyncio.create_task(self._listen(reader)), asyncio.create_task(self._follow())]
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -102,6 +108,8 @@ class _HostEnd:
             case Request() if message.id not in self._running:
                 self._running[message.id] = asyncio.create_task(self._answer(message))
                 self._running[message.id].add_done_callback(lambda _: self._forget(message.id))
+                if wire.name_in(message.call) == protocol.ENDLESS:  # now, since its Abandon may be the next line
+                    self._endless.add(message.id)
             case Abandon() if message.id in self._endless:
                 self._running[message.id].cancel()
 
@@ -110,8 +118,6 @@ class _HostEnd:
         self._endless.discard(request_id)
 
     async def _answer(self, request: Request) -> None:
-        if wire.name_in(request.call) == protocol.ENDLESS:
-            self._endless.add(request.id)
         try:
             if time.time() > request.not_after:
                 body = wire.refusal(phrase("host_refusal.late"))

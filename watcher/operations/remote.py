@@ -62,8 +62,16 @@ async def run(context: Context, host: Host, call: Call[R], patience: float = _PA
         raise _UnansweredError(phrase("host_refusal.no_answer", host=host.name))
     if outcome.kind == "cut_off":
         raise CutOffError(phrase("host_refusal.cut_off", host=host.name))
+    return read_response(call, outcome.body, arrival)
+
+
+def read_response(call: Call[R], body: str, arrival: Arrival) -> R:
     try:
-        return arrival(wire.decode_response(call, outcome.body))
+        protocol.check_shape(body)
+    except ValueError:
+        raise WordedError(phrase("host_refusal.unreadable", host=arrival.host)) from None
+    try:
+        return arrival(wire.decode_response(call, body))
     except UserError as error:
         raise WordedError(arrival(text_of(error))) from None
 

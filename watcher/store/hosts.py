@@ -81,10 +81,9 @@ def load(db: Database) -> dict[str, Host]:
     return {each.name: each if each.hub_pid in hubs else replace(each, linked=False, reason=unkept) for each in found}
 
 
-def keep_only(db: Database, names: Iterable[str]) -> None:
-    for name in load(db).keys() - set(names):
-        db.execute("DELETE FROM hosts WHERE name = ?", (name,))
-        forget_agents(db, name)
+def forget(db: Database, name: str) -> None:
+    db.execute("DELETE FROM hosts WHERE name = ?", (name,))
+    forget_agents(db, name)
 
 
 def save_agent(db: Database, status: AgentStatus, queue: Queue) -> None:

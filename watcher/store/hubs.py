@@ -26,12 +26,17 @@ class Forwarded:
     """How its cause passed."""
 
 
-def machine(db: Database) -> str:
-    """Tells this state from every other. A cloned machine has the same file, but seldom the same name."""
+def state_id(db: Database) -> str:
+    """What hosts know a hub by. It leaves out the machine's name, which a laptop changes with its network."""
     if not (drawn := watchers.read_note(db, _MACHINE)):
         db.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", (_MACHINE, secrets.token_hex(8)))
         drawn = watchers.read_note(db, _MACHINE)
-    return f"{drawn}-{host_name().encode().hex()[:64]}"
+    return drawn
+
+
+def machine(db: Database) -> str:
+    """Tells this machine from every other. A cloned one has the same state, but seldom the same name."""
+    return f"{state_id(db)}-{host_name().encode().hex()[:64]}"
 
 
 def follow(db: Database, hub: str, now: float) -> None:

@@ -31,6 +31,10 @@ SENTENCES: Table = {
     ),
     "host_reason.silent": "it was silent for {wait:duration}; it may be asleep or off the network",
     "host_reason.too_much": "it sent more than a link takes; see `panesitter log` there",
+    "host_reason.endless_banner": (
+        "its shell keeps printing “{banner}”; in its startup files, print only when it is interactive"
+    ),
+    "host_reason.no_listing": "it answers, but lists no agents that can be read here; run the same release on both",
     "host_reason.failed": "the link failed with {error}; see `panesitter log`",
     "host_reason.is_hub": "it is this very machine; remove it from [[hosts]]",
     "host_reason.is_twin": "it is the same machine as {other}; remove one of them from [[hosts]]",
@@ -64,6 +68,8 @@ SENTENCES: Table = {
     "host_alert.unwatched": "finds no watcher on {host}",
     "host_alert.unwatched.detail": "The agents there are not resumed. Run `panesitter service install` on it.",
     "host_outcome.back": "it is back",
+    "host_outcome.removed": "it is no longer under [[hosts]]",
+    "host_refusal.unreadable": "the answer of {host} cannot be read; run the same release on both machines",
     "host_refusal.unknown": "no host is called {host!r} under [[hosts]]",
     "host_refusal.not_sent": "{host} does not answer, so nothing was sent",
     "host_refusal.cut_off": (

@@ -61,6 +61,8 @@ TABLES = [
     )
 ]
 _SENTENCES = {code: template for table in TABLES for code, template in table.items()}
+# Another machine can send a phrase that multiplies its parts.
+_LONGEST_PART, _LONGEST_SEPARATOR = 100_000, 10
 
 TYPED_ON = "typed_on"
 """A parameter of any phrase: the host on which its local commands have to be typed."""
@@ -79,7 +81,7 @@ class _Forms(Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Phrase):
-            value = say(value, self._now, self._clock)
+            value = say(value, self._now, self._clock)[:_LONGEST_PART]
         match format_spec:
             case "duration":
                 return format_duration(value)
@@ -105,7 +107,7 @@ def say(text: Text, now: float | None = None, clock: ClockFormat = format_clock)
 
 def _fill(code: str, params: dict[str, Any], now: float, clock: ClockFormat) -> str:
     if code == JOINED:
-        separator = str(params["separator"])
+        separator = str(params["separator"])[:_LONGEST_SEPARATOR]
         separator = template(SEPARATORS[separator], separator) if separator in SEPARATORS else separator
         return separator.join(say(part, now, clock) for part in params["parts"])
     sentence = template(code, _SENTENCES[code], params.get("n"))

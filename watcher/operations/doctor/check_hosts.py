@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import suppress
 
 from watcher.common.errors import UserError
 from watcher.common.phrases import phrase
@@ -23,10 +24,11 @@ def hosts(live_config: LiveConfig) -> Iterator[Finding]:
     from watcher.store import hubs
 
     with open_context(live_config) as context:
-        known, machines = context.hosts, {hubs.machine(context.db): ""}
+        known, this_machine = context.hosts, hubs.machine(context.db)
 
     async def check_all() -> list[list[Finding]]:
-        return await asyncio.gather(*(_check(host, machines) for host in listed))
+        machines: dict[str, str] = {}
+        return await asyncio.gather(*(_check(host, this_machine, machines) for host in listed))
 
     for host, found in zip(listed, asyncio.run(check_all()), strict=True):
         yield from found
@@ -40,18 +42,17 @@ def _answers(host: HostConfig) -> Finding:
     return ok(phrase("host_doctor.answers", host=host.name, ssh=host.ssh))
 
 
-async def _check(host: HostConfig, machines: dict[str, str]) -> list[Finding]:
-    """`machines` has the name under which each has answered. That of this one is empty."""
+async def _check(host: HostConfig, this_machine: str, machines: dict[str, str]) -> list[Finding]:
+    """`machines` has the name under which each has answered."""
     from watcher.hosts.connection import CutOffError, NotSentError, connect
     from watcher.hosts.rewriting import Arrival
-    from watcher.operations import wire
+    from watcher.operations import remote, wire
 
     name = host.name
     try:
         async with connect(host) as connection:
-            if (other := machines.setdefault(connection.machine, name)) != name:
-                reason = phrase("host_reason.is_twin", other=other) if other else phrase("host_reason.is_hub")
-                return [fault(phrase("host_doctor.no_link", host=name, reason=reason))]
+            connection.check_is_new(this_machine, machines)
+            machines[connection.machine] = name
             listening = asyncio.create_task(connection.listen(lambda news, size: None))
             try:
                 started = monotonic()
@@ -60,8 +61,9 @@ async def _check(host: HostConfig, machines: dict[str, str]) -> list[Finding]:
                 body = await connection.request(wire.encode_call(health.health()), _PATIENCE)
             finally:
                 listening.cancel()
-                await asyncio.gather(listening, return_exceptions=True)
-        state = Arrival(name, host.ssh, connection.clock_ahead)(wire.decode_response(health.health(), body))
+                with suppress(asyncio.CancelledError):
+                    await listening  # raises why the link has ended, if it has
+        state = remote.read_response(health.health(), body, Arrival(name, host.ssh, connection.clock_ahead))
     except UserError as error:
         return [fault(phrase("host_doctor.no_link", host=name, reason=text_of(error)))]
     except (TimeoutError, NotSentError, CutOffError):
