@@ -31,6 +31,10 @@ class Result:
     status: int
 
 
+def means_no_server(error: str) -> bool:
+    return error.startswith(("no server running", "server exited")) or error.endswith("(No such file or directory)")
+
+
 def _socket_folder() -> Path:
     return Path(os.environ.get("TMUX_TMPDIR") or "/tmp").resolve() / f"tmux-{os.getuid()}"
 
@@ -111,7 +115,7 @@ class Tmux:
         except OSError as failure:
             raise TmuxError(f"cannot run tmux: {failure.strerror}") from None
         error = done.stderr.decode(errors="replace").strip() or (f"status {done.returncode}" if done.returncode else "")
-        if error.startswith(("no server running", "server exited")) or error.endswith("(No such file or directory)"):
+        if means_no_server(error):
             raise NoServerError(error)
         return Result(done.stdout.decode(errors="replace"), error if done.returncode else "", done.returncode)
 

@@ -3,9 +3,10 @@
 import os
 import subprocess
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from watcher.tmux.client import find_tmux, socket_path
+from watcher.tmux.client import NoServerError, find_tmux, socket_path
 from watcher.tmux.panes import SERVER_FORMAT
 from watcher.tmux.server import clean_environment, command
 
@@ -46,12 +47,14 @@ class View:
         of_session = inside and not os.environ.get("TMUX_PANE")
         where = ["-t", "$" + os.environ["TMUX"].rpartition(",")[2]] if of_session else []
         link = f"pane {SERVER_FORMAT} #{{pane_id}} #{{window_id}} #{{session_id}} #{{session_attached}} #S"
-        lines = command(
-            socket,
-            *("list-panes", "-a", "-F", link, ";"),
-            *("list-clients", "-F", "client #{session_id} #{pane_id} #{client_name}", ";"),
-            *("display-message", "-p", *where, "latest #{client_name}"),
-        )
+        lines = []
+        with suppress(NoServerError):
+            lines = command(
+                socket,
+                *("list-panes", "-a", "-F", link, ";"),
+                *("list-clients", "-F", "client #{session_id} #{pane_id} #{client_name}", ";"),
+                *("display-message", "-p", *where, "latest #{client_name}"),
+            )
         rows = [line.partition(" ")[::2] for line in lines]
         self._links = [_Link(*row.split(" ", 5)) for kind, row in rows if kind == "pane"]
         clients = [Client(*row.split(" ", 2)) for kind, row in rows if kind == "client"]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from watcher.common.masking.keys import BOT_TOKEN
 from watcher.common.privacy import child_environment
-from watcher.tmux.client import TIMEOUT, TmuxError, find_tmux
+from watcher.tmux.client import TIMEOUT, NoServerError, TmuxError, find_tmux, means_no_server
 
 if TYPE_CHECKING:
     from libtmux import Server
@@ -64,7 +64,8 @@ def command(socket: str, *words: str) -> list[str]:
     # -u keeps names whole under a C locale, and -N starts no server.
     done = on_server(socket, lambda server: server.cmd("-uN", *words))
     if done.returncode:
-        raise TmuxError(" ".join(done.stderr) or f"status {done.returncode}")
+        error = " ".join(done.stderr) or f"status {done.returncode}"
+        raise NoServerError(error) if means_no_server(error) else TmuxError(error)
     return done.stdout
 
 
