@@ -22,6 +22,10 @@ class Launch:
     """Other words that reopen a conversation."""
     new_with_id: str = ""
     """The option that gives a new conversation its id, and cannot stand beside `resume_by_id`."""
+    persona_file: str = ""
+    """The option that adds a file's text to the system prompt."""
+    persona_rivals: tuple[str, ...] = ()
+    """Options that cannot stand beside it."""
 
     @property
     def resume_words(self) -> set[str]:

@@ -23,7 +23,7 @@ _COMMAND_LINE = CommandLine(
     headless_flags=r"-c?pc?|--print|-v|--version|-h|--help|--chrome-native-host|--claude-in-chrome-mcp|--ripgrep",
     headless_commands=r"mcp|agents|auth|config|daemon|doctor|install|plugins?|setup-token|update|upgrade",
     options_with_value=r"-n|--(?:name|model|agents?|effort|settings|session-id|permission-mode|plugin-dir|debug-file"
-    r"|fallback-model|setting-sources|(?:append-)?system-prompt)",
+    r"|fallback-model|setting-sources|(?:append-)?system-prompt(?:-file)?)",
     switches=r"--(?:verbose|bare|(?:no-)?chrome|ide|strict-mcp-config|(?:allow-)?dangerously-skip-permissions)",
 )
 _CHIP = re.compile(r"\[Pasted text #(?P<number>\d{1,9})(?: \+(?P<lines>\d{1,9}) lines?)?\]")
@@ -49,6 +49,8 @@ class ClaudeDetector(LayoutDetector):
         ),
         resume_aliases=("-r", "-c"),
         new_with_id="--session-id",
+        persona_file="--append-system-prompt-file",
+        persona_rivals=("--append-system-prompt",),  # 2.1.240 refuses the two together
     )
     compact_command = "/compact"
     dialog_pattern = (

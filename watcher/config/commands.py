@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -29,13 +30,30 @@ def words_of(command: str) -> list[str]:
 def missing_program(command: str, cwd: Path | None, search_path: str | None = None) -> str | None:
     """None too if only a shell could tell what the command runs."""
     words = words_of(command)
-    program = next((word for word in words if word not in _PREFIXES and not re.match(r"\w+=", word)), "")
+    program = _program_in(words)
     if not program or program in _SHELL_WORDS or re.search(r"^-|[$`{]", program):
         return None
     if any(word.startswith("PATH=") for word in words):
         return None
+    return None if _file_of(program, cwd, search_path) else program
+
+
+def deaf_script(command: str, cwd: Path | None) -> str | None:
+    """The shell script that it ends with, if that never passes its arguments on."""
+    file = _file_of(_program_in(_steps(command)[-1]), cwd)
+    with suppress(OSError), Path(file or os.devnull).open("rb") as script:
+        text = script.read(100_000)
+        return file if re.match(rb"#!.*\b(?:ba|da|z|k)?sh\b", text) and not re.search(rb"\$\{?[@*]", text) else None
+    return None
+
+
+def _program_in(words: list[str]) -> str:
+    return next((word for word in words if word not in _PREFIXES and not re.match(r"\w+=", word)), "")
+
+
+def _file_of(program: str, cwd: Path | None, search_path: str | None = None) -> str | None:
     place = str((cwd or Path()).absolute() / os.path.expanduser(program)) if "/" in program else program  # noqa: PTH111
-    return None if shutil.which(place, path=search_path) else program
+    return shutil.which(place, path=search_path)
 
 
 def detector_for(command: str, detectors: Mapping[str, Detector]) -> Detector:
@@ -62,6 +80,15 @@ def takes_arguments(command: str, detectors: Mapping[str, Detector]) -> bool:
     if _SHELL_WITH_SCRIPT.search(last) and "$@" not in last:
         return False
     return bool(last) and agent_in(last, detectors) == agent_in(command, detectors)
+
+
+def takes_options(command: str, detectors: Mapping[str, Detector]) -> bool:
+    """Whether an option added to its end reaches the agent as one: not in a comment, after `--`, or as `$0`."""
+    unquoted = re.sub(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", "_", command, flags=re.DOTALL)
+    last = _steps(command)[-1]
+    if re.search(r"\s#|\n", unquoted) or (last and "$@" in last[-1]):
+        return False
+    return takes_arguments(command, detectors) and "--" not in next(_from_agent_on(command, detectors), [])
 
 
 def _steps(command: str) -> list[list[str]]:

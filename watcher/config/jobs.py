@@ -6,11 +6,12 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, model_validator
 
 from watcher.config.fields import OneOrMore, OwnPrompt, Text, UserPath
-from watcher.config.work import When, WorkConfig
+from watcher.config.work import Name, When, WorkConfig
 
 PLACEHOLDER = "{topic}"
+TOPIC_POOLS = ("tech", "english", "medical", "legal", "psychology", "history")
 _LARGEST_POOL = 10_000
-_HEADLESS_ONLY = ("cwd", "model", "command", "worktree")
+_HEADLESS_ONLY = ("cwd", "model", "command", "worktree", "lesson_description")
 _WORKTREE_ONLY = ("verify", "verify_rounds", "verify_timeout", "remote", "base", "branch_prefix")
 
 
@@ -30,6 +31,9 @@ class JobConfig(WorkConfig):
     prompt_file: UserPath | None = None
     templates: Prompts = ()
     topics: Prompts = ()
+    lesson: Name | None = None
+    lesson_description: OwnPrompt | None = None
+    persona: UserPath | None = None
 
     session: Text | None = None
     cwd: UserPath | None = None
@@ -40,10 +44,30 @@ class JobConfig(WorkConfig):
     worktree: bool = False
     branch_prefix: Annotated[str, AfterValidator(_branch_prefix)] = "panesitter/"
 
+    @property
+    def topic_pool(self) -> str:
+        """The built-in one that its lessons come from, if any."""
+        return self.lesson.lower() if self.lesson and not self.lesson_description else ""
+
+    @property
+    def draws_prompts(self) -> bool:
+        return bool(self.templates or self.lesson)
+
+    @model_validator(mode="after")
+    def _knows_its_lesson(self) -> Self:
+        if self.lesson_description and not self.lesson:
+            raise ValueError('lesson_description needs the name of your category, like lesson = "astronomy"')
+        if self.topic_pool and self.topic_pool not in TOPIC_POOLS:
+            raise ValueError(
+                f"no built-in lesson is called {self.lesson!r}; choose from {', '.join(TOPIC_POOLS)}, "
+                "or give a category of your own a lesson_description"
+            )
+        return self
+
     @model_validator(mode="after")
     def _has_one_prompt(self) -> Self:
-        if sum(map(bool, (self.prompt, self.prompt_file, self.templates))) != 1:
-            raise ValueError("give exactly one of prompt, prompt_file and templates")
+        if sum(map(bool, (self.prompt, self.prompt_file, self.templates, self.lesson))) != 1:
+            raise ValueError("give exactly one of prompt, prompt_file, templates and lesson")
         if self.topics and not self.templates:
             raise ValueError(f'topics need templates in place of a prompt, like templates = ["Explain {PLACEHOLDER}"]')
         if any((PLACEHOLDER in template) != bool(self.topics) for template in self.templates):
@@ -54,6 +78,11 @@ class JobConfig(WorkConfig):
 
     @model_validator(mode="after")
     def _has_one_place(self) -> Self:
+        if self.session and self.persona:
+            raise ValueError(
+                "a running session cannot take a job's persona; move persona to its [[sessions]] table, "
+                "or remove session"
+            )
         if self.session and (key := next((key for key in _HEADLESS_ONLY if getattr(self, key)), None)):
             raise ValueError(f"{key} is for headless jobs; remove either it or session")
         if not self.worktree and (key := next((key for key in _WORKTREE_ONLY if key in self.model_fields_set), None)):

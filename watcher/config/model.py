@@ -163,6 +163,7 @@ class Session(Section):
     command: Text | None = None
     cwd: UserPath | None = None
     boot_prompt: OwnPrompt | None = None
+    persona: UserPath | None = None
     resume_text: OwnPrompt | None = None
 
 
@@ -171,6 +172,7 @@ class Project(Section):
     cwd: UserPath
     command: Text | None = None
     session: Annotated[Text, AfterValidator(check_session_name)] | None = None
+    persona: UserPath | None = None
 
     @property
     def session_name(self) -> str:

@@ -9,7 +9,7 @@ from filelock import BaseFileLock
 from watcher.common.phrases import Text
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import planning, pool, store
+from watcher.jobs import lessons, planning, pool, store
 from watcher.jobs.store import Deferral, Run, RunStatus
 from watcher.store.database import transaction
 from watcher.store.locks import try_lock
@@ -64,12 +64,14 @@ def claim(context: Context, job: JobConfig, lock: BaseFileLock, now: float, *, m
         if deferral:
             run.conversation, run.repairs = deferral.conversation, deferral.repairs
             run.worktree = deferral.worktree if job.worktree else None
-        drawn = deferral.drawn if deferral and job.templates else ""
+        drawn = deferral.drawn if deferral and job.draws_prompts else ""
         if job.templates and not drawn:
             drawn, used = pool.draw(job.templates, job.topics, used, Random())
         if not manual:
             plan = planning.started(context, job, plan, now)
         store.save_state(context.db, replace(state, plan=plan, deferral=None, pool_used=used))
+        if job.lesson and not drawn:
+            drawn = lessons.draw(context, job, now)
         store.add_run(context.db, run)
         store.prune(context.db, job.name, now)
     return Claim(context, job, run, lock, deferral, drawn)

@@ -7,7 +7,7 @@ from watcher.common.privacy import redact
 from watcher.common.text import shorten
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
-from watcher.jobs import overview, planning, store
+from watcher.jobs import lessons, overview, planning, store
 from watcher.jobs.overview import JobForecast, JobRun
 from watcher.wording import WordedError
 from watcher.wording.times import format_duration
@@ -32,6 +32,7 @@ class JobDetails:
     kept_folders: list[str]
     """Newest first. They outlast the history of their runs."""
     last_run: RunDetails | None
+    latest_topics: tuple[str, ...] = ()
 
 
 def of_run(context: Context, number: int) -> RunDetails:
@@ -42,15 +43,16 @@ def of_run(context: Context, number: int) -> RunDetails:
 
 
 def of_job(context: Context, job: JobConfig, now: float) -> JobDetails:
-    runs = store.runs(context.db, job.name)
+    runs, state = store.runs(context.db, job.name), planning.state_of(context, job, now)
     return JobDetails(
         {key: _setting(value) for key, value in job if key in job.model_fields_set},
-        len(planning.state_of(context, job, now).pool_used),
-        len(job.templates) * (len(job.topics) or 1),
+        len(state.pool_used),
+        lessons.pool_size(job) or len(job.templates) * (len(job.topics) or 1),
         overview.forecast(context, job, now),
         list(dict.fromkeys(run.worktree.path for run in runs if run.worktree and worktrees.exists(run.worktree))),
         sorted(map(str, kept_files.folder().glob(f"{job.short_name}.*")), reverse=True),
         of_run(context, runs[0].id) if runs else None,
+        state.latest_topics if job.lesson else (),
     )
 
 

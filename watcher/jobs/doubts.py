@@ -5,6 +5,7 @@ from watcher.common.phrases import Text, phrase
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
 from watcher.jobs import session_runs
+from watcher.jobs.prompts import persona_arguments
 from watcher.wording import text_of
 from watcher.work import programs
 
@@ -21,6 +22,7 @@ def doubts_about(context: Context, job: JobConfig) -> list[Text]:
     try:
         if not job.session:
             programs.check_agent(context, job.command)
+            persona_arguments(job)
         elif not context.config.session(job.session):
             session_runs.agent_for(context, job.session)
     except UserError as error:

@@ -14,7 +14,7 @@ def _key(template: str, topic: str) -> str:
 
 
 def draw(
-    templates: Sequence[str], topics: Sequence[str], used: Sequence[str], chance: Random
+    templates: Sequence[str], topics: Sequence[str], used: Sequence[str], chance: Random, avoid: Sequence[str] = ()
 ) -> tuple[str, tuple[str, ...]]:
     """A prompt, and what to pass as `used` next time. Every topic has its turn before any has a second."""
     pairs = {_key(template, topic): (template, topic) for template in templates for topic in topics or [""]}
@@ -24,9 +24,9 @@ def draw(
         used = []
     turns, taken = Counter(pairs[key][1] for key in used), set(used)
 
-    def staleness(key: str) -> tuple[int, bool, bool, float]:
+    def staleness(key: str) -> tuple[int, bool, bool, bool, float]:
         topic = pairs[key][1]
-        return turns[topic], last is not None and topic == last[1], pairs[key] == last, chance.random()
+        return turns[topic], topic in avoid, last is not None and topic == last[1], pairs[key] == last, chance.random()
 
     chosen = min((key for key in pairs if key not in taken), key=staleness)
     template, topic = pairs[chosen]

@@ -1,11 +1,15 @@
-"""The text of a run's prompt."""
+"""The text of a run's prompt, and its persona."""
 
 import asyncio
 from pathlib import Path
 
+from detectors.claude import ClaudeDetector
 from watcher.common.errors import UserError
 from watcher.common.phrases import phrase
+from watcher.config import personas
+from watcher.config.jobs import JobConfig
 from watcher.config.prompts import vetted
+from watcher.config.text_files import UnfitFileError, read_text_file
 from watcher.jobs.claim import Claim
 from watcher.wording import WordedError, text_of
 
@@ -24,17 +28,13 @@ async def prompt_of(claim: Claim) -> str:
         raise WordedError(phrase("prompt_file.refused", file=str(job.prompt_file), reason=text_of(error))) from None
 
 
+def persona_arguments(job: JobConfig) -> list[str]:
+    return [personas.argument(job.persona, job.command or "", ClaudeDetector())] if job.persona else []
+
+
 def _read(path: Path) -> str:
     try:
-        if not path.is_file():
-            raise WordedError(phrase("prompt_file.missing", file=str(path)))
-        if path.stat().st_size > _MOST_BYTES:
-            raise WordedError(phrase("prompt_file.too_large", file=str(path)))
-        text = path.read_text(encoding="utf-8-sig").strip()
-    except UnicodeDecodeError:
-        raise WordedError(phrase("prompt_file.not_utf8", file=str(path))) from None
-    except OSError as error:
-        raise WordedError(phrase("prompt_file.unreadable", file=str(path), error=error.strerror)) from None
-    if not text:
-        raise WordedError(phrase("prompt_file.empty", file=str(path)))
-    return text
+        return read_text_file(path, _MOST_BYTES)
+    except UnfitFileError as unfit:
+        told = phrase(f"prompt_file.{unfit.problem}", file=str(path), error=unfit.reason, reason=unfit.reason)
+        raise WordedError(told) from None

@@ -6,7 +6,7 @@ from watcher.common.excerpts import head
 from watcher.common.phrases import Text, joined, phrase, scrubbed
 from watcher.common.privacy import redact
 from watcher.context import Context
-from watcher.jobs import overview, planning, store
+from watcher.jobs import lessons, overview, planning, store
 from watcher.jobs.claim import Claim, RunResult
 from watcher.jobs.store import Deferral, Run, RunStatus
 from watcher.jobs.timing import retry_at
@@ -25,8 +25,19 @@ def finish(claim: Claim, result: RunResult, now: float) -> None:
     with transaction(context.db):
         run.detail = scrubbed(joined("\n", result.detail, _defer(claim, now), _kept(run)), redact)
         claim.save()
+        if _taught(claim) and claim.job.lesson_description:
+            lessons.remember_title(context, claim.job, claim.answer, now)
         if headline := _headline(claim, now):
-            deliveries.notify(context.db, Event.JOB, run.job, headline, run.detail, _quote(claim))
+            # A lesson is prose, and a quote is shown as code.
+            detail, quote = (
+                (joined("\n", _quote(claim), run.detail), "") if _taught(claim) else (run.detail, _quote(claim))
+            )
+            deliveries.notify(context.db, Event.JOB, run.job, headline, detail, quote)
+
+
+def _taught(claim: Claim) -> bool:
+    """Of a session's answer, only the last lines are known."""
+    return bool(claim.job.lesson and claim.answer) and claim.run.status is RunStatus.OK and not claim.job.session
 
 
 def record_crash(context: Context, run: Run) -> None:
@@ -75,6 +86,8 @@ def _headline(claim: Claim, now: float) -> Text:
         return ""
     if run.status is RunStatus.OK:
         took = now - run.started_at
+        if _taught(claim) and claim.job.notify == "always":
+            return phrase("job.lesson")
         if after_limit:
             return phrase("job.resumed", took=took)
         # A job with an all-clear word gave another answer, which counts as trouble.

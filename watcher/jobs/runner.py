@@ -16,7 +16,7 @@ from watcher.config.jobs import JobConfig
 from watcher.context import Context
 from watcher.jobs import headless_runs, results, session_runs, worktree_runs
 from watcher.jobs.claim import Claim, RunResult, claim, lock_job, unfinished
-from watcher.jobs.prompts import prompt_of
+from watcher.jobs.prompts import persona_arguments, prompt_of
 from watcher.jobs.store import Run, RunStatus
 from watcher.store.prompts import withdraw
 from watcher.wording import WordedError, text_of
@@ -88,6 +88,7 @@ async def _work(claim: Claim) -> RunResult:
     if not await asyncio.to_thread(folder.is_dir):
         raise WordedError(phrase("job.no_folder", folder=str(folder)))
     program = await programs.find_program(claim.context, job.command, folder, claim.record_child)
+    program += await asyncio.to_thread(persona_arguments, job)
     agent = HeadlessAgent(tuple(program), job.timeout, job.model)
     return await (worktree_runs.run_in_worktree if job.worktree else headless_runs.first_turn)(
         claim, agent, folder, prompt

@@ -92,7 +92,7 @@ async def follow(claim: Claim) -> RunResult:
     status = None
     while prompt := prompts.get(context.db, claim.run.prompt_id or 0):
         record = stored_agents.get(context.db, prompt.agent_id)
-        claim.pool_prompt = prompt.text if claim.job.templates else ""  # a restart has lost it
+        claim.pool_prompt = prompt.text if claim.job.draws_prompts else ""  # a restart has lost it
         # An agent that left during a stop may be started again for its resume.
         gone = record is None or (record.memory.state is State.GONE and record.memory.stop is None)
         gone_for = gone_for + _POLL if gone else 0

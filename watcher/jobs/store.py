@@ -89,6 +89,8 @@ class JobState:
     pool_used: tuple[str, ...] = ()
     zone: str = ""
     """The one that the plan was made in."""
+    latest_topics: tuple[str, ...] = ()
+    """Of its lessons, oldest first."""
 
     @property
     def due_at(self) -> float | None:

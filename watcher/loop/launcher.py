@@ -9,10 +9,12 @@ import structlog
 from detectors import Launch, State
 from watcher.common.phrases import phrase
 from watcher.common.times import Clock
+from watcher.config import personas
 from watcher.config.commands import detector_for
 from watcher.config.live import LiveConfig
 from watcher.config.model import Session
 from watcher.loop.inboxes import Inboxes
+from watcher.loop.problems import Problems
 from watcher.loop.reopening import known_id, reopening_command
 from watcher.loop.roster import Roster
 from watcher.loop.tracked import Tracked
@@ -31,7 +33,14 @@ log = structlog.get_logger(__name__)
 
 class Launcher:
     def __init__(
-        self, tmux: Tmux, roster: Roster, inboxes: Inboxes, journal: Journal, live_config: LiveConfig, clock: Clock
+        self,
+        tmux: Tmux,
+        roster: Roster,
+        inboxes: Inboxes,
+        journal: Journal,
+        live_config: LiveConfig,
+        clock: Clock,
+        problems: Problems,
     ) -> None:
         self._tmux = tmux
         self._roster = roster
@@ -39,9 +48,16 @@ class Launcher:
         self._journal = journal
         self._clock = clock
         self._live_config = live_config
+        self._problems = problems
 
     async def missing(self, named: tuple[Session, ...]) -> list[Session]:
         present = await sessions.ids(self._tmux)
+        for session in named:
+            if session.persona and session.name in present:
+                log.warning(
+                    "this session runs already, and has its persona only if panesitter started it with one",
+                    session=session.name,
+                )
         return [session for session in named if session.name not in present]
 
     async def start(self, session: Session) -> None:
@@ -68,7 +84,8 @@ class Launcher:
             queued = bool(earlier.agent.conversation_id and prompts.waiting(self._journal.db, earlier.agent.id))
             carried = departures.relaunched(earlier.agent.memory, self._clock(), has_queue=queued)
         reopening = self._reopening(earlier.agent) if earlier and carried else None
-        server, pane_id = await sessions.start_session(self._tmux, session.name, reopening or command, cwd)
+        command = self._with_persona(session.name, reopening or command)
+        server, pane_id = await sessions.start_session(self._tmux, session.name, command, cwd)
         agent = replace(agent, server=server, pane=pane_id)
         if earlier and carried:
             agent = replace(agent, conversation_id=earlier.agent.conversation_id if reopening else "")
@@ -80,7 +97,14 @@ class Launcher:
     async def restart(self, tracked: Tracked, *, afresh: bool) -> None:
         agent = tracked.agent
         reopening = None if afresh else self._reopening(agent)
-        await sessions.respawn(self._tmux, agent.pane, reopening or self._command(agent.session))
+        problem = f"config persona {agent.session}"
+        try:
+            command = self._with_persona(agent.session, reopening or self._command(agent.session))
+        except WordedError as error:
+            self._problems.raise_(problem, phrase("problem.session"), error.text)
+            return
+        self._problems.clear(problem)
+        await sessions.respawn(self._tmux, agent.pane, command)
         # Without a boot prompt to start it off, a fresh conversation gets nothing that was meant for the lost one.
         if reopening is None and (session := self._live_config.config.session(agent.session)) and session.boot_prompt:
             self._roster.update(tracked, replace(tracked.agent, conversation_id=""))
@@ -100,6 +124,13 @@ class Launcher:
     def _command(self, session_name: str) -> str:
         config = self._live_config.config
         return config.command_of(config.session(session_name))
+
+    def _with_persona(self, session_name: str, command: str) -> str:
+        session = self._live_config.config.session(session_name)
+        try:
+            return personas.added_to(command, session, self._live_config.registry.detectors)
+        except WordedError as error:
+            raise WordedError(phrase("persona.refused", name=session_name, reason=error.text)) from None
 
     def _reopening(self, agent: Agent) -> str | None:
         detector = self._live_config.registry.detectors.get(agent.kind)

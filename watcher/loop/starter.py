@@ -9,7 +9,7 @@ import structlog
 from detectors import State
 from watcher.common.phrases import Phrase, phrase
 from watcher.common.times import MINUTE, Clock
-from watcher.config import commands
+from watcher.config import commands, personas
 from watcher.config.live import LiveConfig
 from watcher.config.model import Project
 from watcher.loop.inboxes import Inboxes
@@ -144,6 +144,7 @@ class Starter:
             str(project.cwd.resolve()),
             commands.detector_for(command, self._live_config.registry.detectors).name,
         )
+        command = personas.added_to(command, project, self._live_config.registry.detectors)
         server, pane_id = await sessions.open_window(self._tmux, session, project.name, command, cwd)
         return Agent(self._roster.socket, server, pane_id, session, kind, cwd, project=project.name, project_cwd=cwd)
 

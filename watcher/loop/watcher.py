@@ -70,7 +70,7 @@ class Watcher:
         self._problems = Problems(journal, self._outbox, socket)
         self._rule_faults = RuleFaults(self._problems)
         self._inboxes = Inboxes(roster, journal)
-        self._launcher = Launcher(machine.tmux, roster, self._inboxes, journal, live_config, clock)
+        self._launcher = Launcher(machine.tmux, roster, self._inboxes, journal, live_config, clock, self._problems)
         self._starter = Starter(machine.tmux, roster, self._inboxes, journal, live_config, clock)
         self._sweeper = Sweeper(machine.sources, roster, live_config, clock)
         self._meter = Meter(machine.sources.records, roster, journal, self._outbox, live_config, clock)

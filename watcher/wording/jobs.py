@@ -33,6 +33,7 @@ _NOTES: Table = {
 
 _ALERTS: Table = {
     "job.finished": "the job finished after {took:duration}",
+    "job.lesson": "your lesson",
     "job.resumed": "the job resumed after the limit, and finished after {took:duration}",
     "job_trouble.limit": "the job hit a usage limit",
     "job_trouble.permission": "the job was denied a permission",
@@ -182,4 +183,20 @@ _ERRORS: Table = {
     ),
 }
 
-SENTENCES = _NOTES | _ALERTS | _RUNS | _TURNS | _GATES | _WORKTREES | _ERRORS
+# Clauses too, for sessions and projects as well as jobs.
+_PERSONAS: Table = {
+    "persona_file.missing": "there is no persona file at {file}; create it, or change persona",
+    "persona_file.too_large": "the persona file {file} is over 100 kB; shorten it",
+    "persona_file.not_utf8": "the persona file {file} is not UTF-8 text; save it as UTF-8",
+    "persona_file.unreadable": "cannot read the persona file {file}: {error}",
+    "persona_file.empty": "the persona file {file} is empty; write the persona there",
+    "persona.other_agent": "a persona needs Claude Code, and the command runs {agent}; remove persona",
+    "persona.flag_taken": "the command has {flag} already; move that text into the persona file, or remove persona",
+    "persona.no_arguments": (
+        "the persona cannot be added to the command; end it with Claude Code and its options, outside any `sh -c`"
+    ),
+    "persona.deaf_script": 'the script {script} would drop the persona; have it pass "$@" on to Claude Code',
+    "persona.refused": "{name} is not started: {reason}",
+}
+
+SENTENCES = _NOTES | _ALERTS | _RUNS | _TURNS | _GATES | _WORKTREES | _ERRORS | _PERSONAS

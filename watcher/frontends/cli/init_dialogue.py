@@ -6,7 +6,7 @@ from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.text import shorten
 from watcher.config.live import LiveConfig
-from watcher.frontends.cli import init_claude_line, init_telegram
+from watcher.frontends.cli import init_claude_line, init_lessons, init_telegram
 from watcher.frontends.cli.options import printable
 from watcher.operations.init import saving, survey
 from watcher.operations.init.inputs import InitFlags, gather
@@ -18,6 +18,9 @@ def run_init(flags: InitFlags, socket: str, server_flags: str) -> None:
     may_ask = sys.stdin.isatty() and not flags.yes
     if flags.statusline is not None and flags == InitFlags(statusline=flags.statusline, yes=flags.yes):
         init_claude_line.change(install=flags.statusline, may_ask=may_ask)
+        return
+    if flags == InitFlags(lessons=True, yes=flags.yes):
+        init_lessons.add()
         return
     inputs = gather(flags, sys.stdin.readline)
     if flags.telegram and not may_ask:
@@ -41,6 +44,11 @@ def run_init(flags: InitFlags, socket: str, server_flags: str) -> None:
     else:
         print()
         init_claude_line.change(install=flags.statusline, may_ask=may_ask)
+    if flags.lessons:
+        print()
+        init_lessons.add()
+    elif (telegram or inputs.saved_token or inputs.config.notify) and not any(job.lesson for job in inputs.config.jobs):
+        init_lessons.offer(may_ask=may_ask)
     _show_next_steps(socket, server_flags)
 
 

@@ -6,6 +6,7 @@ from watcher.wording import say
 from watcher.wording.times import format_clock, format_duration
 
 _FOLDERS_LISTED = 10
+_TOPICS_LISTED = 5
 
 
 def next_runs(forecast: JobForecast, now: float) -> list[str]:
@@ -34,6 +35,8 @@ def one_job(job: JobDetails, now: float) -> list[str]:
     lines = [f"{key}: {value}" for key, value in job.settings.items()]
     if job.pool_size:
         lines.append(f"{job.pool_used} of the pool's {job.pool_size} prompts are used.")
+    if job.latest_topics:
+        lines.append(f"Latest topics: {'; '.join(reversed(job.latest_topics[-_TOPICS_LISTED:]))}")
     lines += ["", *next_runs(job.forecast, now)]
     if job.worktrees:
         lines += ["", "Worktrees:", *(f"  {path}" for path in job.worktrees)]

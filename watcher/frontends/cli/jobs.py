@@ -31,6 +31,7 @@ _NAME = typer.Argument(metavar="NAME", help="A job's name.", autocompletion=_job
 Name = Annotated[str, _NAME]
 OptionalName = Annotated[str | None, _NAME]
 _WHEN = 'Such as "every weekday at 9am", "every 4 hours", "tomorrow at 3pm", "each usage window" or "0 9 * * 1-5".'
+_LESSON = "Or ask for a lesson: tech, english, medical, legal, psychology or history."
 
 
 @jobs_app.command()
@@ -41,6 +42,11 @@ def add(
     prompt_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Or read it from here at each run.")] = None,
     template: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Or draw it from these.")] = None,
     topic: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Fills a template's {topic}.")] = None,
+    lesson: Annotated[str | None, typer.Option(metavar="SUBJECT", help=_LESSON)] = None,
+    lesson_description: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Makes --lesson a category of your own.")
+    ] = None,
+    persona: Annotated[Path | None, typer.Option(metavar="FILE", help="Add this to Claude's system prompt.")] = None,
     cwd: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Run headless here. Default: this folder.")] = None,
     session: Annotated[str | None, typer.Option(metavar="NAME", help="Or queue it in this watched session.")] = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Such as haiku.")] = None,
@@ -75,6 +81,9 @@ def add(
         "prompt_file": prompt_file and str(prompt_file.absolute()),
         "templates": template,
         "topics": topic,
+        "lesson": lesson,
+        "lesson_description": lesson_description,
+        "persona": persona and str(persona.absolute()),
         "cwd": folder and str(folder.resolve()),
         "session": session,
         "model": model,

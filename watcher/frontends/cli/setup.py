@@ -51,6 +51,9 @@ def init(
             help="Feed the quota from Claude Code's status line, or take that out. Alone, it does nothing else.",
         ),
     ] = None,
+    lessons: Annotated[
+        bool, typer.Option("--lessons", help="Add three daily lessons, which use quota. Alone, it does nothing else.")
+    ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing, even on a terminal.")] = False,
     socket_name: SocketName = None,
     socket_path: SocketPath = None,
@@ -77,6 +80,7 @@ def init(
         sessions=tuple(name.strip() for name in session or ()),
         command=command,
         statusline=statusline,
+        lessons=lessons,
         yes=yes,
     )
     server = ["-S", str(socket_path)] if socket_path else ["-L", socket_name] if socket_name else []

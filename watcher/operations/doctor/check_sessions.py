@@ -8,12 +8,14 @@ from pathlib import Path
 
 from watcher.common.phrases import Text, joined
 from watcher.common.text import count
-from watcher.config.commands import missing_program, reopens, takes_arguments, words_of
+from watcher.config import personas
+from watcher.config.commands import agent_in, missing_program, reopens, takes_arguments, words_of
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config, Project, Session
 from watcher.operations.client import open_client
 from watcher.operations.findings import Finding, fault, ok, warning
 from watcher.operations.jobs import doubts
+from watcher.wording import WordedError
 
 _SHELLS = re.compile(r"(?:ba|da|z|k|fi)?sh")
 
@@ -67,6 +69,21 @@ def _check(live_config: LiveConfig, who: str, place: Session | Project) -> Itera
     elif program := missing_program(command, place.cwd):
         yield problem(f"{who} runs {program}, which is not found; install it, or give its full path in command")
     yield from _check_permission_flags(live_config, who, command)
+    if place.persona:
+        yield from _check_persona(live_config, who, place, command)
+
+
+def _check_persona(live_config: LiveConfig, who: str, place: Session | Project, command: str) -> Iterator[Finding]:
+    detectors = live_config.registry.detectors
+    if isinstance(place, Session) and not live_config.config.watch.start_if_missing:
+        yield warning(f"{who} gets its persona only when panesitter starts it; set [watch] start_if_missing = true")
+    try:
+        personas.added_to(command, place, detectors)
+    except WordedError as error:
+        yield fault(joined(": ", who, error.text))
+    else:
+        if not agent_in(command, detectors):
+            yield warning(f"{who} runs a wrapper; for its persona, see that it passes its arguments to Claude Code")
 
 
 def _check_project(live_config: LiveConfig, project: Project) -> Iterator[Finding]:

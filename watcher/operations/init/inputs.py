@@ -33,6 +33,7 @@ class InitFlags:
     command: str | None = None
     statusline: bool | None = None
     """Whether Claude Code's status line should feed the quota. None if the user has not said."""
+    lessons: bool = False
     yes: bool = False
 
 
