@@ -1,6 +1,5 @@
 """The user's own `ssh`: how it is run, and what its complaints mean."""
 
-import os
 import re
 import shlex
 
@@ -50,9 +49,11 @@ def cause_of(errors: str, status: int | None) -> str:
 
 
 def explained(cause: str, host: HostConfig, errors: str) -> Text:
-    if (key := host.identity_file) and cause in ("denied", "not_found"):
-        # The user's own `ssh` works, with their usual key, so it would show them nothing.
-        fault = "missing" if not os.path.exists(key) else "exposed" if f'"{key}": bad permissions' in errors else cause
-        return phrase(f"host_reason.key.{fault if cause == 'denied' else cause}", key=str(key))
+    # The user's own `ssh` works, with their usual key, so it would show them nothing about this one.
+    if (key := host.identity_file) and cause == "denied":
+        fault = "missing" if not key.exists() else "exposed" if f'"{key}": bad permissions' in errors else "denied"
+        return phrase(f"host_reason.key.{fault}", key=str(key))
+    if key and cause == "not_found":
+        return phrase("host_reason.key.not_found")
     said = next((line for line in reversed(errors.splitlines()) if line.strip()), "")
     return phrase(f"host_reason.ssh.{cause}", ssh=host.ssh, said=label(said, 200).rstrip("."))
