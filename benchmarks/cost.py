@@ -28,10 +28,14 @@ from watcher.store import usage_feed
 MB = 1024 * 1024
 
 
+def own_cpu_of(pid):
+    return time.clock_gettime((~pid << 3) | 2)
+
+
 def cpu_of(pid):
     """Seconds used by a process and the children that it has waited for."""
     times = psutil.Process(pid).cpu_times()
-    return time.clock_gettime((~pid << 3) | 2) + times.children_user + times.children_system
+    return own_cpu_of(pid) + times.children_user + times.children_system
 
 
 def paced(seconds, each_second):

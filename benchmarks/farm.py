@@ -47,7 +47,7 @@ class Farm:
         for pane in self.ttys:
             self.paint(pane, "idle")
         bot = {"token": telegram.token, "chat_id": telegram.chat_id, "api_url": telegram.url}
-        paths.config_file().parent.mkdir()
+        paths.config_file().parent.mkdir(parents=True)
         paths.config_file().write_text(tomlkit.dumps({"telegram": bot}))
 
     def paint(self, pane, state, tick=0):

@@ -61,6 +61,9 @@ class Trial:
             await eventually(lambda: not self.faults().total())
         await asyncio.sleep(2)  # for a double to show
         results = Counter(f"prompts {each.result().status}" for each in self.sends.values())
+        results["unsure, and arrived"] = sum(
+            self.sends[text].result().status is SendStatus.UNSURE for text in self.worker.prompts
+        )
         return {"cuts": cuts, "alerts": len(self.alerts), **results, **self.faults()}
 
     def is_linked(self):
@@ -72,17 +75,22 @@ class Trial:
 
     async def at_a_prompt(self):
         await self.open_a_dialog()
-        await eventually(self.is_linked, 90)
+        await self.get_one_through()
         self.send()
         await asyncio.sleep(self.random.uniform(0, self.random.choice([0.03, 0.4])))
 
     async def at_an_alert(self):
-        await eventually(self.is_linked, 90)
+        await self.get_one_through()
         text, deadline = await self.open_a_dialog(), time.monotonic() + 30
         while not self.far_db.execute("SELECT 1 FROM hub_alerts WHERE instr(record, ?)", (text,)).fetchone():
             assert time.monotonic() < deadline, "the host has raised no alert"
             await asyncio.sleep(0.002)
         await asyncio.sleep(self.random.uniform(0, 0.17))  # the host's end looks every 0.15 s
+
+    async def get_one_through(self):
+        """Or no link would live long enough to report a prompt as taken."""
+        await eventually(self.is_linked, 90)
+        await self.send()
 
     async def open_a_dialog(self):
         """Each stays open until it is told, since an alert whose cause has passed is dropped."""
@@ -102,9 +110,10 @@ class Trial:
         return Counter(text for sent in self.telegram.sent for text in {*re.findall(r"touch \S+txt", sent["plain"])})
 
     async def keep_sending(self):
+        pace = random.Random(self.random.random())
         while True:
             self.send()
-            await asyncio.sleep(random.uniform(0.2, 1.5))
+            await asyncio.sleep(pace.uniform(0.5, 3))
 
     def send(self):
         async def sent(text):
@@ -113,6 +122,7 @@ class Trial:
 
         text = f"prompt {len(self.sends)}."
         self.sends[text] = asyncio.create_task(sent(text))
+        return self.sends[text]
 
     def faults(self):
         told, got = self.told(), Counter(self.worker.prompts)
@@ -132,5 +142,5 @@ def test_cuts_lose_no_alert_and_double_no_prompt(ssh, world, telegram, cleanup, 
     trial = Trial(ssh, ssh.machine("far"), world, telegram, cleanup, seed=1)
     figures = asyncio.run(trial.run(request.config.getoption("--cuts")))
     print(figures)
-    assert trial.worker.prompts
+    assert any(each.result().taken for each in trial.sends.values())
     assert +trial.faults() == {}

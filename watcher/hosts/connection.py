@@ -253,7 +253,8 @@ async def connect(host: HostConfig) -> AsyncIterator[Connection]:
             stdin=PIPE,
             stdout=PIPE,
             stderr=PIPE,
-            env=child_environment(),
+            # BatchMode does not reach the ssh of a jump host, which would open a dialog at each retry.
+            env=child_environment() | {"SSH_ASKPASS_REQUIRE": "never"},
             start_new_session=True,
         )
     except OSError as error:
