@@ -41,7 +41,9 @@ class CopilotDetector(LayoutDetector):
         new_with_id="--session-id",
     )
     compact_command = "/compact"
-    dialog_pattern = r"(^|│)│ +(❯ [0-9]+\. |↑/↓ )|^│.* [Ee]sc |^ ?(Copilot needs information|↑/↓ |enter accept)"
+    dialog_pattern = (
+        r"(^|│)│ +(❯ [0-9]+\. |↑/↓ )|^│.* [Ee]sc |^ ?(Copilot needs information|↑/↓ |enter accept|1-[0-9] to select)"
+    )
 
     def runs_as(self, argv: Sequence[str], executable: str) -> bool:
         return _COMMAND_LINE.is_interactive(argv, executable)

@@ -6,7 +6,7 @@ from detectors.copilot.transcript import Transcript
 from detectors.copilot.view import View
 from detectors.layout import Box, LastTurn, Layout
 from detectors.reading import Blocker
-from detectors.screen import Screen
+from detectors.screen import Screen, indent
 from detectors.text import gist, lines
 
 # Once it knows the terminal's colours, it draws a shaded frame in place of two rules.
@@ -57,7 +57,7 @@ def _box_edges(rows: list[str]) -> tuple[int, int] | None:
     """A question has two rules as well, but no footer under them and no mark in the first column."""
     bottom = next((index for index in reversed(range(len(rows))) if _BOX_BOTTOM.fullmatch(rows[index])), 0)
     hints, *status_line = rows[bottom + 1 :] or [""]
-    if not hints.startswith(" ") or len(status_line) > _STATUS_ROWS or any(map(_NOT_A_STATUS.search, status_line)):
+    if indent(hints) != 1 or len(status_line) > _STATUS_ROWS or any(map(_NOT_A_STATUS.search, status_line)):
         return None
     top = next((index for index in reversed(range(bottom)) if _BOX_TOP.fullmatch(rows[index])), None)
     return (top, bottom) if top is not None and top + 1 < bottom and rows[top + 1][:1].strip() else None
@@ -66,14 +66,15 @@ def _box_edges(rows: list[str]) -> tuple[int, int] | None:
 def _read_box(view: View, start: int, end: int, footer: str) -> Box:
     """It shows no placeholder. Of a draft of white space, only the height or the footer tells."""
     text = "\n".join(row[2:] for row in view.rows[start:end])
-    return Box(view.drawn(start), typed=text.strip() or text or " " * ("@ files" in footer))
+    return Box(view.drawn(start), typed=text.strip() or text or " " * ("· @ " in footer))
 
 
 def _with_dialog(view: View) -> Layout:
     rows = view.rows
     if not (_KEY_HINT.search(lines(rows[-_HINT_ROWS:])) or any(row.startswith("╰─") for row in rows[-1:])):
         return Layout(view.screen)
-    start = next((index for index in reversed(range(len(rows) - 1)) if rows[index].startswith(("╭─", "──"))), 0)
+    borders = [index for index, row in enumerate(rows[:-1]) if row.startswith(("╭─", "──"))]
+    start = borders[-1] if borders else next((index for index, row in enumerate(rows[:-1]) if row[:1].strip()), 0)
     width = max(map(len, rows))
     part = [
         row.strip("│┃ ") if row.startswith("│") else row.rstrip("┃")

@@ -13,7 +13,7 @@ from detectors.reading import Newest
 from detectors.rules import Region, first_match
 from detectors.screen import Cell
 from detectors.sgr import Colour
-from detectors.text import fingerprint, last_lines, unwrap
+from detectors.text import fingerprint, last_lines, letters, unwrap
 
 _THUMB = "█"  # without colours
 _BAR = ("┃", _THUMB)
@@ -25,7 +25,7 @@ _THOUGHT = re.compile(r" [❯⌄] (?:Thought|Thinking)\b")
 _COMPLETION = re.compile(r"[ ┃] ❯ [/@#]")
 _PENDING = re.compile(r" +└ \[pending")
 _TOOL_NAME = re.compile(r" ✗ (?:Shell|Read|Edit|Create|Search|Grep|Glob|Fetch)\b")
-_LONGEST_TITLE = 4  # words
+_OPENING = 16  # letters, which fit in any row
 _CANCELLED = re.compile(r"Operation (?:cancelled|aborted) by user$")
 _COMPACTED = re.compile(r"Compaction completed")
 _WAKES = re.compile(r'Continuing autonomously|Background agent "|Shell "')
@@ -141,9 +141,12 @@ class Transcript:
             return Kind.NOTICE
         if not mark:  # only an error is bold throughout
             shown = [index for index, row in enumerate(rows, start) if row]
-            return Kind.ERROR if all(self._title(index) == self._rows[index].strip() for index in shown) else Kind.PROSE
+            if any(self._title(index) != self._rows[index].strip() for index in shown):
+                return Kind.PROSE
+            return Kind.ERROR if len(shown) > 2 else Kind.NOTICE  # or the bold end of an answer
         if mark == "✗":  # a tool that fails has an error's mark
-            return Kind.WORK if self._has_tool_title(start) else Kind.ERROR
+            has_result = any(row.startswith("   └ ") for row in rows)
+            return Kind.WORK if has_result or self._has_tool_title(start) else Kind.ERROR
         if mark != "●":
             return Kind.WORK
         colour = self._view.cells(start)[1].style.colour
@@ -153,7 +156,7 @@ class Transcript:
     def _has_tool_title(self, row: int) -> bool:
         if not (title := self._title(row)):
             return bool(_TOOL_NAME.match(self._rows[row]))
-        return title != self._rows[row][3:].strip() and len(title.split()) <= _LONGEST_TITLE
+        return title != self._rows[row][3:].strip()
 
     def _title(self, row: int) -> str:
         """The bold text with which a row starts."""
@@ -191,10 +194,19 @@ def _ending(turn: list[Event]) -> int | None:
             break
         if event.kind is Kind.CANCELLED:
             return index
-        if event.kind is Kind.ERROR and (not spoken or first_match(RULES, Region.MESSAGE, event.text)):
+        if event.kind is Kind.ERROR and not (spoken and _may_have_passed(event, turn[:index])):
             return index
         spoken |= event.kind is Kind.PROSE
     return None
+
+
+def _may_have_passed(error: Event, earlier: list[Event]) -> bool:
+    """Whether bullets after it may be an answer. A subagent's error is printed as its result, and then once more."""
+    if not any(event.rows[0][1:3].strip() for event in earlier):
+        return True  # what led to it is out of view
+    opening = letters(error.text)[:_OPENING]
+    is_subagents = any(event.kind is Kind.WORK and opening in letters("".join(event.rows)) for event in earlier)
+    return is_subagents or not first_match(RULES, Region.MESSAGE, error.text)
 
 
 def _answer(events: list[Event]) -> str:

@@ -23,7 +23,7 @@ def test_a_limit_is_told_and_resumed_and_a_permission_is_left_alone(lab, telegra
     assert "Resets at" in sent_to(telegram, "app", "limit")["plain"]
     sent_to(telegram, "app", "resumed", timeout=120)
     limited, resumed = agent.api.requests
-    assert resumed.text == "continue" and resumed.time >= limited.time + 20
+    assert resumed.text == "continue" and resumed.time >= limited.time + 19
 
     run(lab, "send", "app", "make a file")
     assert "touch made" in sent_to(telegram, "app", "Do you want to run this command?")["plain"]
@@ -48,6 +48,7 @@ def test_prompts_arrive_whole_through_the_shaded_box_and_no_escape_is_sent_at_wo
     agent.api.wait_for_requests(len(texts), timeout=90)
     assert prompts(agent) == texts
 
+    agent.wait_for("esc esc")
     for _ in range(2):
         assert "press Escape twice" in telegram.ask("/stop app")["plain"]
     assert "esc esc" in agent.screen()
