@@ -77,7 +77,12 @@ def test_every_folder_has_its_row_here_and_in_the_docs():
     assert {part_of(module) for module in SOURCES} - {"watcher"} == set(MAY_IMPORT)
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| `(?:watcher/)?(\w+)(?:/|\.py)` \|", page, re.MULTILINE) == list(MAY_IMPORT)[:-1]
-    assert {module.split(".")[2] for module in SOURCES if "frontends." in module} == {"cli", "telegram", "web"}
+    front_ends = {module.split(".")[2] for module in SOURCES if "frontends." in module}
+    assert front_ends == {"cli", "telegram", "terminal", "web"}
+
+
+def test_only_the_terminal_ui_imports_textual():
+    assert importers("textual") == importers("textual", among="watcher.frontends.terminal")
 
 
 @pytest.mark.parametrize("part", MAY_IMPORT)

@@ -156,6 +156,7 @@ class Web(Section):
 
 class Ui(Section):
     language: Language = ENGLISH
+    theme: Literal["dark", "light", "catppuccin", "dracula", "gruvbox", "nord", "solarized", "plain"] = "dark"
 
 
 class Session(Section):

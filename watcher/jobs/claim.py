@@ -31,6 +31,8 @@ class Claim:
     committed: bool = False
     on_news: Callable[[Text], None] = lambda news: None
     """Reaches the user who waits for a run by hand."""
+    on_text: Callable[[str], None] | None = None
+    """Shows that user the agent's words as it writes them."""
 
     def save(self) -> None:
         store.save_run(self.context.db, self.run, self.answer)

@@ -1,4 +1,4 @@
-"""Adds, removes and switches `[[jobs]]` in the config file, keeping its comments."""
+"""Adds, changes, removes and switches `[[jobs]]` in the config file, keeping its comments."""
 
 import re
 import time
@@ -18,7 +18,7 @@ from watcher.common.errors import UserError
 from watcher.common.phrases import phrase
 from watcher.config.edit import rewrite_config
 from watcher.config.jobs import JobConfig
-from watcher.config.load import parse_config
+from watcher.config.load import parse_config, read_text
 from watcher.config.when.grammar import spell_out
 from watcher.config.when.kinds import After, OnDay
 from watcher.context import Context
@@ -64,6 +64,31 @@ def _absolute_when(context: Context, job: JobConfig) -> str:
     local = datetime.fromtimestamp(round(moment), timing.zone)
     # A written time cannot name the second of an autumn night's two 01:30s, and a very near one could pass unread.
     return job.when if local.fold or moment - time.time() < 10 else spell_out(local)
+
+
+def as_written(name: str) -> dict[str, object]:
+    parse_config(text := read_text(paths.config_file()))
+    for table in tomllib.loads(text).get("jobs", ()):
+        if table["name"].strip() == name:
+            return dict(table)
+    raise WordedError(phrase("job_edit.gone", name=name))
+
+
+def change(context: Context, name: str, changes: Mapping[str, str]) -> None:
+    def changed(table: str) -> str:
+        document = tomlkit.parse(table)
+        settings = document.item("jobs")[0]  # type: ignore[index]
+        for key, value in changes.items():
+            if value:
+                settings[key] = value
+            else:
+                settings.pop(key, None)
+        job = _checked(settings.unwrap())
+        if "when" in changes:
+            settings["when"] = _absolute_when(context, job)
+        return tomlkit.dumps(document)
+
+    _rewrite(context, lambda text: _change_table(text, name, changed))
 
 
 def remove(context: Context, name: str) -> None:

@@ -28,7 +28,7 @@ async def next_turn(claim: Claim, agent: HeadlessAgent, folder: Path, prompt: st
 
 async def _take_turn(claim: Claim, agent: HeadlessAgent, folder: Path, prompt: str) -> TurnResult:
     run = claim.run
-    turn = await run_turn(agent, folder, prompt, run.conversation, claim.record_child)
+    turn = await run_turn(agent, folder, prompt, run.conversation, claim.record_child, on_text=claim.on_text)
     run.conversation = turn.conversation
     usage.record(claim.context, claim.job, turn, time.time())
     run.reset_at, run.limit_message = turn.reset_at, turn.limit_message

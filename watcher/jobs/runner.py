@@ -29,7 +29,9 @@ log = structlog.get_logger(__name__)
 _RECORDING_WAITS = (1, 5, 30, 120, 600)
 
 
-async def run_now(context: Context, job: JobConfig, on_news: Callable[[Text], None]) -> Run:
+async def run_now(
+    context: Context, job: JobConfig, on_news: Callable[[Text], None], on_text: Callable[[str], None] | None = None
+) -> Run:
     """No blackout, known limit or reserve holds it."""
     if (left := unfinished(context, job.name)) and session_runs.waits_for_reset(context, left):
         raise WordedError(phrase("job.still_reserved", name=job.name, prompt=left.prompt_id))
@@ -41,7 +43,7 @@ async def run_now(context: Context, job: JobConfig, on_news: Callable[[Text], No
                 raise WordedError(phrase("job.still_in_session", name=job.name))
             await _clean_up_after_crash(context, left)
         claimed = claim(context, job, lock, time.time(), manual=True)
-        claimed.on_news = on_news
+        claimed.on_news, claimed.on_text = on_news, on_text
         await execute(claimed)
     finally:
         lock.release()

@@ -95,6 +95,20 @@ def add(settings: Mapping[str, object]) -> None:
         editing.add(context, settings)
 
 
+def as_written(name: str) -> dict[str, object]:
+    from watcher.jobs import editing
+
+    return editing.as_written(name)
+
+
+def change(name: str, changes: Mapping[str, str]) -> None:
+    """An empty value takes its setting out."""
+    from watcher.jobs import editing
+
+    with open_context() as context:
+        editing.change(context, name, changes)
+
+
 def remove(name: str) -> None:
     from watcher.jobs import editing
 
@@ -110,11 +124,16 @@ def set_enabled(name: str, enabled: bool) -> None:
 
 
 async def run_by_hand(name: str, on_news: Callable[[Text], None]) -> JobRun:
-    """Not masked. SIGINT, SIGTERM and SIGHUP cancel it."""
+    """SIGINT, SIGTERM and SIGHUP cancel it."""
+    return await until_signalled(run_here(name, on_news))
+
+
+async def run_here(name: str, on_news: Callable[[Text], None], on_text: Callable[[str], None] | None = None) -> JobRun:
+    """Not masked. `on_text` is given a headless agent's words as it writes them."""
     from watcher.jobs import runner
 
     with open_context() as context:
         job = overview.find(context, name)
         if job.session:
             on_news(phrase("session_run.waiting", session=job.session))
-        return overview.describe(context, await until_signalled(runner.run_now(context, job, on_news)))
+        return overview.describe(context, await runner.run_now(context, job, on_news, on_text))

@@ -22,7 +22,7 @@ from watcher.policy.queue import takes_owners_text
 from watcher.policy.status import is_held
 from watcher.store import agents, hosts, prompts, statuses, watchers
 from watcher.store.database import transaction
-from watcher.store.prompts import Prompt
+from watcher.store.prompts import Prompt as Prompt
 from watcher.store.statuses import AgentStatus
 from watcher.wording import WordedError, text_of
 

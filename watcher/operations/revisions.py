@@ -5,6 +5,13 @@ import hashlib
 from watcher.context import Context
 from watcher.operations.calls import operation
 from watcher.store import boards
+from watcher.store.database import changes_by_others
+
+
+@operation
+async def of_state(context: Context) -> int:
+    """Changes with anything that another client or a watcher writes."""
+    return changes_by_others(context.db)
 
 
 @operation

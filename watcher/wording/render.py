@@ -32,6 +32,7 @@ from watcher.wording import (
     report,
     status,
     telegram,
+    terminal,
     watcher,
 )
 from watcher.wording.language import ENGLISH, speaking, template
@@ -59,6 +60,7 @@ TABLES = [
         report,
         status,
         telegram,
+        terminal,
         watcher,
     )
 ]

@@ -72,12 +72,15 @@ async def run_turn(
     conversation: str = "",
     on_start: OnStart | None = None,
     on_conversation: Callable[[str], None] | None = None,
+    on_text: Callable[[str], None] | None = None,
 ) -> TurnResult:
     """The prompt goes to standard input, where it cannot be a flag. Raises UserError if the program cannot start."""
     command, stream = (
         [*agent.program, "-p", "--output-format", "stream-json", "--verbose"],
-        StreamReader(on_conversation),
+        StreamReader(on_conversation, on_text),
     )
+    if on_text:
+        command.append("--include-partial-messages")
     if agent.model:
         command += ["--model", agent.model]
     if conversation:

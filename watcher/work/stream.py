@@ -75,9 +75,14 @@ class _StreamEvent(BaseModel):
 
 
 class StreamReader:
-    def __init__(self, on_conversation: Callable[[str], None] | None = None) -> None:
-        """`on_conversation` is told the id that `--resume` takes, before the agent has done anything."""
-        self._on_conversation = on_conversation
+    def __init__(
+        self, on_conversation: Callable[[str], None] | None = None, on_text: Callable[[str], None] | None = None
+    ) -> None:
+        """`on_conversation` is told the id that `--resume` takes, before the agent has done anything.
+
+        `on_text` is told the agent's words piece by piece, which takes `--include-partial-messages`.
+        """
+        self._on_conversation, self._on_text = on_conversation, on_text
         self.result: ResultEvent | None = None
         self.denials: list[Denial] = []
         self.rate_limit: RateLimit | None = None
@@ -124,5 +129,19 @@ class StreamReader:
             return False
         if self._on_conversation and event.subtype == "init" and event.session_id:
             self._on_conversation(event.session_id)
+        if self._on_text and (text := _written(fields)):
+            self._on_text(text)
         self.rate_limit = event.rate_limit_info or self.rate_limit
         return True
+
+
+def _written(fields: object) -> str:
+    """What an event adds to the agent's words. A subagent's are left out."""
+    match fields:
+        case {"parent_tool_use_id": str()}:
+            return ""
+        case {"event": {"type": "content_block_start", "content_block": {"type": "text"}}}:
+            return "\n\n"
+        case {"event": {"delta": {"type": "text_delta", "text": str(text)}}}:
+            return text
+    return ""

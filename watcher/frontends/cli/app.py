@@ -1,6 +1,7 @@
 """The `panesitter` command."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -84,6 +85,7 @@ def main(
     """Resumes coding agents in tmux after a usage limit, and pings you when one needs a person.
 
     It never approves a permission. Try `panesitter demo`, then `panesitter watch`.
+    With no command, on a terminal, it opens the terminal UI.
     """
     if context.invoked_subcommand not in _IN_ENGLISH:
         speak(configured_language())
@@ -94,7 +96,12 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)
     try:
-        app(prog_name="panesitter")
+        if not sys.argv[1:] and os.isatty(0) and os.isatty(1) and os.environ.get("TERM") != "dumb":
+            from watcher.frontends.terminal.opening import open_ui
+
+            open_ui(setup.init)
+        else:
+            app(prog_name="panesitter")
     except UserError as error:
         sys.exit(redact(f"panesitter: {say(text_of(error))}"))
     except OSError as error:

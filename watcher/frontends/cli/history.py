@@ -1,6 +1,5 @@
 """`history` and `log`."""
 
-import json
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -97,15 +96,7 @@ def _batches(file: Path) -> Iterator[list[bytes]]:
 
 
 def _print_entries(lines: list[bytes]) -> None:
-    from datetime import datetime
+    from watcher.operations.log import readable
 
     for line in lines:
-        try:
-            entry = json.loads(line)
-            at = datetime.fromisoformat(entry.pop("timestamp")).astimezone()
-            text = f"{at:%Y-%m-%d %H:%M:%S} [{entry.pop('level')}] {entry.pop('event')}"
-            trace = entry.pop("exception", "")
-            text += "".join(f" {key}={value!r}" for key, value in entry.items()) + (trace and f"\n{trace}")
-        except (ValueError, LookupError, AttributeError):  # cut short by a full disk
-            text = line.decode(errors="replace").rstrip()
-        print(printable(text))
+        print(printable(readable(line)))

@@ -1,0 +1,37 @@
+"""Starting a watcher for a user who has no terminal to spare for it."""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from watcher.common.phrases import Text, phrase
+from watcher.config.live import LiveConfig
+from watcher.context import open_context
+from watcher.operations import service
+from watcher.store import watchers
+from watcher.wording import WordedError
+
+
+def start_watcher() -> Text:
+    """The service, if it is installed. Otherwise a process that outlives this one. Returns once it has looked."""
+    if (manager := service.service_manager()).file.exists():
+        service.start(manager)
+        return phrase("terminal.watcher.service_started")
+    LiveConfig().check()
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "watcher", "watch"],
+        cwd=Path.home(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    deadline = time.monotonic() + service.PATIENCE
+    with open_context() as context:
+        while process.poll() is None and time.monotonic() < deadline:
+            if any(beat.pid == process.pid for beat in watchers.heartbeats(context.db).values()):
+                return phrase("terminal.watcher.started", pid=process.pid)
+            time.sleep(0.1)
+    process.terminate()
+    raise WordedError(phrase("terminal.watcher.failed"))
