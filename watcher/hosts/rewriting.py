@@ -11,12 +11,12 @@ from watcher.common.labels import label
 from watcher.common.phrases import Phrase
 from watcher.common.privacy import mask, redact
 from watcher.common.readings import without_controls
-from watcher.hosts import ssh
+from watcher.hosts import hints, ssh
 from watcher.policy.actions import Alert
 
 T = TypeVar("T")
 _Change = Callable[[Any, str, Any], Any]
-"""Takes the dataclass, the name of its field, and a string or a number in that field."""
+"""Takes the dataclass, the name of its field, and a string, a number or a rewritten phrase in that field."""
 
 _AGENTS_WORDS = {"why", "evidence", "detail", "answer"}
 _ONE_LINE = {"name", "other_names", "session", "pane", "agent", "branch", "topic", "source", "kind", "whose", "window"}
@@ -38,7 +38,7 @@ def _rewritten(value: Any, change: _Change, owner: Any = None, name: str = "", *
     if isinstance(value, Phrase):
         params = value.params.items()
         changed = {key: inner(part, value, key) if into_phrases else inner(part) for key, part in params}
-        return Phrase(label(value.code), changed)
+        return change(owner, name, Phrase(label(value.code), changed))
     if isinstance(value, dict):
         return {inner(key): inner(part) for key, part in value.items()}
     if type(value) in (list, tuple):
@@ -82,6 +82,8 @@ class Arrival:
         return arguments | {name: arguments[name] + self.clock_ahead for name in moments}
 
     def _change(self, owner: Any, name: str, value: Any) -> Any:
+        if isinstance(value, Phrase):
+            return hints.for_the_hub(value, self.host, self.destination)
         if isinstance(value, str):
             return self._text(owner, name, value)
         if isinstance(owner, Phrase) and name == "prompt":
@@ -95,6 +97,8 @@ class Arrival:
         if isinstance(owner, Phrase):
             text = without_controls(text)
             return f"{self.host}/{text}" if name == "name" and text in self.agent_names else text
+        if name == "via":
+            return self.host
         if name in _ONE_LINE:
             text = label(text)
             return f"{self.host}/{text}" if name == "name" and not isinstance(owner, Alert) else text
