@@ -3,7 +3,9 @@
 import asyncio
 import os
 import signal
+import sys
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -50,7 +52,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
     TITLE = "panesitter"
 
     def __init__(self, client: Client, live_config: LiveConfig) -> None:
-        super().__init__()
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.client, self.overview, self._live_config = client, Overview(), live_config
         self.animation_level = "none"
         self._tabs, self._summary, self._warnings = Bar("tabs", gap=0), Label("summary"), Label("warnings")
@@ -64,6 +66,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         self._helping = False
         self._departure: Departure | None = None
         self._last_key, self._last_key_at = "", 0.0
+        self._clicks = deque([0.0, 0.0], maxlen=2)
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = PLAIN if self.no_color else THEMES[0].name
@@ -75,8 +78,10 @@ class TerminalApp(App[Ending], inherit_bindings=False):
 
     def on_mount(self) -> None:
         if not self.is_headless:
+            # libtmux reads this as it is imported, and Textual's stand-in for the stream has none.
+            sys.stdout.encoding = "utf-8"  # type: ignore[misc]
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(number, self.exit)
+                asyncio.get_running_loop().add_signal_handler(number, self.attempt, self._end_on_signal)
         self.watch(self.screen, "focused", self.draw, init=False)
         self.set_interval(1, self._tick)
         self._tick()
@@ -197,11 +202,15 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         """Keys are dealt with here, one by one, so that each meets the focus that the one before it left."""
         if not isinstance(event, events.Key | events.Paste | events.MouseDown | events.MouseUp) or event.is_forwarded:
             await super().on_event(event)
+        elif not self.is_running:
+            return
         elif self._departure:
             self._departure.swallow(event.key if isinstance(event, events.Key) else None)
         elif isinstance(event, events.Key):
             await self._take_key(event)
         elif isinstance(event, events.MouseEvent):
+            if isinstance(event, events.MouseDown):
+                self._clicks.append(time.monotonic())
             await super().on_event(event)
         elif self.view.typing:
             await self._type(events.Paste(without_controls(event.text.replace("\r\n", "\n").replace("\r", "\n"))))
@@ -307,6 +316,8 @@ class TerminalApp(App[Ending], inherit_bindings=False):
 
         if not self._departure:
             departure = self._departure = Departure(keys)
+            # A click acts a moment after it is taken, so the second of two may have come already.
+            departure.called_off = time.monotonic() - self._clicks[0] < REST
             self.tell(waiting, QUIET)
             self.attempt(depart)
 
@@ -316,11 +327,18 @@ class TerminalApp(App[Ending], inherit_bindings=False):
 
     async def _end(self, ending: Ending) -> None:
         self._check_nothing_is_lost()
-        with suppress(Exception):  # a state that cannot be written must not trap the user here
-            await self._agents.save()
+        await self._save()
         assert self._departure
         await self._departure.rest()
         self.exit(ending)
+
+    async def _end_on_signal(self) -> None:
+        await self._save()
+        self.exit()
+
+    async def _save(self) -> None:
+        with suppress(Exception):  # a state that cannot be written must not trap the user here
+            await self._agents.save()
 
 
 def _reason(error: Exception) -> Text:
