@@ -1,11 +1,14 @@
 """No key that could answer a dialog moves the client, or falls into a pane as the UI ends."""
 
+import psutil
 import pytest
 
 from detectors import State
+from tests.jobs.support import alive
 from tests.support.desk import desk as desk
 from tests.support.waiting import until
 from tests.terminal.support import opened, store
+from watcher.context import open_context
 from watcher.operations import jumping
 
 pytestmark = pytest.mark.slow
@@ -85,3 +88,17 @@ def test_promise_1_a_held_key_in_a_real_popup_reaches_no_dialog(world, desk):
     hold(desk, client, "C-c", 1.5)
     wait_until_closed()
     assert agent.keys == [] and "Do you want to proceed?" in agent.screen()
+
+
+def test_init_borrows_the_terminal_and_a_closed_terminal_ends_the_ui(desk):
+    with open_context() as context:
+        context.db.execute("DELETE FROM watchers")
+    terminal = desk.open("panesitter")
+    desk.wait_for(terminal, "i set up")
+    desk.press(terminal, "i")
+    desk.wait_for(terminal, "Agents in tmux")
+    desk.press(terminal, "C-c")
+    desk.wait_for(terminal, "w start the watcher")
+    ui = psutil.Process(int(desk.outer("display-message", "-p", "-t", desk.pane_of(terminal), "#{pane_pid}")))
+    desk.outer("kill-pane", "-t", desk.pane_of(terminal))
+    until(lambda: not alive(ui.pid))

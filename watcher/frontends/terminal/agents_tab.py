@@ -54,8 +54,10 @@ class AgentsTab(View):
         overview = self.shell.overview
         if self._reading != overview.readings:
             self._reading = overview.readings
-            await self.save()
-            self._rows.show([*overview.agents, *self._gone_with_a_draft()])
+            try:
+                await self.save()
+            finally:  # a state that cannot be written can still be shown
+                self._rows.show([*overview.agents, *self._gone_with_a_draft()])
 
     async def save(self) -> None:
         self._box.keep()

@@ -298,7 +298,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
             if done.attach or (done.moved and in_popup):
                 await self._end(Ending(attach=done.attach))
 
-        in_popup = "TMUX" in os.environ and "TMUX_PANE" not in os.environ
+        in_popup = "TMUX" in os.environ and ("PANESITTER_CLIENT" in os.environ or "TMUX_PANE" not in os.environ)
         self._leave([JUMP], phrase("terminal.jumping", name=agent.name), go)
 
     def _leave(self, keys: Collection[str], waiting: Text, then: Callable[[], Awaitable[None]]) -> None:

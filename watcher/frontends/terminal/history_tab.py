@@ -7,7 +7,7 @@ from textual.content import Content
 
 from watcher.common.labels import with_session
 from watcher.common.phrases import phrase
-from watcher.common.times import DAY
+from watcher.common.times import DAY, MINUTE
 from watcher.frontends.terminal.keys import Key
 from watcher.frontends.terminal.rows import Rows
 from watcher.frontends.terminal.text import BAD, GOOD, QUIET, WARNING, columns, dotted, line, lines, words
@@ -18,6 +18,8 @@ from watcher.wording import pages
 from watcher.wording.times import format_clock
 
 _EVENTS_PER_AGENT = 100
+_OVERLAP = 5 * MINUTE
+"""An event can be stored a while after its moment."""
 _STYLES = {
     **dict.fromkeys(("limit", "bounced", "error"), WARNING),
     **dict.fromkeys(("crashed", "input", "held"), BAD),
@@ -30,16 +32,21 @@ class HistoryTab(View):
         super().__init__(shell)
         self._rows = Rows[Entry](lambda entry: (entry.at, entry.agent_id, entry.kind), self._row, self.draw)
         self._sheet = Sheet()
-        self._reading = 0
+        self._reading, self._read_at = 0, 0.0
+        self._linked: set[str] = set()
 
     def compose(self) -> ComposeResult:
         yield from (self._rows, self._sheet)
 
     async def load(self) -> None:
         if self._reading != (reading := self.shell.overview.readings):
-            entries = await self.shell.client.run(history.latest(time.time() - 7 * DAY, _EVENTS_PER_AGENT))
-            self._reading = reading
-            self._rows.show(sorted(entries, key=lambda entry: entry.at)[::-1])
+            now, linked = time.time(), {agent.via for agent in self.shell.overview.agents if not agent.lost}
+            # The week is read once, and again when another machine comes within reach.
+            since = self._read_at - _OVERLAP if self._reading and linked <= self._linked else now - 7 * DAY
+            fresh = await self.shell.client.run(history.latest(since, _EVENTS_PER_AGENT))
+            self._reading, self._read_at, self._linked = reading, now, linked
+            older = [entry for entry in self._rows.items if entry.at < since]
+            self._rows.show([*sorted(fresh, key=lambda entry: entry.at)[::-1], *older])
 
     def draw(self) -> None:
         self._rows.display = bool(entry := self._rows.chosen)

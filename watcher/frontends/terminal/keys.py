@@ -59,7 +59,7 @@ class Bar(Label):
         self.offer(self._choices)
 
     def on_click(self, event: events.Click) -> None:
-        if event.chain == 1 and (at := event.get_content_offset(self)):
+        if event.chain == 1 and (at := event.get_content_offset(self)) is not None:
             for y, span, act in self._places:
                 if at.y == y and at.x in span:
                     self.app.call_next(act)

@@ -98,5 +98,5 @@ class Rows(ScrollView, Generic[T], can_focus=False):
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset and (index := (offset.y + self.scroll_offset.y) // self.lines_each) < len(self.items):
+        if offset is not None and (index := (offset.y + self.scroll_offset.y) // self.lines_each) < len(self.items):
             self.choose(index)
