@@ -15,7 +15,7 @@ from watcher.wording import say
 
 pytestmark = pytest.mark.slow
 
-KEY = "sk-ant-api03-abcdefghijklmnopqrstuvwxyz0123456789"
+KEY = "sk-ant-api03-abcdefghijklmnopqrstuvwxyz"
 HOOK = "http://127.0.0.1:9/hooks/only-this-host-knows"
 
 
@@ -63,7 +63,7 @@ def test_mutual_hubs_pass_nothing_on_and_an_agents_secrets_stay_on_its_host(worl
     world.watch(telegram, hosts=[far.entry, other.entry])
     known_at_hub("other/api")
     agent_id = known_at_hub("far/work", state="idle").id
-    agent.turn({"answer": f"Use {KEY}\n  at {HOOK}", "work": 1})
+    agent.turn({"answer": f"{KEY} {HOOK}", "work": 1})
     agent.wait_for("Worked for")
     known_at_hub("far/work", state="idle")
     crossed = [at_hub(answers.last(agent_id, masked=False))]

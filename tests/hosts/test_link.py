@@ -13,6 +13,7 @@ from watcher.common.times import HOUR, doubled
 from watcher.hosts import alerts, connection, link, protocol
 from watcher.operations import agents, health, queue, turns
 from watcher.operations import link as host_end
+from watcher.store import agents as stored_agents
 from watcher.store import hosts, hubs, prompts
 from watcher.wording import say
 
@@ -211,12 +212,14 @@ async def test_a_host_that_floods_at_every_try_is_alerted_once(linked, monkeypat
     monkeypatch.setattr(alerts, "_MOST_AN_HOUR", 0)
     monkeypatch.setattr(link, "ALERT_AFTER", 0)
     monkeypatch.setattr(link, "_LONG_RETRY", {"too_much": 0.03})
+    post = alerts.HostAlerts.post
+    # From the first alert on, no link lasts long enough to count.
+    monkeypatch.setattr(alerts.HostAlerts, "post", lambda *given: post(*given) or setattr(link, "ALERT_AFTER", 3600))
     linked.far.alert("again")
     await linked.told("has lost far")
-    monkeypatch.setattr(link, "ALERT_AFTER", 3600)
     cause, tries = linked.host().alerted, len(linked.far.logins)
     await eventually(lambda: len(linked.far.logins) > tries + 2)
-    assert linked.host().alerted == cause
+    assert cause and linked.host().alerted == cause
 
 
 async def test_the_hub_itself_and_a_second_name_for_a_host_are_not_linked(hub):
@@ -230,10 +233,13 @@ async def test_the_hub_itself_and_a_second_name_for_a_host_are_not_linked(hub):
 @pytest.mark.parametrize(("by", "words"), [(3 * HOUR, "3h ahead"), (-3 * HOUR, "3h behind")])
 async def test_a_clock_that_is_set_while_linked_is_named_and_allowed_for(hub, monkeypatch, by, words):
     monkeypatch.setattr(protocol, "PING_EVERY", 0.05)
+    since = hub.far.agent.memory.since = time.time()
+    stored_agents.save(hub.far.db, hub.far.agent)
     await hub.start()
     await hub.linked()
     monkeypatch.setattr(host_end, "time", SimpleNamespace(time=lambda: time.time() + by + 20 * (by > 0 or -1)))
-    await eventually(lambda: any(words in say(each) for each in hub.host().doubts))
+    await eventually(lambda: hub.host().clock_ahead and any(words in say(each) for each in hub.host().doubts))
+    assert (await hub.run(agents.list_agents()))[0].since == since - hub.host().clock_ahead
     await send(hub)
     [prompt] = await hub.run(queue.waiting(hub.far.agent.id))
     assert prompt.added_at == prompts.waiting(hub.far.db)[0].added_at - hub.host().clock_ahead

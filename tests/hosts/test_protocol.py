@@ -15,7 +15,7 @@ from tests.support.waiting import eventually
 from watcher.common.errors import UserError
 from watcher.common.phrases import JOINED, phrase
 from watcher.common.times import local_time
-from watcher.hosts import mirror, protocol
+from watcher.hosts import mirror, protocol, rewriting
 from watcher.hosts.protocol import AgentChanged, UpToDate
 from watcher.hosts.rewriting import Arrival
 from watcher.operations import agents, health, notes, remote, wire
@@ -117,7 +117,21 @@ async def test_a_host_that_sends_too_much_loses_only_its_own_link(hub, monkeypat
     await others_go_on(hub)
 
 
-async def test_a_result_that_is_nested_too_deeply_is_refused(hub):
+@pytest.mark.slow
+async def test_the_hub_goes_on_while_a_host_lists_a_great_deal(hub, monkeypatch):
+    labelled, between_turns = [], [0]
+    monkeypatch.setattr(rewriting, "label", lambda text: labelled.append(text) or text)
+    status = replace(statuses.list_agents(hub.far.db)[0], other_names=("x",) * 5000)
+    hub.far.says(b"".join(protocol.to_hub(AgentChanged(status=replace(status, id=each))) for each in range(20)))
+    lists(hub, name="last")
+    while len(labelled) < 100_000:
+        before = len(labelled)
+        await asyncio.sleep(0)
+        between_turns.append(len(labelled) - before)
+    assert max(between_turns) < 50_000
+
+
+def test_a_result_that_is_nested_too_deeply_is_refused():
     body = json.dumps({"error": {"text": nested(60, [[]])}})
     with pytest.raises(UserError, match="the answer of far cannot be read"):
         remote.read_response(health.health(), body, Arrival("far", "far", 0))
@@ -125,7 +139,7 @@ async def test_a_result_that_is_nested_too_deeply_is_refused(hub):
 
 def test_phrases_that_multiply_stay_short():
     doubling = "x" * 100_000
-    for _ in range(10):
+    for _ in range(22):
         doubling = phrase("backlog.retry_hint", card=doubling)
     spread = phrase(JOINED, separator=phrase("x", x="x" * 100_000), parts=("x",) * 1000)
     assert all(len(say(each)) < 1_000_000 for each in (doubling, spread))

@@ -88,7 +88,7 @@ class Link:
 
     async def _follow(self, connection: Connection) -> NoReturn:
         self._check_is_new(connection)
-        self.connection, mirror = connection, Mirror(self._config, self._journal)
+        self.connection, mirror = connection, Mirror(self._config, self._journal, connection.clock_ahead)
         connection.send(Follow(hub=self._hub))
         pinging = asyncio.create_task(self._ping(connection, mirror))
         try:
@@ -110,8 +110,7 @@ class Link:
             if not self.host.linked:
                 listing.reschedule(None)
                 log.info("linked", host=self.host.name, version=connection.version)
-            mirror.take_overview(news)
-            self._store(connection, mirror)
+            self._store(connection, overview=mirror.store(news), clock_ahead=mirror.arrival.clock_ahead)
             self._note_trouble("" if news.overview.running else _UNWATCHED)
         else:
             mirror.take(news, size)
@@ -122,15 +121,16 @@ class Link:
             with suppress(TimeoutError, NotSentError):
                 async with asyncio.timeout(protocol.PING_EVERY):
                     await connection.ping()
-            is_news = connection.doubts != self.host.doubts or connection.clock_ahead != mirror.arrival.clock_ahead
+            if connection.clock_ahead != mirror.arrival.clock_ahead:  # a clock was set, so every time is wanted again
+                mirror.arrival = replace(mirror.arrival, clock_ahead=connection.clock_ahead)
+                connection.send(Follow(hub=self._hub))
+            is_news = connection.doubts != self.host.doubts
             # A hub that is killed leaves this moment as the age of what is known.
             if self.host.linked and (is_news or abs(connection.heard_at - (self.host.heard_at or 0)) > MINUTE):
-                self._store(connection, mirror)
+                self._store(connection)
 
-    def _store(self, connection: Connection, mirror: Mirror) -> None:
-        overview = mirror.store(connection.clock_ahead)
-        of_link = {"heard_at": connection.heard_at, "doubts": connection.doubts, "clock_ahead": connection.clock_ahead}
-        self._update(linked=True, reason="", overview=overview, **of_link)
+    def _store(self, connection: Connection, **changes: Any) -> None:
+        self._update(linked=True, reason="", heard_at=connection.heard_at, doubts=connection.doubts, **changes)
 
     def _lose(self, reason: Text) -> None:
         if self.host.linked or reason != self.host.reason:

@@ -23,7 +23,7 @@ LONGEST = 8 << 20
 """Bytes in a response or a queue."""
 LONGEST_OTHER = 256 << 10
 PING_EVERY = 5
-_DEEPEST = 24
+_DEEPEST = 48
 _MOST_PARTS = 6000
 
 ENDLESS = "turns.wait"

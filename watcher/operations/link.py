@@ -99,6 +99,7 @@ class HostEnd:
             case Ping():
                 self._send(Pong(id=message.id, now=time.time()))
             case Follow():
+                self._catch_up()  # a new feed would not know who has left
                 hubs.follow(self._context.db, message.hub, time.time())
                 self._feed = NewsFeed(self._context, message.hub)
                 self._catch_up()

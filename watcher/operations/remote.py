@@ -62,7 +62,7 @@ async def run(context: Context, host: Host, call: Call[R], patience: float = _PA
         raise _UnansweredError(phrase("host_refusal.no_answer", host=host.name))
     if outcome.kind == "cut_off":
         raise CutOffError(phrase("host_refusal.cut_off", host=host.name))
-    return read_response(call, outcome.body, arrival)
+    return await asyncio.to_thread(read_response, call, outcome.body, arrival)  # it may be megabytes
 
 
 def read_response(call: Call[R], body: str, arrival: Arrival) -> R:

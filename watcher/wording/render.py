@@ -84,8 +84,6 @@ class _Forms(Formatter):
         self._clock = clock
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        if isinstance(value, Phrase):
-            value = say(value, self._now, self._clock)[:_LONGEST_PART]
         match format_spec:
             case "duration":
                 return format_duration(value)
@@ -118,7 +116,8 @@ def _fill(code: str, params: dict[str, Any], now: float, clock: ClockFormat) -> 
     if TYPED_ON in params:
         there = phrase("host.command_there", command=r"\g<0>", host=f"{{{TYPED_ON}}}")
         sentence = _LOCAL_COMMAND.sub(say(there), sentence)
-    return _Forms(now, clock).vformat(sentence, (), params)
+    said = {name: say(each, now, clock)[:_LONGEST_PART] for name, each in params.items() if isinstance(each, Phrase)}
+    return _Forms(now, clock).vformat(sentence, (), params | said)
 
 
 def in_english(text: Text) -> str:
