@@ -61,6 +61,6 @@ async def test_a_call_that_only_reads_is_not_said_to_have_been_done(monkeypatch,
         return relay.Outcome("cut_off")
 
     monkeypatch.setattr(relay, "ask", cut_off)
-    with open_context() as context, pytest.raises(WordedError, match="far was cut off") as refusal:
+    with open_context() as context, pytest.raises(WordedError, match="far") as refusal:
         await remote.run(context, Host("far", "far", linked=True), call)
     assert ("may have been done" in str(refusal.value)) is in_doubt

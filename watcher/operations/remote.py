@@ -23,7 +23,7 @@ R = TypeVar("R")
 
 _PATIENCE = 60
 _PATIENCE_FOR_ALL = 8
-_PATIENCE_FOR_LINK = 15
+_PATIENCE_FOR_LINK = 40
 _ONLY_READ = (
     "agents.",
     "answers.",
@@ -56,10 +56,10 @@ async def run(context: Context, host: Host, call: Call[R], patience: float = _PA
     outcome = await relay.ask(
         context.db, Relayed(host.name, request, None if call.name == protocol.ENDLESS else patience)
     )
-    if outcome.kind == "not_sent":
-        raise _UnansweredError(phrase("host_refusal.not_sent", host=host.name))
-    if outcome.kind == "cut_off" and call.name.startswith(_ONLY_READ):
+    if outcome.kind != "answered" and call.name.startswith(_ONLY_READ):
         raise _UnansweredError(phrase("host_refusal.no_answer", host=host.name))
+    if outcome.kind == "not_sent":
+        raise WordedError(phrase("host_refusal.not_sent", host=host.name))
     if outcome.kind == "cut_off":
         raise CutOffError(phrase("host_refusal.cut_off", host=host.name))
     return await asyncio.to_thread(read_response, call, outcome.body, arrival)  # it may be megabytes
@@ -78,20 +78,18 @@ def read_response(call: Call[R], body: str, arrival: Arrival) -> R:
 
 async def wait(context: Context, host: Host, call: Call[R]) -> R:
     """For the end of a turn. That can take hours, so it outlasts a link that drops and is soon back."""
-    seconds, started = call.arguments.get("seconds"), time.monotonic()
+    seconds = call.arguments.get("seconds")
+    end = math.inf if seconds is None else time.monotonic() + seconds
     while True:
-        left = seconds and max(0, started + seconds - time.monotonic())
+        left = seconds and max(0, end - time.monotonic())
         try:
             return await run(context, host, Call(call.name, call.arguments | {"seconds": left}))
         except _UnansweredError:
-            if not host.linked or left == 0:
+            long_lost = not host.linked and time.time() - (host.heard_at or 0) > _PATIENCE_FOR_LINK
+            if long_lost or time.monotonic() >= end:
                 raise
-        deadline = min(time.monotonic() + _PATIENCE_FOR_LINK, math.inf if seconds is None else started + seconds)
-        while True:
-            await asyncio.sleep(0.5)
-            host = context.hosts.get(host.name) or replace(host, linked=False)
-            if host.linked or time.monotonic() >= deadline:
-                break
+        await asyncio.sleep(0.5)
+        host = context.hosts.get(host.name) or replace(host, linked=False)
 
 
 async def run_everywhere(context: Context, call: Call[R]) -> tuple[list[R], list[Text]]:

@@ -75,7 +75,7 @@ SENTENCES: Table = {
     "host_refusal.cut_off": (
         "{host} was cut off before it answered; that may have been done, so look before you repeat it"
     ),
-    "host_refusal.no_answer": "{host} was cut off before it answered; try again",
+    "host_refusal.no_answer": "no answer came from {host}",
     "host_refusal.other_prompt": "no prompt with the id {prompt} waits on this machine; one on a host is {ids}",
     "host_refusal.slow": "it did not answer in time",
     "host_refusal.late": "the request took too long to arrive, and was not run",
