@@ -78,6 +78,12 @@ def test_durations_and_dates(code, duration, day):
     assert (format_duration(7800), format_clock(NOON + 86400, NOON)) == (duration, day)
 
 
+@pytest.mark.parametrize(("code", "grouped"), [("en", "12,345"), ("de", "12.345"), ("fr", "12\u202f345")])
+def test_digits_are_grouped_as_the_reader_does(code, grouped):
+    speak(code)
+    assert grouped in say(phrase("report.backlog_tokens", n=12345))
+
+
 def test_russian_has_three_plurals():
     speak("ru")
     nouns = [re.search(r"агент\w*", say(phrase("watching.agents", n=n, names="")))[0] for n in (1, 2, 5, 11, 21)]

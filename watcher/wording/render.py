@@ -35,7 +35,7 @@ from watcher.wording import (
     terminal,
     watcher,
 )
-from watcher.wording.language import ENGLISH, speaking, template
+from watcher.wording.language import ENGLISH, speaking, spoken, template
 from watcher.wording.punctuation import FULL_STOP, SEPARATORS
 from watcher.wording.times import ClockFormat, format_clock, format_duration, format_moment
 
@@ -93,7 +93,16 @@ class _Forms(Formatter):
                 return format_moment(value, self._now, self._clock)
             case "sentence":
                 return capitalised(value) + template(FULL_STOP, ".")
-        return format(value, format_spec)
+        written = format(value, format_spec)
+        return _as_local_number(written) if format_spec and isinstance(value, int | float) else written
+
+
+def _as_local_number(english: str) -> str:
+    if (language := spoken()) == ENGLISH:
+        return english
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
+    return english.translate({ord(","): get_group_symbol(language), ord("."): get_decimal_symbol(language)})
 
 
 def say(text: Text, now: float | None = None, clock: ClockFormat = format_clock) -> str:
