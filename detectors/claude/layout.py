@@ -45,6 +45,8 @@ def lay_out(screen: Screen, rested: frozenset[str] = frozenset()) -> Layout:
             return with_dialog(screen, len(rows), certain=True)  # the box is left over from an earlier frame
         if any(row[:1] not in ("", " ") for row in rows[rules[-1] + 1 :]):
             return Layout(screen)  # a shell has written below it, so it is only a picture of a box
+        if "\xa0" not in rows[rules[-2] + 1] and any(indent(row) == 1 for row in rows[rules[-1] + 1 :][:1]):
+            return Layout(screen)  # Copilot's box, whose footer starts a column further left
         layout = _around_box(screen, rules[-2], rules[-1], beside_panel or len(rows[rules[-1]]), rested)
         return replace(layout, obstacle=Blocker.PANEL) if in_panel else layout
     return with_dialog(screen, len(rows))

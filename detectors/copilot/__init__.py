@@ -32,6 +32,7 @@ class CopilotDetector(LayoutDetector):
     name = "copilot"
     rules = RULES
     needs_two_escapes = True
+    unfit_start = r"&|\$\s*\Z"  # one hands the session to GitHub, and the other opens a shell
     traces = Traces(other_paths=renamed("copilot"))
     launch = Launch(
         resume_by_id=("--resume",),

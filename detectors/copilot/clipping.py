@@ -15,6 +15,9 @@ _WORDS = (
 _LAST_WORD = re.compile(rf"(?<!\S)([A-Za-z]+){_CUT}")
 _HIDDEN_IN = re.compile(rf"\b(again|reset) {_CUT} (?=\d+ ?[dhms])")
 _CUT_YEAR = re.compile(rf"(?<=\d, )20\d?{_CUT} ")
+# Nothing can be missing from these: a closed bracket, no seconds, or a count that another digit would make too large.
+_ENDS_WHOLE = re.compile(rf"(\)\.?|\dm0s?|(?<![\d.])\d\d\d?(?={_CUT} (?:hours|minutes))) ?{_CUT}")
+_LONG_WINDOW = re.compile(rf"(?:week|month).* 1[0-6]{_CUT} hours")  # which may be 100 to 168
 _ZONE = r"\((?!Req|http)\S*"
 _PIECE = rf"\d[\w:.{_CUT}]*|{_ZONE}|(?:days?|hours?|minutes?|seconds?|and|at|[AP]M|{_MONTHS})\b|{_CUT}"
 _TIME = re.compile(
@@ -31,6 +34,8 @@ def mended(rows: Sequence[str], edge: int) -> str:
     """One error as one line, from rows that show `edge` columns. A time that may have lost a part becomes `…`."""
     marked = [row + {edge: _CUT, edge - 1: f" {_CUT}"}.get(len(row), "") for row in rows]
     text = _LAST_WORD.sub(_completed, unwrap(marked, edge + 100))
+    if not _LONG_WINDOW.search(text):
+        text = _ENDS_WHOLE.sub(lambda found: found[1] + "s" * found[1].endswith("m0"), text)
     text = _TIME.sub(_unless_cut, _HIDDEN_IN.sub(r"\1 in ", _CUT_YEAR.sub("", text)))
     return _unmarked(text)
 

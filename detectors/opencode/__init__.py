@@ -42,6 +42,12 @@ class OpenCodeDetector(LayoutDetector):
         resume_aliases=("-s", "-c"),
     )
     needs_two_escapes = True
+    # These run only from its list of completions, which a paste does not open. A user's own commands do run.
+    unfit_start = (
+        r"/(?:agents|clear|compact|connect|continue|copy|debug|diff|editor|exit|export|fork|help|mcps|models|move|new"
+        r"|orgs?|q|quit|redo|rename|resume|sessions|(?:un)?share|skills|status|summarize|themes|thinking|timeline"
+        r"|timestamps|undo|update|variants|warp|workspaces)(?!\S)"
+    )
     # Key hints, and not titles, which a prompt may quote. The last is the corner of a panel.
     dialog_pattern = (
         r"^  ┃   (Allow once   Allow|Confirm   Cancel)|^  ┃  (⇆|↑↓) +(tab|select|enter|↑↓) "

@@ -30,6 +30,10 @@ def test_a_reset_that_the_scroll_bar_cuts_is_right_or_unknown(message):
     assert sum(each.reset_at is None for each in readings.values()) <= 15
 
 
+def test_a_count_of_hours_that_ends_at_the_scroll_bar_is_whole():
+    assert read("copilot_count_at_edge").reset_at == NOW + timedelta(hours=15, minutes=23)
+
+
 @pytest.mark.parametrize(
     ("after", "state"),
     [

@@ -172,3 +172,8 @@ def test_promise_2_on_macos_a_row_that_tmux_cuts_short_is_still_guarded():
 def test_promise_1_the_records_are_asked_before_the_paste_and_again_before_enter():
     assert submit(EMPTY, OURS, WORKING, records_allow=lambda: False) == REFUSED
     assert submit(EMPTY, OURS, WORKING, records_allow=iter([True, False]).__next__) == STRANDED
+
+
+def test_text_that_this_agent_would_not_take_as_a_prompt_is_never_pasted():
+    assert submit(capture("copilot_idle_done_80"), text="& go", agent="copilot") == REFUSED
+    assert submit(capture("opencode_done_60"), text="/compact", agent="opencode") == REFUSED

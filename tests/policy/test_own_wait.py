@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from detectors import Newest, OwnWait
+from detectors import Blocker, Newest, OwnWait
 from tests.policy.bench import (
     HOUR,
     START,
@@ -13,6 +13,7 @@ from tests.policy.bench import (
     panel,
     working,
 )
+from watcher.policy.actions import Alert, Choice
 from watcher.policy.inputs import Ask, Outcome
 
 ARMED, CANCELLED = limited(own_wait=OwnWait.ARMED), limited(own_wait=OwnWait.CANCELLED)
@@ -76,3 +77,18 @@ def test_with_no_reset_time_any_work_is_credited_to_it():
 def test_its_work_counts_behind_a_scrolled_view(newest, resumed):
     bench = Bench().see(ARMED).wait(HOUR + 10).see(working(newest=newest)).wait(20)
     assert ("resumed" in bench.events) is resumed
+
+
+IN_TURN = replace(ARMED, blocker=Blocker.BUSY)
+
+
+@pytest.mark.parametrize("reading", [IN_TURN, replace(IN_TURN, reset_at=None)], ids=["reset", "no reset"])
+def test_a_wait_inside_the_turn_promises_no_key(reading):
+    bench = Bench().see(reading)
+    (alert,) = bench.of(Alert)
+    assert (alert.choices, alert.due_at) == ((Choice.SCREEN,), None)
+    assert alert.detail == "It waits, and then retries by itself. To stop that, press Escape twice in its pane."
+    assert bench.why == "waits out the limit, and then retries by itself"
+    assert "nothing can be typed until then" in bench.reply_to(Ask.RESUME_NOW)
+    assert "press Escape twice" in bench.reply_to(Ask.PAUSE)
+    assert (bench.wait(2 * HOUR).typed, len(bench.alerts)) == ([], 1)

@@ -1,5 +1,8 @@
 """Which text the config lets through to an agent."""
 
+import re
+
+from detectors import Detector
 from watcher.common.phrases import phrase
 from watcher.common.privacy import holds_secret
 from watcher.config.model import Config
@@ -17,3 +20,10 @@ def vetted(config: Config, text: str) -> str:
     if holds_secret(cleaned):
         raise WordedError(phrase("refusal.holds_secret"))
     return cleaned
+
+
+def check_fit(detector: Detector | None, text: str) -> None:
+    """Raises UserError for vetted text that this one agent would not take as meant."""
+    if detector and detector.unfit_start and (found := re.match(detector.unfit_start, text)):
+        kind = "command" if text.startswith("/") else "mark"
+        raise WordedError(phrase(f"unfit_for_agent.{kind}", agent=detector.name, start=found[0]))

@@ -9,6 +9,7 @@ from watcher.common.errors import UserError
 from watcher.common.phrases import joined, phrase
 from watcher.common.text import shorten
 from watcher.common.times import MINUTE
+from watcher.config.prompts import check_fit
 from watcher.context import Context
 from watcher.jobs import planning, store
 from watcher.jobs.claim import Claim, RunResult
@@ -65,6 +66,7 @@ async def run_in_session(claim: Claim, session: str, prompt: str) -> RunResult:
         raise WordedError(phrase("session_run.no_watcher", name=agent.name))
     if len(prompt) > MAX_LENGTH:
         raise WordedError(phrase("session_run.too_long", most=MAX_LENGTH))
+    check_fit(context.live_config.registry.detectors.get(agent.agent), prompt)
     # Together, so that after a crash the prompt is followed again and not queued again.
     with transaction(context.db):
         if left := _left_in_queue(claim, agent.id):

@@ -9,7 +9,9 @@ from watcher.common.errors import UserError
 from watcher.common.phrases import Text, joined, phrase, scrubbed
 from watcher.common.readings import quotable
 from watcher.common.text import shorten
-from watcher.config.prompts import vetted
+from watcher.config.commands import agent_in
+from watcher.config.model import Project
+from watcher.config.prompts import check_fit, vetted
 from watcher.context import Context
 from watcher.operations.agents import find
 from watcher.operations.calls import operation
@@ -71,8 +73,9 @@ async def new(
 ) -> StartResult:
     """It returns once the agent is up, which can take half a minute."""
     try:
-        _check_listed(context, project)
+        command = context.config.command_of(_listed(context, project))
         wanted = NewAgent(project, "" if prompt is None else vetted(context.config, prompt), source, wants_answer)
+        check_fit(agent_in(command, context.live_config.registry.detectors), wanted.prompt)
         return await _start(context, _socket(context), wanted)
     except UserError as error:
         not_kept = phrase("start.prompt_not_kept") if prompt else None
@@ -101,12 +104,13 @@ async def restart(context: Context, agent_id: int, incident: int | None = None) 
         return StartResult(StartStatus.REFUSED, phrase("refused", reason=text_of(error)))
 
 
-def _check_listed(context: Context, project: str) -> None:
+def _listed(context: Context, project: str) -> Project:
     if not context.config.projects:
         raise WordedError(phrase("start_refusal.none_listed"))
-    if not context.config.project(project):
+    if not (found := context.config.project(project)):
         names = shorten(", ".join(each.name for each in context.config.projects), 300)
         raise WordedError(phrase("start_refusal.unknown", project=shorten(project, 60), names=names))
+    return found
 
 
 def _socket(context: Context) -> str:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from detectors import Blocker, Reading, State
 from watcher.common.errors import UserError
 from watcher.common.phrases import Text, joined, phrase
-from watcher.config.prompts import vetted
+from watcher.config.prompts import check_fit, vetted
 from watcher.context import Context
 from watcher.operations import quota
 from watcher.operations.calls import operation
@@ -79,6 +79,7 @@ async def send(
 async def _send(
     context: Context, agent: AgentStatus, text: str, source: str, mode: SendMode, wants_answer: bool | None
 ) -> SendResult:
+    check_fit(context.live_config.registry.detectors.get(agent.agent), text)
     look, record = await read_agent(context, agent.id), agents.get(context.db, agent.id)
     if record is None:
         raise WordedError(phrase("refusal.not_watched"))
@@ -92,6 +93,8 @@ async def _send(
         return SendResult(SendStatus.REFUSED, phrase("send.at_dialog", name=agent.name), dialog_open=True)
     obstacle, next_step = _obstacle(context, agent, look), _next_step(context, agent, record.memory, look)
     now, memory = time.time(), record.memory
+    if look and _is_our_draft(look.observation, memory) and obstacle == look.observation.blocker:
+        obstacle, next_step = phrase("reason.typing"), None
     # A stored prompt keeps its place; a command such as /compact is often what unblocks the rest.
     rush = mode is not SendMode.QUEUE or text.startswith("/")
     reserved = quota.reserve_reason(context, record)
@@ -134,6 +137,13 @@ async def _send(
         return SendResult(SendStatus.UNSURE, phrase("send.still_typing", name=agent.name), prompt_id=prompt_id)
     queued = _queued(statuses.by_id(context.db, agent.id), prompt_id, len(ahead), obstacle, reserved)
     return SendResult(SendStatus.QUEUED, joined(" ", queued, next_step), prompt_id=prompt_id)
+
+
+def _is_our_draft(seen: Observation, memory: Memory) -> bool:
+    """Our move may have begun or ended while the screen was read, so the records from before and after both count."""
+    typed = memory.keys.keystroke
+    ours = (seen.holds_our_text and not (typed and typed.disowned)) or bool(typed and typed.move)
+    return ours and not seen.obstacle and seen.reading.blocker in (Blocker.DRAFT, Blocker.MAYBE_DRAFT)
 
 
 def _obstacle(context: Context, agent: AgentStatus, look: PaneReading | None) -> Text | None:

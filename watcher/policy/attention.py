@@ -161,7 +161,7 @@ def _held_stop(step: Step, stop: Stop) -> _Need | None:
     memory = step.memory
     held = resuming.held_because(memory, stop)
     because = held or keystrokes.failing_because(step) or resuming.blocked_because(step, stop)
-    if not because:
+    if not because or resuming.waits_in_its_turn(step):
         return None
     has_reset = stop.reset_at is not None and step.reached(stop.reset_at)
     only_by_hand = stop.kind is State.LIMITED and because == resuming.never_because(step)

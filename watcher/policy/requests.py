@@ -48,7 +48,7 @@ def _pause(step: Step, request: Request) -> Text:
     step.memory.paused = True
     if step.memory.stop:
         step.memory.stop.unforce()
-    warning: Text = resuming.own_wait_warning(step.memory.stop) or phrase("reply.own_wait_stays")
+    warning: Text = resuming.own_wait_warning(step) or phrase("reply.own_wait_stays")
     if step.reading.state is State.GONE:
         warning = phrase("sentence", clause=step.observation.departure.reason)
     elif step.reading.state is State.WORKING:
@@ -125,6 +125,8 @@ def _resume_now(step: Step, request: Request) -> Text:
         raise _RefusedError(phrase("refusal.not_stopped"))
     if stop.verifying or step.keystroke or step.reading.state is State.WORKING:
         raise _RefusedError(phrase("refusal.resuming_already"))
+    if resuming.waits_in_its_turn(step):
+        raise _RefusedError(phrase("refusal.waits_in_turn"), phrase("next.end_own_wait"))
     stop.allow_escapes()
     if blocked := resuming.blocked_because(step, stop):
         raise _RefusedError(blocked)
@@ -139,7 +141,7 @@ def _decline(step: Step, request: Request) -> Text:
         raise _RefusedError(phrase("refusal.no_resume"))
     stop.unforce()
     stop.hold_for(Hold.DECLINED)
-    return joined(" ", phrase("reply.declined"), resuming.own_wait_warning(stop), phrase("next.undo_decline"))
+    return joined(" ", phrase("reply.declined"), resuming.own_wait_warning(step), phrase("next.undo_decline"))
 
 
 def _dismiss(step: Step, request: Request) -> None:

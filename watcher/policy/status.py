@@ -43,6 +43,8 @@ def tells_of_queue(why: Text) -> bool:
 def _about_stop(step: Step, stop: Stop) -> Phrase:
     if stop.verifying:
         return phrase("why.verifying")
+    if resuming.waits_in_its_turn(step):
+        return phrase("why.waits_in_turn")
     if held := resuming.held_because(step.memory, stop):
         return phrase("why.held", reason=held)
     step.memory.due_at = resuming.due_at(step, stop)

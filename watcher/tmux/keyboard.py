@@ -91,7 +91,9 @@ class Keyboard:
             return None if self._may_have_written else Outcome.REFUSED
 
     async def _submit(self, press: Press) -> Outcome:
-        text = as_pasted(press.text)
+        text, unfit_start = as_pasted(press.text), self._target.detector.unfit_start
+        if unfit_start and re.match(unfit_start, press.text):
+            return Outcome.REFUSED
         snapshot = await self._pinned(await self._snapshot())
         if not (
             snapshot

@@ -3,8 +3,9 @@
 import time
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from operator import itemgetter
 
-from detectors import Detector, State
+from detectors import Detector, Newest, State
 from detectors.custom import CustomAgent
 from detectors.screen import plain_text
 from detectors.user_rules import UserPattern
@@ -60,15 +61,20 @@ def _problem(look: PaneReading, detectors: Collection[Detector], table: ProcessT
 def _shown_agent(capture: str, detectors: Collection[Detector]) -> str:
     rows, now = capture.removesuffix("\n").split("\n"), time.time()
     screens = ["\n".join(rows[: len(rows) - cut]) for cut in range(_STATUS_ROWS + 1)]
-    return next((each.name for screen in screens for each in detectors if _reads_as(each, screen, now)), "")
+    fits = [(fit, each.name) for screen in screens for each in detectors if (fit := _fit(each, screen, now))]
+    return max(fits, key=itemgetter(0))[1] if fits else ""
 
 
-def _reads_as(detector: Detector, screen: str, now: float) -> bool:
-    reading = read_screen(detector, screen, now)
-    if reading.state is not State.NEEDS_INPUT or reading.box_row:
-        return reading.state is not State.UNKNOWN
-    # To be safe, a detector takes much for a dialog, even a shell's `❯`. Its pattern is stricter.
-    with suppress(ValueError, TimeoutError):
-        pattern = UserPattern(detector.dialog_pattern)
-        return bool(detector.dialog_pattern) and any(map(pattern.span, plain_text(screen).split("\n")))
-    return False
+def _fit(detector: Detector, screen: str, now: float) -> tuple[bool, bool, int] | None:
+    """Agents draw much alike, so it says how well it knows the screen: the box, the conversation, a dialog's rows."""
+    reading, rows = read_screen(detector, screen, now), 0
+    if reading.state is State.NEEDS_INPUT and not reading.box_row:
+        # To be safe, a detector takes much for a dialog, even a shell's `❯`. Its pattern is stricter.
+        with suppress(ValueError, TimeoutError):
+            pattern = UserPattern(detector.dialog_pattern)
+            rows = sum(bool(pattern.span(row)) for row in plain_text(screen).split("\n"))
+        if not (detector.dialog_pattern and rows):
+            return None
+    return (
+        None if reading.state is State.UNKNOWN else (bool(reading.box_row), reading.newest is not Newest.HIDDEN, rows)
+    )

@@ -4,7 +4,7 @@ from detectors import Blocker, Newest, OwnWait, State
 from watcher.common.phrases import joined, phrase
 from watcher.common.times import DAY, HOUR, MINUTE
 from watcher.policy import keystrokes, turns
-from watcher.policy.actions import Alert, Event, Note, Resolve
+from watcher.policy.actions import Alert, Choice, Event, Note, Resolve
 from watcher.policy.memory import Memory
 from watcher.policy.step import Step, gist
 from watcher.policy.stops import resuming, signs
@@ -143,19 +143,21 @@ def _capped(step: Step, stop: Stop) -> bool:
 def _limit_alert(step: Step, stop: Stop) -> Alert:
     held = resuming.held_because(step.memory, stop) or resuming.never_because(step)
     lines = [step.reading.note, step.tasks, held and phrase("limit.not_resumed", reason=held)]
-    if stop.reset_at is None:
+    if in_turn := resuming.waits_in_its_turn(step):
+        lines = [step.reading.note, step.tasks, resuming.own_wait_warning(step)]
+    elif stop.reset_at is None:
         lines.append(phrase("limit.no_reset") if held else phrase("limit.probing"))
     elif stop.own_wait is OwnWait.ARMED:
-        lines.append(resuming.own_wait_warning(stop) if held else phrase("limit.own_wait_first"))
+        lines.append(resuming.own_wait_warning(step) if held else phrase("limit.own_wait_first"))
     return Alert(
         Event.LIMIT,
         phrase("limit"),
         joined("\n", *lines),
         stop.evidence,
         incident=stop.incident,
-        choices=resuming.CHOICES,
+        choices=(Choice.SCREEN,) if in_turn else resuming.CHOICES,
         reset_at=stop.reset_at,
-        due_at=None if held else resuming.due_at(step, stop),
+        due_at=None if held or in_turn else resuming.due_at(step, stop),
         silent=step.attended(),
     )
 

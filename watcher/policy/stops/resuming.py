@@ -29,7 +29,16 @@ def held_because(memory: Memory, stop: Stop) -> Phrase | None:
     return PAUSED if memory.paused else None
 
 
-def own_wait_warning(stop: Stop | None) -> Phrase | None:
+def waits_in_its_turn(step: Step) -> bool:
+    """Its own wait is a part of the running turn, so no key of ours can shorten it."""
+    reading = step.reading
+    return reading.state is State.LIMITED and reading.own_wait is OwnWait.ARMED and reading.blocker is Blocker.BUSY
+
+
+def own_wait_warning(step: Step) -> Phrase | None:
+    if waits_in_its_turn(step):
+        return phrase("limit.waits_in_turn")
+    stop = step.memory.stop
     return phrase("limit.own_wait_armed") if stop and stop.own_wait is OwnWait.ARMED else None
 
 
