@@ -1,5 +1,6 @@
 """The Agents tab, beside a real watcher and stand-in agents."""
 
+import asyncio
 import re
 
 import pytest
@@ -8,6 +9,7 @@ from detectors import State
 from tests.support.world import limit
 from tests.terminal.support import opened, store
 from watcher.context import open_context
+from watcher.operations.calls import OPERATIONS
 from watcher.store import prompts
 
 pytestmark = pytest.mark.slow
@@ -105,3 +107,19 @@ async def test_unread_marks_last_across_runs(home):
         assert "● beta" not in ui.text
         store(home, "beta", agent_id=beta)
         await ui.sees("● beta")
+
+
+async def test_an_agent_that_does_not_answer_holds_up_nothing_else(home, monkeypatch):
+    async def never(*arguments, **options):
+        await asyncio.Event().wait()
+
+    store(home, "alpha"), store(home, "beta")
+    async with opened() as ui:
+        for name in ("screens.snapshot", "queue.send"):
+            monkeypatch.setitem(OPERATIONS, name, never)
+        await ui.sees("Prompt for alpha")
+        ui.press("s", "x", "enter", "escape", "down")
+        store(home, "gamma")
+        await ui.sees("Prompt for beta", "gamma")
+        ui.press("q")
+        await ui.until(lambda: ui.app.return_value)

@@ -72,7 +72,7 @@ def _time_note(agent: AgentStatus, now: float) -> Text:
 
 def heading(agent: AgentStatus, now: float) -> Content:
     where = dotted(line(agent.agent, QUIET), line(agent.whereabouts, QUIET))
-    reset = phrase("outlook.reset", at=agent.reset_at) if agent.stopped and agent.reset_at else None
+    reset = phrase("outlook.reset", at=agent.reset_at) if agent.reset_at and not agent.due_at else None
     why = joined("; ", agent.outlook(now), reset)
     said = phrase("sentence", clause=why) if why else phrase("page.why.not_seen")
     return lines(line(agent.title, "bold") + "  " + where, line(said, style_of(agent)))

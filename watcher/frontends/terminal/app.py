@@ -22,6 +22,7 @@ from watcher.common.phrases import Text, phrase
 from watcher.common.readings import without_controls
 from watcher.config.live import LiveConfig
 from watcher.frontends.terminal.agents_tab import JUMP, AgentsTab
+from watcher.frontends.terminal.driver import Driver
 from watcher.frontends.terminal.keys import Bar, Key, tab
 from watcher.frontends.terminal.leaving import REST, Departure
 from watcher.frontends.terminal.overview import Overview
@@ -52,7 +53,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
     TITLE = "panesitter"
 
     def __init__(self, client: Client, live_config: LiveConfig) -> None:
-        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        super().__init__(Driver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.client, self.overview, self._live_config = client, Overview(), live_config
         self.animation_level = "none"
         self._tabs, self._summary, self._warnings = Bar("tabs", gap=0), Label("summary"), Label("warnings")

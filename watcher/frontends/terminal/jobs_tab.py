@@ -108,11 +108,12 @@ class JobsTab(View):
         return [columns((name, 5 * part), (when, 8 * part), (standing, 5 * part), (last, width - 6 - 18 * part))]
 
     def _described(self, job: JobStatus, details: JobDetails) -> Content:
-        now, shown = time.time(), {key: value for key, value in details.settings.items() if key not in ("name", "when")}
+        now, shown = time.time(), {key: value for key, value in details.settings.items() if key != "name"}
         settings = lines(*(words(f"{key}: ", QUIET) + line(value) for key, value in shown.items()))
         coming = None
         if job.next_run:
-            coming = phrase("page.job.next_run", moment=format_clock(job.next_run, now), countdown=job.when)
+            moment = format_clock(job.next_run, now)
+            coming = phrase("page.job.next_run", moment=moment, countdown=countdown(job.next_run, now))
         if run := self._runs.get(job.name):
             running = words(phrase("page.job.running"), f"bold {ACCENT}")
             result = lines(
