@@ -192,6 +192,8 @@ class Bench:
 
     async def close(self):
         await self.stop()
+        for login in (login for far in self.machines.values() for login in far.logins):
+            login.end()  # a hub that is stopped as it closes one has only killed it
         await asyncio.gather(*self._ends)
         self._cleanup.close()
 
