@@ -217,8 +217,8 @@ class TerminalApp(App[Ending], inherit_bindings=False):
             await self._type(events.Paste(without_controls(event.text.replace("\r\n", "\n").replace("\r", "\n"))))
 
     async def _take_key(self, event: events.Key) -> None:
-        repeats = event.key == self._last_key and time.monotonic() - self._last_key_at < REST
-        self._last_key, self._last_key_at, self.app_focus = event.key, time.monotonic(), True
+        repeats = event.key == self._last_key and event.time - self._last_key_at < REST
+        self._last_key, self._last_key_at, self.app_focus = event.key, event.time, True
         if self._helping:
             self._toggle_help()
         elif key := next((key for key in self._keys() if event.key in key.names.split()), None):
