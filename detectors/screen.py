@@ -89,6 +89,15 @@ class Screen:
             column, end = column - len(text), end - len(text)
         return found
 
+    def has_space_at(self, row: int, column: int) -> bool:
+        """A space that was written with the text before it, and is not padding."""
+        start = 0
+        for text, _ in self._runs(row):
+            if start < column < start + len(text):
+                return text[column - start] == " "
+            start += len(text)
+        return False
+
     def is_muted(self, row: int) -> bool:
         return all(style.muted for style in self.styles(row))
 

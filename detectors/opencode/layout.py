@@ -29,7 +29,7 @@ _LOWEST_ROWS = 20
 
 
 def lay_out(screen: Screen) -> Layout:
-    rows, covered = _without_sidebar(screen.rows)
+    rows, covered = without_sidebar(screen.rows)
     first = max(len(rows) - TALLEST_PANE, 0)
     last = next((index for index in reversed(range(first, len(rows))) if rows[index].lstrip().startswith("┃")), None)
     if last is None or any(row[:1].strip() for row in rows[last:]):
@@ -49,7 +49,7 @@ def lay_out(screen: Screen) -> Layout:
     return layout if layout.box and layout.obstacle is not Blocker.PANEL else _under_panel(layout, rows)
 
 
-def _without_sidebar(rows: list[str]) -> tuple[list[str], bool]:
+def without_sidebar(rows: list[str]) -> tuple[list[str], bool]:
     """And whether the sidebar is drawn over them."""
     mark = _SIDEBAR.search(rows[-1]) if rows else None
     if not mark:
@@ -91,7 +91,9 @@ def _dialog(screen: Screen, rows: list[str], above: dict[int, str], block: list[
         return Layout(screen, LastTurn(progress=turn.progress), dialog=layout.dialog, busy=busy, scrolled=not busy)
     # Escape would close the panel, or ask what the subagent should do instead.
     takes_escape = _is_dimmed(screen.cells(len(rows) - 1)[2:3]) or _RUNNING_TASK.search(turn.text)
-    question = gist(with_whole_words(asked, _width(rows)), _width(rows) - 4).lstrip("△ ") or layout.dialog
+    top = len(rows) - len(block)
+    whole = with_whole_words(screen, dict(enumerate(rows[top : top + len(asked)], top)), _width(rows))
+    question = gist(whole, _width(rows) - 4).lstrip("△ ") or layout.dialog
     return replace(layout, question=question, obstacle=Blocker.PANEL if takes_escape else None)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from detectors.layout import LastTurn
-from detectors.opencode.wrapping import with_whole_words
+from detectors.opencode.wrapping import MARGIN, with_whole_words
 from detectors.reading import Newest
 from detectors.screen import Screen
 from detectors.sgr import Colour
@@ -17,7 +17,6 @@ from detectors.text import LONGEST_MESSAGE, fingerprint, last_lines, lines
 
 BAR = "  ┃"
 _END = "     ▣  "
-_MARGIN = 5
 _TOOK = re.compile(r"·(?:\s\d[\d.]{0,9}(?:ms|[smhd])){1,2}$")
 _REVERTED = re.compile(r"\d+ message reverted\n")
 _HINT = re.compile(r"\S+(?: \S+)? view subagents|─+ Compaction")
@@ -92,7 +91,7 @@ def _events(screen: Screen, rows: dict[int, str], width: int) -> list[_Event]:
             paragraphs[-1].append(index)
     events: list[_Event] = []
     for paragraph in paragraphs[-_MOST_EVENTS:]:
-        first, body = rows[paragraph[0]], with_whole_words((rows[index][_MARGIN:] for index in paragraph), width)
+        first, body = rows[paragraph[0]], with_whole_words(screen, {index: rows[index] for index in paragraph}, width)
         if first.startswith(BAR):
             written = [index for index in paragraph if rows[index] != BAR]
             events.append(_Event(_kind_of_block(screen, rows, written or paragraph, muted), body))
@@ -118,7 +117,7 @@ def _kind_of_block(screen: Screen, rows: dict[int, str], written: list[int], mut
 
 
 def _inks(screen: Screen, index: int, length: int) -> set[Colour | None]:
-    return {cell.style.colour for cell in screen.cells(index)[_MARGIN:length] if cell.char != " "}
+    return {cell.style.colour for cell in screen.cells(index)[MARGIN:length] if cell.char != " "}
 
 
 def _without_shell_commands(events: list[_Event]) -> list[_Event]:

@@ -1,30 +1,33 @@
 """OpenCode wraps after punctuation too, so a row may end inside a time, a path or a password."""
 
 import re
-from collections.abc import Iterable
 
 from detectors.chinese import HAN
+from detectors.screen import Screen, indent
 from detectors.text import width_of
 
-_WIDEST_MARGIN = 16
-_MID_WORD = re.compile(rf"(?:\S[-/\\]|[(\[])\n|\S[.:]\n(?![A-Z]?[a-z]*[,.]?(?: |$))|^\S{{24,}}\w\n|[{HAN}]\n[{HAN}]")
-_FIRST_PIECE = re.compile(r"[^\s/\\.:,;-]*.?")
+MARGIN = 5
+"""The columns to the left of any text."""
+_WIDEST_MARGINS = 12
+_BREAKS = r"\-/\\.,;:!?()\[\]{}"
+_MID_WORD = re.compile(rf"(?:[{_BREAKS}]|[^\s{_BREAKS}]{{24}})\n[\w/]|[{HAN}]\n[{HAN}]")
+_FIRST_PIECE = re.compile(rf"[^\s{_BREAKS}]*.?")
 
 
-def with_whole_words(rows: Iterable[str], width: int) -> list[str]:
-    """`width` is that of the conversation."""
+def may_break_a_word(above: str, below: str, width: int) -> bool:
+    """For two rows without their left margin, in a conversation that is `width` wide."""
+    was_full = width_of(above + _FIRST_PIECE.findall(below.strip())[0]) > width - _WIDEST_MARGINS
+    # A space that did not fit starts the next row.
+    return was_full and indent(below) != indent(above) + 1 and bool(_MID_WORD.search(f"{above}\n{below.strip()}"))
+
+
+def with_whole_words(screen: Screen, rows: dict[int, str], width: int) -> list[str]:
+    """The text of adjacent rows, which are given by their place on the screen."""
     joined: list[str] = []
-    previous = ""
-    for row in rows:
-        piece = _FIRST_PIECE.findall(row.strip())[0]
-        was_full = width_of(previous + piece) > width - _WIDEST_MARGIN
-        if (
-            (piece[:1].isalnum() or piece == "/")
-            and was_full
-            and _MID_WORD.search(f"{previous.strip()}\n{row.strip()}")
-        ):
-            joined[-1] += row.strip()
+    for index, row in rows.items():
+        above = rows.get(index - 1, "")
+        if may_break_a_word(above[MARGIN:], row[MARGIN:], width) and not screen.has_space_at(index - 1, len(above)):
+            joined[-1] += row[MARGIN:].strip()
         else:
-            joined.append(row)
-        previous = row
+            joined.append(row[MARGIN:])
     return joined

@@ -11,6 +11,7 @@ from detectors.screen import plain_text
 from tests.detectors.samples import DETECTORS, LABELS, NOW, capture, moment_of, read
 from watcher.common.privacy import mask
 from watcher.common.readings import read_screen
+from watcher.operations.captures import masked_bottom, masked_in_colour
 
 OPENCODE = DETECTORS["opencode"]
 ERROR = "The server had an error while processing your request."
@@ -64,7 +65,15 @@ def test_a_password_is_masked_although_it_wraps_at_punctuation():
     reading = read_screen(OPENCODE, screen, NOW.timestamp())
     assert "DB_PASS=[masked] make; echo [masked] done" in reading.evidence
     assert not re.search("hunter|bbbb|AAAA|OOOO", reading.evidence + reading.answer)
-    assert not re.search("hunter|AAAA|OOOO", mask(plain_text(screen)))
+    assert not re.search("hunter|bbbb|AAAA|OOOO", mask(plain_text(screen)))
+
+
+@pytest.mark.parametrize("width", [52, 60, 124, 142])
+def test_no_piece_of_a_wrapped_password_leaves_the_machine(width):
+    screen = capture(f"opencode_passwords_{width}")  # each piece starts with zq
+    reading, shown = read_screen(OPENCODE, screen, NOW.timestamp()), masked_bottom(screen, 99)
+    assert "zq" not in reading.evidence + reading.answer + shown + masked_in_colour(screen)
+    assert all(word in shown for word in (" make", " rm ", " reboot", "Then"))
 
 
 def test_plan_mode():

@@ -4,21 +4,30 @@ Two rules hold throughout. Where a word may be either a secret or something that
 decides on a command by reading it. And every look around a match is bounded, so the time is linear in the text.
 """
 
+import re
 from collections.abc import Iterator
 
 from watcher.common.masking import keys, labels, options
 from watcher.common.masking.wrapping import Span, Unwrapped
 
+_OPENCODE_BAR = re.compile(r"^  ┃", re.MULTILINE)
+
 
 def find_secrets(text: str) -> Iterator[Span]:
     """In no order, and they may overlap."""
-    text = text.replace("┃", "│")  # OpenCode's margin
+    readings = []
+    if _OPENCODE_BAR.search(text):
+        from watcher.common.masking import opencode
+
+        readings.append(opencode.unwrapped(text))
+    text = text.replace("┃", "│")
     yield from keys.private_keys(text)
     yield from keys.keys(text)
     yield from _passwords(text)
     # Nothing tells for sure where a screen broke a word, so the text is read both ways.
-    unwrapped = Unwrapped(text)
-    if unwrapped.text != text:
+    for unwrapped in (Unwrapped(text), *readings):
+        if unwrapped.text == text:
+            continue
         for span in keys.keys(unwrapped.text):
             yield from unwrapped.places_of_key(span)
         for span in _passwords(unwrapped.text):

@@ -29,19 +29,23 @@ _OPERATOR = re.compile(r"[;&|]")
 _CLOSING = re.compile(r"""@|\\?["'](?!\w)""")
 
 
-class _Break(NamedTuple):
+class Break(NamedTuple):
     start: int
     end: int
     likely: bool = False
     """The row that it ends is exactly as long as one beside it."""
+    sure: bool = False
+    """The agent is known to break words there."""
 
 
 class Unwrapped:
     """A text without the gaps that may be breaks in a word, and the way back to the original."""
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, breaks: list[Break] | None = None) -> None:
         self._original = original
-        self._breaks = [_Break(0, 0), *sorted([*_after_full_rows(original), *_in_long_words(original)])]
+        if breaks is None:
+            breaks = sorted([*_after_full_rows(original), *_in_long_words(original)])
+        self._breaks = [Break(0, 0), *breaks]
         ends = [*(gap.start for gap in self._breaks[1:]), len(original)]
         self.text = "".join(original[gap.end : end] for gap, end in zip(self._breaks, ends, strict=True))
         self._joints, dropped = [], 0
@@ -76,7 +80,7 @@ class Unwrapped:
         joint = self._joints[bisect_right(self._joints, start) - 1]
         return 0 < start - joint < _LONGEST_LABEL and self.text[max(joint - 1, 0) : joint].isalnum()
 
-    def _pieces(self, span: Span) -> Iterator[tuple[_Break, Span]]:
+    def _pieces(self, span: Span) -> Iterator[tuple[Break, Span]]:
         """Each with the last break before it."""
         start, end = span
         first, last = bisect_right(self._joints, start) - 1, bisect_right(self._joints, end - 1) - 1
@@ -102,16 +106,16 @@ def starts_line(text: str, gap: Span, word: str, *, is_expected: bool) -> bool:
     return len(row) + 1 + len(word) <= max([_NARROWEST_ROW, *widths])
 
 
-def _is_next_word(piece: str, gap: _Break, *, is_closed: bool) -> bool:
+def _is_next_word(piece: str, gap: Break, *, is_closed: bool) -> bool:
     """The better the signs of a broken word, the less a piece is spared for looking like a word of its own."""
-    if is_closed:
+    if is_closed or gap.sure:
         return len(piece) > 1 and is_part_of_command(_WORD.findall(piece)[0])
     if gap.likely:
         return is_part_of_command(piece) or bool(_PLAIN_WORD.fullmatch(piece))
     return is_readable(piece)
 
 
-def _after_full_rows(text: str) -> Iterator[_Break]:
+def _after_full_rows(text: str) -> Iterator[Break]:
     rows = [row.span() for row in _ROW.finditer(text)]
     widths = [0, *(end - start for start, end in rows)]
     for number in range(1, len(rows)):
@@ -123,11 +127,11 @@ def _after_full_rows(text: str) -> Iterator[_Break]:
         # Joined to the row above, a program would vanish, and its options would be read as the last one's.
         is_command = (word := _BEFORE_OPTION.match(text, end)) and is_program(word[0])
         if is_full and not is_command and text[start - 1] != "," and text.count("\n", start, end) <= 1:
-            yield _Break(start, end, width >= _NARROWEST_ROW and width in (before, after))
+            yield Break(start, end, width >= _NARROWEST_ROW and width in (before, after))
 
 
-def _in_long_words(text: str) -> Iterator[_Break]:
+def _in_long_words(text: str) -> Iterator[Break]:
     """A detector's summary of a dialog has spaces where the rows ended."""
     for pair in _NEIGHBOURS.finditer(text):
         if len(pair[1]) + len(pair[2]) >= _LONG_WORD and not pair[1].endswith(":"):
-            yield _Break(pair.end(), pair.end() + 1)
+            yield Break(pair.end(), pair.end() + 1)
