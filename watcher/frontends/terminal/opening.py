@@ -1,5 +1,6 @@
 """Opening the UI, and lending the terminal to `init` or to tmux in between."""
 
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +12,9 @@ from watcher.frontends.terminal.leaving import swallow_keys
 
 
 def open_ui(run_init: Callable[[], None]) -> None:
+    # Textual would believe these, and in a popup they are those of the terminal that started tmux.
+    for name in ("COLUMNS", "LINES"):
+        os.environ.pop(name, None)
     at_rest = False
     try:
         at_rest = _run(run_init)
