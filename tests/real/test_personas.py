@@ -24,19 +24,19 @@ def test_the_persona_is_in_every_request(lab, telegram, install):
     config["sessions"][0]["command"] = f"exec {command}"
     config["jobs"].append({"name": "law", "when": "@yearly", "lesson": "legal", "persona": persona, "command": command})
     agent.api.script(
-        {"text": "Nothing is open."}, {"text": "Noted: Ada."}, {"text": "ALL_CLEAR"}, {"text": "Bail\nIt is."}
+        {"text": "Nothing is open."}, {"text": "Noted: the dentist."}, {"text": "ALL_CLEAR"}, {"text": "Bail\nIt is."}
     )
     watch(lab, telegram, **config)
     agent.api.wait_for("started afresh", timeout=90)
-    telegram.say("/send assistant remind me to call Ada")
-    telegram.wait_for("Noted: Ada.", 90)
+    telegram.say("/send assistant remind me to call the dentist")
+    telegram.wait_for("Noted: the dentist.", 90)
     until(lambda: "Noted" in "".join(file.read_text() for file in lab.home.glob(".claude/projects/*/*.jsonl")))
 
     os.kill(int(agent.format("#{pane_pid}")), signal.SIGKILL)
     until(lambda: "--resume" in agent.format("#{pane_start_command}"), 60)
     agent.wait_until_ready()
     run(lab, "jobs", "run", "assistant-heartbeat")
-    assert "call Ada" in str(agent.api.wait_for("Heartbeat").body["messages"])
+    assert "call the dentist" in str(agent.api.wait_for("Heartbeat").body["messages"])
     assert "all_clear" in run(lab, "jobs", "history")
     run(lab, "jobs", "run", "law")
     assert sent_to(telegram, "law", "your lesson")["plain"].endswith("\nBail\nIt is.")
