@@ -66,6 +66,8 @@ class Detector(ABC):
     """The agent prints a date with every reset that is not today's."""
     needs_two_escapes: bool = False
     """One Escape only arms a second, which stops the turn. So none is sent at work, and the user is told why."""
+    needs_ctrl_k: bool = False
+    """Ctrl-U can leave the cursor before the text, where only Ctrl-K clears it."""
     unfit_start: str = ""
     """A regex for the start of text that this agent, unlike others, would not take as meant. It is never pasted."""
 

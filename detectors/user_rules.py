@@ -44,7 +44,7 @@ class WithUserRules(Detector):
         self.name, self.launch, self.dialog_pattern = detector.name, detector.launch, detector.dialog_pattern
         self.dates_other_days, self.traces = detector.dates_other_days, detector.traces
         self.compact_command, self.needs_two_escapes = detector.compact_command, detector.needs_two_escapes
-        self.unfit_start = detector.unfit_start
+        self.unfit_start, self.needs_ctrl_k = detector.unfit_start, detector.needs_ctrl_k
         self._detector, self._hold_on_timeout = detector, hold_on_timeout
         self._rules = tuple(rules)
         # Rules that forbid typing come first, so that no other rule can hide them.

@@ -10,7 +10,7 @@ _MONTHS = "January|February|March|April|May|June|July|August|September|October|N
 # The words that a limit and its reset are read from.
 _WORDS = (
     "in|on|at|to|and|for|your|rate|limit|usage|quota|reached|exceeded|weekly|session|that|restricts|reset|try|again"
-    f"|retry|after|wait|days|hours|minutes|seconds|AM|PM|{_MONTHS}"
+    f"|retry|after|wait|days|hours|minutes|seconds|Rate|Usage|Limit|AM|PM|{_MONTHS}"
 ).split("|")
 _LAST_WORD = re.compile(rf"(?<!\S)([A-Za-z]+){_CUT}")
 _HIDDEN_IN = re.compile(rf"\b(again|reset) {_CUT} (?=\d+ ?[dhms])")

@@ -58,7 +58,8 @@ RULES = (
     BuiltIn(
         "rate-limit",
         State.LIMITED,
-        r"limit to reset|(?:session|weekly) rate limit|rate limit that restricts|limit.{0,300}again in (?:…|\.\.\.)"
+        r"limit to reset|(?:session|weekly) rate limit|rate limit that restricts"
+        r"|\A(?!Failed to get).*?limit.{0,300}again in (?:…|\.\.\.)"  # it retries only after a short wait
         r"|included AI credits|Copilot Free chat requests",
     ),
     *STOP_RULES,

@@ -42,6 +42,7 @@ class OpenCodeDetector(LayoutDetector):
         resume_aliases=("-s", "-c"),
     )
     needs_two_escapes = True
+    needs_ctrl_k = True
     # These run only from its list of completions, which a paste does not open. A user's own commands do run.
     unfit_start = (
         r"/(?:agents|clear|compact|connect|continue|copy|debug|diff|editor|exit|export|fork|help|mcps|models|move|new"

@@ -8,6 +8,7 @@ from detectors import Blocker, Escape, Newest, State
 from detectors.rules import Rule
 from detectors.user_rules import WithUserRules
 from tests.detectors.samples import DETECTORS, NOW, capture, copilot_screen, copilot_stopped, read
+from watcher.operations.captures import masked_bottom
 
 COPILOT = DETECTORS["copilot"]
 WEEKLY = "You've reached your weekly rate limit. Please wait for your limit to reset"
@@ -28,6 +29,20 @@ def test_a_reset_that_the_scroll_bar_cuts_is_right_or_unknown(message):
     assert [each.evidence for each in readings.values() if each.state is not State.LIMITED] == []
     assert [each.evidence for each in readings.values() if each.reset_at not in (RESETS[message], None)] == []
     assert sum(each.reset_at is None for each in readings.values()) <= 15
+
+
+@pytest.mark.parametrize("wait", ["1s", "20s"])
+def test_a_short_429_that_it_gave_up_on_is_no_limit_at_any_width(wait):
+    message = (
+        "Failed to get response from the AI model; retried 5 times (total retry wait time: 5.59 seconds) "
+        f"Last error: 429 Rate limit reached for requests. Please try again in {wait}."
+    )
+    assert {COPILOT.read(copilot_stopped(message, width), NOW).state for width in range(56, 124)} == {State.FAILED}
+    assert read("copilot_failed_429_clipped").state is State.FAILED
+
+
+def test_the_clock_beside_a_prompt_does_not_part_a_password_from_its_label():
+    assert "zq" not in masked_bottom(capture("copilot_passwords_72"), 99)  # each piece starts with zq
 
 
 def test_a_count_of_hours_that_ends_at_the_scroll_bar_is_whole():

@@ -30,9 +30,11 @@ def test_an_error_is_resumed_and_a_limit_is_told_and_left_to_its_own_wait(lab, t
     agent.api.script({"limit": time.time() + 7200})
     agent.say("now the lexer")
     told = sent_to(telegram, "app", "hit a usage limit", PATIENCE)["plain"]
-    print(told, run(lab, "status"), run(lab, "resume", "app", "--now"), sep="\n")
+    refusal = run(lab, "resume", "app", "--now")
+    print(told, run(lab, "status"), refusal, sep="\n")
 
-    assert "Resets" in told and "own auto-continue gets the first try" in told
+    assert "Resets" in told and "retries by itself" in told and "Resuming" not in told
+    assert "nothing can be typed until then" in " ".join(refusal.split())
     assert prompts(agent)[7:] == ["now the lexer"] and "retrying in" in agent.screen()
     assert watcher.log.read_text().count("submit") == 1
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from detectors.registry import load_detectors
-from tests.real.installs import CLAUDE, INSTALLS, OLD_CLAUDE
+from tests.real.installs import CLAUDE, COPILOT, INSTALLS, OLD_CLAUDE, OPENCODE
 from tests.support.waiting import until
 from watcher.common.readings import read_screen
 from watcher.policy.actions import Press
@@ -32,15 +32,15 @@ async def take_back_each(lab, agent):
         seen = read_screen(detector, agent.screen(colours=True), time.time())
         outcome = await keyboard.press(Press(Move.TAKE_BACK, seen, "a test", text, paste_number=seen.paste_number))
         # Only Claude Code numbers its chips, so no other chip is provably ours.
-        unprovable = seen.draft.startswith("[Pasted") and agent.install.program != "claude"
+        unprovable = seen.draft.startswith("[Paste") and agent.install.program != "claude"
         assert outcome is (Outcome.REFUSED if unprovable else Outcome.DONE), agent.screen()
         if unprovable:
             agent.press("C-u")
-            agent.wait_for("[Pasted", gone=True)
+            agent.wait_for("[Paste", gone=True)
     assert agent.api.requests == []
 
 
-@pytest.mark.parametrize("install", INSTALLS, ids=str)
+@pytest.mark.parametrize("install", [*INSTALLS, COPILOT, OPENCODE], ids=str)
 async def test_our_text_is_taken_back(lab, install):
     await take_back_each(lab, lab.start(install, size=(80, 24)))
 

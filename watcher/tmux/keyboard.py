@@ -32,6 +32,7 @@ log = structlog.get_logger(__name__)
 _ENTER, _ESCAPE = "\r", "\x1b"
 _CLEAR_ROWS = "\x15" * 8  # ctrl+u, which unlike Backspace clears in vim mode too
 _JOIN_ROWS = "\x7f\x15"  # in Gemini, only Backspace takes a line end
+_CLEAR_AHEAD = "\x0b"  # ctrl+k
 # Some agents take this paste for the key that picks an option. With the space that `as_pasted` adds, it is text.
 _LONE_DIGIT = re.compile(r"[\r\n]*\d[\r\n]*")
 _ENTER_DELAY = 0.3  # sooner than this, agents take Enter as part of the paste
@@ -148,6 +149,7 @@ class Keyboard:
         ours = snapshot and is_provably_ours(snapshot.reading, text, press.paste_number)
         if not (snapshot and ours and await self._write(snapshot, _CLEAR_ROWS)):
             return Outcome.REFUSED
+        if_stuck = _CLEAR_AHEAD if self._target.detector.needs_ctrl_k else _JOIN_ROWS
         for _ in range(_MAX_CLEARS):
             await asyncio.sleep(_POLL_INTERVAL)  # Codex draws a frame between one key and the next
             changed = await self._wait_for(partial(_draft_differs, snapshot.reading.draft), _CLEAR_TIMEOUT)
@@ -157,7 +159,7 @@ class Keyboard:
             if not (
                 snapshot
                 and _holds_part_of(snapshot, text)
-                and await self._write(snapshot, _CLEAR_ROWS if changed else _JOIN_ROWS)
+                and await self._write(snapshot, _CLEAR_ROWS if changed else if_stuck)
             ):
                 break
         # No more keys go, but a slow agent may still be acting on the last ones.

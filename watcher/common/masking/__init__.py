@@ -11,6 +11,7 @@ from watcher.common.masking import keys, labels, options
 from watcher.common.masking.wrapping import Span, Unwrapped
 
 _OPENCODE_BAR = re.compile(r"^  ┃", re.MULTILINE)
+_PROMPT_CLOCK = re.compile(r"^(  ?❯ .{1,400}) \d\d:\d\d(?= {0,3}[│█]?$)", re.MULTILINE)  # Copilot's, within a sentence
 
 
 def find_secrets(text: str) -> Iterator[Span]:
@@ -20,7 +21,7 @@ def find_secrets(text: str) -> Iterator[Span]:
         from watcher.common.masking import opencode
 
         readings.append(opencode.unwrapped(text))
-    text = text.replace("┃", "│")
+    text = _PROMPT_CLOCK.sub(r"\1      ", text.replace("┃", "│"))
     yield from keys.private_keys(text)
     yield from keys.keys(text)
     yield from _passwords(text)
