@@ -60,7 +60,26 @@ async def test_a_job_is_added_run_edited_and_switched_off(world, home):
         assert written() == [job | {"when": "every day at 9pm", "enabled": False}]
 
 
-@pytest.mark.parametrize("how", ["the key", "the UI ends"])
+async def test_the_form_keeps_a_whole_paste_and_what_it_has_no_field_for(home):
+    before = '# Mine\n[[jobs]]\nname = "daily"\nwhen = "@daily" # early\nlesson = "tech"\n# The end\n'
+    paths.config_file().parent.mkdir(parents=True)
+    paths.config_file().write_text(before)
+    async with opened() as ui:
+        ui.press("tab")
+        await ui.sees("e edit")
+        ui.press("e", "ctrl+u", "ctrl+s")
+        await ui.sees("when is missing")
+        ui.paste("every day\r\nat 9am\r\n")
+        ui.press("tab", "tab", "/", "z", "z", "ctrl+s")
+        await ui.sees("the folder /zz does not exist")
+        await ui.pilot.resize_terminal(80, 9)
+        await ui.sees("▌ /zz")
+        ui.press("ctrl+u", "ctrl+s")
+        await ui.sees("Saved daily.")
+    assert paths.config_file().read_text() == before.replace("@daily", "every day at 9am")
+
+
+@pytest.mark.parametrize("how", ["the key", "the UI ends", "q twice"])
 async def test_a_run_that_is_stopped_leaves_no_agent(world, home, how):
     claude = FakeClaude(home / "fake")
     claude.script({"shell": writes("Thinking", home / "never")})
@@ -73,4 +92,11 @@ async def test_a_run_that_is_stopped_leaves_no_agent(world, home, how):
         if how == "the key":
             ui.press("x")
             await ui.sees("Interrupted")
+        elif how == "q twice":
+            world.configure()  # now there is no row on which to press x
+            await ui.sees("No jobs yet")
+            ui.press("q", "q")  # doubled, it is one press
+            await ui.sees("Leaving would stop the job long", "anyway")
+            ui.press("q")
+            await ui.until(lambda: ui.app.return_value)
     await ui.until(lambda: not alive(claude.calls[0]["pid"]))

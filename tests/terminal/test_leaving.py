@@ -1,5 +1,7 @@
 """No key that could answer a dialog moves the client, or falls into a pane as the UI ends."""
 
+import sys
+
 import psutil
 import pytest
 
@@ -88,6 +90,19 @@ def test_promise_1_a_held_key_in_a_real_popup_reaches_no_dialog(world, desk):
     hold(desk, client, "C-c", 1.5)
     wait_until_closed()
     assert agent.keys == [] and "Do you want to proceed?" in agent.screen()
+
+
+def test_a_crash_prints_its_cause_and_no_local_variable(desk):
+    program = """
+from watcher.frontends.terminal.app import TerminalApp
+TerminalApp._tick = lambda self, local="pri" + "vate": 1 / 0
+from watcher.__main__ import main
+main()
+"""
+    terminal = desk.open("sh", "-c", '"$0" -c "$1"; echo "status $?"; cat', sys.executable, program)
+    desk.wait_for(terminal, "status 1")
+    shown = desk.outer("capture-pane", "-p", "-S", "-", "-t", desk.pane_of(terminal))
+    assert "ZeroDivisionError" in shown and "'private'" not in shown
 
 
 def test_init_borrows_the_terminal_and_a_closed_terminal_ends_the_ui(desk):

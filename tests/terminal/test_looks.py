@@ -107,8 +107,11 @@ async def test_a_first_run_offers_init_and_starts_the_watcher(world):
         pid = int((await ui.until(lambda: re.search(r"kill (\d+)", ui.text)))[1])
         try:
             await ui.sees("Prompt for work")
+            ui.press("question_mark")
+            await ui.sees(f"To stop the watcher, run `kill {pid}`.")
         finally:
             os.kill(pid, signal.SIGKILL)
+        await ui.until(lambda: ui.app.reload() or "No watcher is running" in ui.text)
 
 
 def test_with_no_terminal_it_prints_the_help(world):

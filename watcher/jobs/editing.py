@@ -29,6 +29,7 @@ from watcher.wording import WordedError
 
 def add(context: Context, settings: Mapping[str, object]) -> None:
     job = _checked(settings)
+    _check_folder(job)
     table = tomlkit.dumps({"jobs": [{**settings, "name": job.name, "when": _absolute_when(context, job)}]})
     try:
         table.encode()
@@ -50,7 +51,14 @@ def _checked(settings: Mapping[str, object]) -> JobConfig:
     except ValidationError as invalid:
         error = invalid.errors(include_input=False)[0]
         setting = f"{error['loc'][0]}: " if error["loc"] else ""
+        if error["type"] == "missing":
+            raise WordedError(phrase("job_edit.missing", setting=str(error["loc"][0]))) from None
         raise UserError(setting + error["msg"].removeprefix("Value error, ")) from None
+
+
+def _check_folder(job: JobConfig) -> None:
+    if job.cwd and not job.cwd.is_dir():
+        raise WordedError(phrase("job.no_folder", folder=str(job.cwd)))
 
 
 def _absolute_when(context: Context, job: JobConfig) -> str:
@@ -84,6 +92,8 @@ def change(context: Context, name: str, changes: Mapping[str, str]) -> None:
             else:
                 settings.pop(key, None)
         job = _checked(settings.unwrap())
+        if "cwd" in changes:
+            _check_folder(job)
         if "when" in changes:
             settings["when"] = _absolute_when(context, job)
         return tomlkit.dumps(document)

@@ -16,6 +16,7 @@ from watcher.jobs.doubts import doubts_about
 from watcher.jobs.overview import JobForecast as JobForecast
 from watcher.jobs.overview import JobRun as JobRun
 from watcher.jobs.overview import JobStatus as JobStatus
+from watcher.jobs.store import RunStatus as RunStatus
 from watcher.jobs.windows import UsageWindow as UsageWindow
 from watcher.operations.calls import operation
 

@@ -1,7 +1,8 @@
-"""Starting a watcher for a user who has no terminal to spare for it."""
+"""Starting a watcher for a user who has no terminal to spare for it, and how to stop one."""
 
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -27,6 +28,8 @@ def start_watcher() -> Text:
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+    # Until it is waited for, a watcher that has died would still seem to run.
+    threading.Thread(target=process.wait, daemon=True).start()
     deadline = time.monotonic() + service.PATIENCE
     with open_context() as context:
         while process.poll() is None and time.monotonic() < deadline:
@@ -35,3 +38,15 @@ def start_watcher() -> Text:
             time.sleep(0.1)
     process.terminate()
     raise WordedError(phrase("terminal.watcher.failed"))
+
+
+def how_to_stop() -> Text:
+    """Empty while no watcher runs."""
+    with open_context() as context:
+        pids = [beat.pid for beat in watchers.heartbeats(context.db).values() if beat.running]
+    if not pids:
+        return ""
+    manager = service.service_manager()
+    is_service = manager.file.exists() and manager.state().pid in pids
+    command = "panesitter service stop" if is_service else f"kill {' '.join(map(str, pids))}"
+    return phrase("terminal.watcher.how_to_stop", command=command)

@@ -149,6 +149,7 @@ _ERRORS: Table = {
     "job_edit.not_utf8": "an option is not UTF-8 text, which the config file is",
     "job_edit.name_taken": "there is a job called {name!r} already; remove it first, or choose another name",
     "job_edit.time_passed": "{when!r} has passed; give a time that lies ahead",
+    "job_edit.missing": "{setting} is missing; fill it in",
     "job_edit.gone": "the config file no longer has a job called {name!r}",
     "run.unknown": "there is no run {number}; `panesitter jobs history` lists them",
     "session_run.not_a_session": (

@@ -45,6 +45,7 @@ _FRAME: Table = {
     "terminal.jumping": "Going to {name} once the keys are at rest…",
     "terminal.stayed": "Stayed here, because another key or a click followed.",
     "terminal.job_would_stop": "Leaving would stop the job {name}. Wait for it, or stop it in the Jobs tab.",
+    "terminal.leave_anyway": "To leave anyway, press {key} again.",
     "terminal.never_approves": "panesitter never answers a dialog. Press {key} to go to its pane.",
     "terminal.help.unread": "A dot marks an agent that has stopped or finished since you last looked at it.",
 }
@@ -57,6 +58,7 @@ _FIRST_RUN: Table = {
     "terminal.no_watcher": "No watcher is running, so nothing is resumed or sent. Press {key} to start one.",
     "terminal.watcher.starting": "Starting the watcher…",
     "terminal.watcher.started": "The watcher runs until `kill {pid}` or a reboot. See `panesitter service --help`.",
+    "terminal.watcher.how_to_stop": "To stop the watcher, run `{command}`.",
     "terminal.watcher.service_started": "The service is running.",
     "terminal.watcher.failed": "the watcher did not start; run `panesitter watch` to see why",
     "terminal.press_enter": "Press Enter to go back.",

@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -16,9 +16,10 @@ from textual.app import App, ComposeResult
 from textual.containers import Container, Horizontal
 from textual.content import Content
 from textual.widget import Widget
+from textual.widgets import Input
 
 from watcher.common.errors import UserError
-from watcher.common.phrases import Text, phrase
+from watcher.common.phrases import Text, joined, phrase
 from watcher.common.readings import without_controls
 from watcher.config.live import LiveConfig
 from watcher.frontends.terminal.agents_tab import JUMP, AgentsTab
@@ -32,7 +33,7 @@ from watcher.frontends.terminal.themes import PLAIN, THEMES
 from watcher.frontends.terminal.view import View
 from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Client
-from watcher.wording import text_of
+from watcher.wording import WordedError, text_of
 from watcher.wording.language import speak
 
 _QUIT = "q ctrl+c ctrl+q"
@@ -56,6 +57,9 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         super().__init__(Driver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.client, self.overview, self._live_config = client, Overview(), live_config
         self.animation_level = "none"
+        # After a crash, Textual would print every local variable, and the config with its token is among them.
+        self.error_console.quiet = True
+        self.crash: Exception | None = None
         self._tabs, self._summary, self._warnings = Bar("tabs", gap=0), Label("summary"), Label("warnings")
         self._notice, self._help, self._key_bar = Label("notice"), Label("help"), Bar("keys")
         self._agents = AgentsTab(self)
@@ -66,6 +70,8 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         self._loading: set[str] = set()
         self._helping = False
         self._departure: Departure | None = None
+        self._refused: Sequence[str] = ()
+        """The keys of a departure that has just been refused. Pressed next, they insist."""
         self._last_key, self._last_key_at = "", 0.0
         self._clicks = deque([0.0, 0.0], maxlen=2)
         for theme in THEMES:
@@ -88,14 +94,9 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         self._tick()
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual would print every local variable, and the config with its token is among them."""
-        self._exception, self._return_code = self._exception or error, 1
-        self._exception_event.set()
-        self.panic()
-
-    @property
-    def crash(self) -> Exception | None:
-        return self._exception
+        """Textual has no public way to learn what ended it."""
+        self.crash = self.crash or error
+        super()._handle_exception(error)
 
     @property
     def view(self) -> View:
@@ -214,7 +215,10 @@ class TerminalApp(App[Ending], inherit_bindings=False):
                 self._clicks.append(time.monotonic())
             await super().on_event(event)
         elif self.view.typing:
-            await self._type(events.Paste(without_controls(event.text.replace("\r\n", "\n").replace("\r", "\n"))))
+            text = without_controls(event.text.replace("\r\n", "\n").replace("\r", "\n"))
+            if isinstance(self.screen.focused, Input):  # it would keep only the first line
+                text = " ".join(filter(None, text.splitlines()))
+            await self._type(events.Paste(text))
 
     async def _take_key(self, event: events.Key) -> None:
         repeats = event.key == self._last_key and event.time - self._last_key_at < REST
@@ -232,7 +236,8 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         if (box := self.screen.focused) is None:
             return
         if isinstance(event, events.Key) and not event.is_printable:
-            await self._check_bindings(event.key)
+            if bound := self.screen.active_bindings.get(event.key):
+                await self.run_action(bound.binding.action, bound.node)
         else:
             await super().on_event(event)
             await _caught_up(box)
@@ -244,6 +249,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
                 await started
         except UserError as error:
             self.tell(text_of(error), BAD)
+        self._refused = ()
         self.draw()
 
     def _keys(self) -> Sequence[Key]:
@@ -266,7 +272,17 @@ class TerminalApp(App[Ending], inherit_bindings=False):
 
     def _toggle_help(self) -> None:
         self._helping = not self._helping
+        self.tell("")
+        if self._helping:
+            self.attempt(self._tell_how_to_stop)
         self.draw()
+
+    async def _tell_how_to_stop(self) -> None:
+        from watcher.operations import starting
+
+        how = await asyncio.to_thread(starting.how_to_stop)
+        if self._helping:
+            self.tell(how, QUIET)
 
     async def open(self, name: str) -> None:
         self.screen.set_focus(None)
@@ -302,7 +318,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         in_popup = "TMUX" in os.environ and ("PANESITTER_CLIENT" in os.environ or "TMUX_PANE" not in os.environ)
         self._leave([JUMP], phrase("terminal.jumping", name=agent.name), go)
 
-    def _leave(self, keys: Collection[str], waiting: Text, then: Callable[[], Awaitable[None]]) -> None:
+    def _leave(self, keys: Sequence[str], waiting: Text, then: Callable[[], Awaitable[None]]) -> None:
         """Nothing moves or closes while a key is held, or while more keys follow."""
 
         async def depart() -> None:
@@ -316,15 +332,18 @@ class TerminalApp(App[Ending], inherit_bindings=False):
                 self._departure = departure if self.return_value else None
 
         if not self._departure:
-            departure = self._departure = Departure(keys)
+            departure = self._departure = Departure(keys, insists=keys == self._refused)
             # A click acts a moment after it is taken, so the second of two may have come already.
             departure.called_off = time.monotonic() - self._clicks[0] < REST
             self.tell(waiting, QUIET)
             self.attempt(depart)
 
     def _check_nothing_is_lost(self) -> None:
-        for view in self._views.values():
-            view.check_may_close()
+        assert self._departure
+        losses = [loss for view in self._views.values() if (loss := view.lost_by_closing())]
+        if losses and not self._departure.insists:
+            self._refused = self._departure.keys
+            raise WordedError(joined(" ", *losses, phrase("terminal.leave_anyway", key=self._refused[0])))
 
     async def _end(self, ending: Ending) -> None:
         self._check_nothing_is_lost()

@@ -69,6 +69,10 @@ class JobForm(VerticalScroll, can_focus=False):
             self._labels[name].show(words(phrase(f"terminal.field.{name}")))
             box.placeholder = line(hints.get(name)).plain
 
+    def on_resize(self) -> None:
+        if self.display and (box := self.screen.focused):
+            box.scroll_visible(animate=False)
+
     def keys(self) -> list[Key]:
         in_prompt = self.screen.focused is self._boxes["prompt"]
         return [

@@ -20,13 +20,11 @@ from watcher.frontends.terminal.rows import Rows
 from watcher.frontends.terminal.text import ACCENT, BAD, GOOD, QUIET, columns, countdown, dotted, line, lines, words
 from watcher.frontends.terminal.view import Sheet, Shell, View, moves
 from watcher.operations import jobs
-from watcher.operations.jobs import JobDetails, JobRun, JobStatus
-from watcher.wording import WordedError
+from watcher.operations.jobs import JobDetails, JobRun, JobStatus, RunStatus
 from watcher.wording.times import format_clock, format_duration
 
 _LONGEST = 50_000
 _REDRAW_EVERY = 0.1
-_WENT_WELL = ("ok", "all_clear")
 
 
 @dataclass
@@ -50,6 +48,7 @@ class JobsTab(View):
         self._details: JobDetails | None = None
         self._runs: dict[str, _Run] = {}
         self._read: object = None
+        self._listed = False
         self._wanted = ""
 
     def compose(self) -> ComposeResult:
@@ -59,9 +58,8 @@ class JobsTab(View):
     def typing(self) -> bool:
         return self._form.display
 
-    def check_may_close(self) -> None:
-        for name in self._runs:
-            raise WordedError(phrase("terminal.job_would_stop", name=name))
+    def lost_by_closing(self) -> Text | None:
+        return phrase("terminal.job_would_stop", name=", ".join(self._runs)) if self._runs else None
 
     async def load(self) -> None:
         if self._read == self.shell.overview.readings:
@@ -69,6 +67,7 @@ class JobsTab(View):
         run = self.shell.client.run
         self._last = await run(jobs.last_statuses())
         self._rows.show(listed := await run(jobs.list_jobs()))
+        self._listed = True
         if self._wanted in (names := [job.name for job in listed]):
             self._rows.choose(names.index(self._wanted))
         self._details = await run(jobs.show_job(job.name)) if (job := self._rows.chosen) else None
@@ -90,22 +89,23 @@ class JobsTab(View):
         if self.typing:
             self._form.draw()
         elif job is None:
-            self._sheet.text.show(words(phrase("terminal.jobs.none", key="n"), QUIET))
+            # Nothing is known of the jobs while the config cannot be read.
+            self._sheet.text.show(words(phrase("terminal.jobs.none", key="n"), QUIET) if self._listed else None)
         elif self._details:
             self._sheet.text.show(self._described(job, self._details))
         self._rows.redraw()
 
     def _row(self, job: JobStatus, width: int) -> list[Content]:
+        last = _outcome(self._last[job.name]) if job.name in self._last else Content()
         if job.running or job.name in self._runs:
-            standing = words(phrase("page.job.running"), ACCENT)
+            standing, last = words(phrase("page.job.running"), ACCENT), Content()
         elif not job.enabled:
             standing = words(phrase("page.job.disabled"), QUIET)
         else:
             standing = words(countdown(job.next_run, time.time()) if job.next_run else phrase("page.job.not_due"))
-        last = _outcome(self._last[job.name]) if job.name in self._last else Content()
         name, when = line(job.name, "bold" if job.enabled else QUIET), line(job.when, QUIET)
         part = (width - 6) // 20
-        return [columns((name, 5 * part), (when, 8 * part), (standing, 5 * part), (last, width - 6 - 18 * part))]
+        return [columns((name, 5 * part), (when, 7 * part), (standing, 4 * part), (last, width - 6 - 16 * part))]
 
     def _described(self, job: JobStatus, details: JobDetails) -> Content:
         now, shown = time.time(), {key: value for key, value in details.settings.items() if key != "name"}
@@ -126,7 +126,7 @@ class JobsTab(View):
     def keys(self) -> list[Key]:
         if self.typing:
             return self._form.keys()
-        keys = [Key("n", lambda: self._form.open("", {"cwd": from_home(str(Path.cwd()))}), phrase("terminal.key.add"))]
+        keys = [Key("n", lambda: self._form.open("", {"cwd": _here()}), phrase("terminal.key.add"))]
         if job := self._rows.chosen:
             switch = phrase("terminal.key.switch_off") if job.enabled else phrase("terminal.key.switch_on")
             keys += [
@@ -146,12 +146,10 @@ class JobsTab(View):
     def _save(self) -> None:
         editing, changes = self._form.editing, self._form.changes
         self._wanted = editing or changes.get("name", "")
-        if changes.get("session") and not editing:
-            changes.pop("cwd", None)  # the form suggested it
+        if changes.get("session") and not editing and changes.get("cwd") == _here():
+            del changes["cwd"]  # the form suggested it
         if changes.get("cwd"):
             folder = Path(os.path.expanduser(changes["cwd"])).absolute()  # noqa: PTH111 (Path raises for ~nobody)
-            if not folder.is_dir():
-                raise WordedError(phrase("job.no_folder", folder=str(folder)))
             changes["cwd"] = from_home(str(folder))
         edit = partial(jobs.change, editing, changes) if editing else partial(jobs.add, changes)
         self._edit(edit, phrase("terminal.job.saved", name=self._wanted), self._close_form)
@@ -191,9 +189,16 @@ class JobsTab(View):
         self.shell.attempt(follow)
 
 
+def _here() -> str:
+    try:
+        return from_home(str(Path.cwd()))
+    except OSError:  # the folder has been removed
+        return ""
+
+
 def _outcome(status: str) -> Content:
     label = Phrase(f"page.run.{status}")  # not `phrase`, which stands for every code that starts so
-    return words(label, GOOD if status in _WENT_WELL else ACCENT if status == "running" else BAD)
+    return words(label, ACCENT if status == RunStatus.RUNNING else GOOD if RunStatus(status).ok else BAD)
 
 
 def _ended(run: JobRun, now: float) -> Content:

@@ -6,7 +6,7 @@ import select
 import termios
 import time
 import tty
-from collections.abc import Collection
+from collections.abc import Sequence
 from contextlib import suppress
 
 REST = 0.7
@@ -16,16 +16,16 @@ REST = 0.7
 class Departure:
     """From the key that asks to leave until the keyboard is at rest. All input in that time is swallowed."""
 
-    def __init__(self, keys: Collection[str]) -> None:
+    def __init__(self, keys: Sequence[str], *, insists: bool) -> None:
         """`keys` may repeat. Any other calls it off, since the user is then typing words and not a command."""
-        self._keys = keys
+        self.keys, self.insists = keys, insists
         self._last_input = time.monotonic()
         self.called_off = False
 
     def swallow(self, key: str | None) -> None:
         """None stands for a click or a paste."""
         self._last_input = time.monotonic()
-        self.called_off |= key not in self._keys
+        self.called_off |= key not in self.keys
 
     async def rest(self) -> None:
         # The second, short sleep lets keys that arrived while the loop was busy be counted.

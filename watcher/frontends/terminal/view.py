@@ -48,8 +48,9 @@ class View(Widget):
         """Keys are text, but for those in `keys`."""
         return False
 
-    def check_may_close(self) -> None:
-        """Raises UserError if closing the UI would cut work off."""
+    def lost_by_closing(self) -> Text | None:
+        """A sentence, if closing the UI would cut work off."""
+        return None
 
     async def load(self) -> None:
         """About once a second while it shows, and never twice at once."""
