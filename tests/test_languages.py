@@ -11,6 +11,7 @@ from watcher.common import paths
 from watcher.common.phrases import joined, phrase
 from watcher.wording import WordedError, in_english, language, say
 from watcher.wording.language import LANGUAGES, forms, speak
+from watcher.wording.status_line import say_briefly
 from watcher.wording.times import format_clock, format_duration
 from watcher.wording.update_catalogues import read, translatable
 
@@ -93,6 +94,7 @@ def test_russian_has_three_plurals():
 def test_chinese_has_its_own_punctuation():
     speak("zh")
     assert say(phrase("sentence", clause=joined("; ", "a", "b"))) == "A；b。"
+    assert say(joined(" ", phrase("sentence", clause="a"), "b", "c")) == "A。b c"
 
 
 def test_the_log_and_the_agents_get_english():
@@ -112,3 +114,39 @@ def test_a_compiled_catalogue_that_was_cut_short_is_made_again():
     compiled.write_bytes(compiled.read_bytes()[:1000])
     language._translations.cache_clear()
     assert say(phrase("limit")) == whole != "hit a usage limit"
+
+
+HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=utf-8\\n"\n\n'
+MENDED = (
+    HEADER + 'msgctxt "limit"\nmsgid "hit a usage limit"\nmsgstr "受限"\n\n'
+    'msgctxt "why.held"\nmsgid "held: {reason}"\nmsgstr "%s"\n\n'
+    'msgctxt "short.no_watcher"\nmsgid "no watcher"\nmsgstr "{无}"\n'
+)
+
+
+@pytest.fixture
+def mend(tmp_path, monkeypatch):
+    monkeypatch.setattr(language, "catalogue_file", lambda code: tmp_path / "zh.po")
+    language._translations.cache_clear()
+    speak("zh")
+    yield (tmp_path / "zh.po").write_bytes
+    language._translations.cache_clear()
+
+
+@pytest.mark.parametrize("broken", ["{原因}", "{reason", "{reason:clock}", "暂缓", '{原因}"\nstray "words'])
+def test_a_message_that_was_broken_in_mending_shows_in_english(mend, broken, capsys):
+    mend((MENDED % broken).replace("\n", "\r\n").encode("utf-8-sig"))
+    assert (say(phrase("limit")), say(phrase("why.held", reason="x"))) == ("受限", "held: x")
+    assert (say_briefly("no_watcher"), capsys.readouterr().out) == ("no watcher", "")
+
+
+def test_so_does_a_catalogue_that_is_not_utf_8(mend):
+    mend((MENDED % "{reason}").encode("gbk"))
+    assert say(phrase("limit")) == "hit a usage limit"
+
+
+def test_a_state_folder_that_cannot_be_written_does_not_stop_translation(mend):
+    mend((MENDED % "{reason}").encode())
+    paths.state_folder().parent.mkdir(parents=True, exist_ok=True)
+    paths.state_folder().touch()
+    assert say(phrase("limit")) == "受限"

@@ -25,7 +25,7 @@ def test_a_limit_is_told_and_resumed_in_the_language_chosen_while_the_watcher_ru
     agent = lab.start(settings={"autoContinueAtUsageLimit": False})
     watcher = watch(lab, telegram, ui={"language": "de" if language == "en" else "en"})
     telegram.wait_until(lambda: telegram.commands, 60, watcher.log.read_text)
-    earlier_menu, config = telegram.commands, lab.home / ".config/panesitter/config.toml"
+    earlier_menu, config = list(telegram.commands), lab.home / ".config/panesitter/config.toml"
     config.write_text(config.read_text().replace('"de"' if language == "en" else '"en"', f'"{language}"'))
     telegram.wait_until(lambda: telegram.commands != earlier_menu, 60, watcher.log.read_text)
 

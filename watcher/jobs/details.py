@@ -10,6 +10,7 @@ from watcher.context import Context
 from watcher.jobs import lessons, overview, planning, store
 from watcher.jobs.overview import JobForecast, JobRun
 from watcher.wording import WordedError
+from watcher.wording.language import ENGLISH, speaking
 from watcher.wording.times import format_duration
 from watcher.work import kept_files, worktrees
 
@@ -60,5 +61,6 @@ def _setting(value: object) -> str:
     if isinstance(value, tuple):
         return _setting("; ".join(map(str, value)))
     if isinstance(value, float):
-        return format_duration(value)
+        with speaking(ENGLISH):  # as the config has it
+            return format_duration(value)
     return str(value).lower() if isinstance(value, bool) else shorten(redact(str(value)), 300)

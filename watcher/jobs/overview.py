@@ -18,6 +18,7 @@ from watcher.observe.processes import ProcessTable
 from watcher.policy.actions import PromptStatus
 from watcher.store import prompts, watchers
 from watcher.wording import WordedError
+from watcher.wording.times import format_in_full
 
 _QUEUE_NOTES = {PromptStatus.QUEUED: JobNote.QUEUED, PromptStatus.UNSURE: JobNote.IN_DOUBT}
 
@@ -94,7 +95,7 @@ def forecast(context: Context, job: JobConfig, now: float, number: int = 3) -> J
     start, _, note = _standing(context, job, now)
     starts: list[JobStart] = []
     while start is not None and len(starts) < number:
-        local = f"{datetime.fromtimestamp(start, timing.zone):%a %Y-%m-%d %H:%M %Z}"
+        local = format_in_full(datetime.fromtimestamp(start, timing.zone))
         starts.append(JobStart(start, local, not starts or not isinstance(timing.schedule, RandomMoment | EachWindow)))
         plan = timing.started(plan, start, Random(), lambda moment: None)
         start = None if plan.due_at is None else timing.start_at(plan.due_at, start)[0]

@@ -23,7 +23,7 @@ from watcher.store import agents, lookup, prompts, starts, statuses, watchers
 from watcher.store.starts import NewAgent, Reopening, Reply
 from watcher.store.statuses import AgentStatus
 from watcher.tmux.client import socket_path
-from watcher.wording import WordedError, say, text_of
+from watcher.wording import WordedError, in_english, text_of
 
 _COMES_UP_WITHIN = 20
 _STARTING = Departure(Gone.STARTING).reason
@@ -203,7 +203,9 @@ def _next_steps(context: Context, agent: AgentStatus, reply: Reply) -> list[Text
         if status is StartStatus.STARTING:
             obstacle = phrase("start.not_up")
         else:
-            obstacle = phrase("start.trust") if "trust" in say(agent.evidence).lower() else phrase("start.dialog")
+            obstacle = (
+                phrase("start.trust") if "trust" in in_english(agent.evidence).lower() else phrase("start.dialog")
+            )
         return [obstacle, phrase("start.queue_follows", n=agent.queued) if agent.queued else None]
     prompt = prompts.get(context.db, reply.prompt_id) if reply.prompt_id else None
     if prompt and prompt.status in (PromptStatus.SUBMITTED, PromptStatus.FINISHED):

@@ -74,12 +74,11 @@ def _translations(language: Language) -> "GNUTranslations":
     compiled = paths.state_folder() / f"{language}-{crc32(source):08x}.mo"
     with suppress(Exception), compiled.open("rb") as file:  # it is missing, or was cut short
         return GNUTranslations(file)
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
+    from watcher.wording.compiling import compile_catalogue
 
-    write_mo(made := io.BytesIO(), read_po(io.BytesIO(source)))
+    made = compile_catalogue(source)
     with suppress(OSError):
         for older in paths.private_folder(compiled.parent).glob(f"{language}-*.mo"):
             older.unlink()
-        compiled.write_bytes(made.getvalue())
-    return GNUTranslations(io.BytesIO(made.getvalue()))
+        compiled.write_bytes(made)
+    return GNUTranslations(io.BytesIO(made))

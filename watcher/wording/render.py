@@ -18,6 +18,7 @@ from watcher.wording import (
     backlog,
     backlog_bot,
     backlog_schedules,
+    command_line,
     hosts,
     jobs,
     jumping,
@@ -46,6 +47,7 @@ TABLES = [
         backlog,
         backlog_bot,
         backlog_schedules,
+        command_line,
         hosts,
         jobs,
         jumping,
@@ -92,7 +94,8 @@ class _Forms(Formatter):
             case "moment":
                 return format_moment(value, self._now, self._clock)
             case "sentence":
-                return capitalised(value) + template(FULL_STOP, ".")
+                # A clause may end in an abbreviation, as German's durations do.
+                return capitalised(value).removesuffix(".") + template(FULL_STOP, ".")
         written = format(value, format_spec)
         return _as_local_number(written) if format_spec and isinstance(value, int | float) else written
 
@@ -120,7 +123,9 @@ def _fill(code: str, params: dict[str, Any], now: float, clock: ClockFormat) -> 
     if code == JOINED:
         separator = str(params["separator"])[:_LONGEST_SEPARATOR]
         separator = template(SEPARATORS[separator], separator) if separator in SEPARATORS else separator
-        return separator.join(say(part, now, clock) for part in params["parts"])
+        *parts, last = (say(part, now, clock) for part in params["parts"])
+        # A Chinese full stop brings its own space.
+        return "".join(part if separator == " " and part.endswith("。") else part + separator for part in parts) + last
     sentence = template(code, _SENTENCES[code], params.get("n"))
     if TYPED_ON in params:
         there = phrase("host.command_there", command=r"\g<0>", host=f"{{{TYPED_ON}}}")

@@ -1,6 +1,7 @@
 """Durations and moments, as people read them."""
 
 from collections.abc import Callable
+from datetime import datetime
 
 from watcher.common.times import DAY, HOUR, MINUTE, local_time
 from watcher.wording.language import ENGLISH, spoken, template
@@ -46,13 +47,20 @@ def format_clock(moment: float, now: float) -> str:
     then = local_time(moment)
     if then.date() == local_time(now).date():
         return f"{then:%H:%M}"
-    if spoken() == ENGLISH:
-        day = f"{then:%a} {then.day} {then:%b}"
-    else:
-        from babel.dates import format_skeleton
-
-        day = format_skeleton("MMMEd", then, locale=spoken())
+    day = f"{then:%a} {then.day} {then:%b}" if spoken() == ENGLISH else _local_day("MMMEd", then)
     return _say("time.on_day", day=day, clock=f"{then:%H:%M}")
+
+
+def format_in_full(then: datetime) -> str:
+    """Such as `Mon 2027-01-04 09:00 CET`."""
+    weekday = f"{then:%a}" if spoken() == ENGLISH else _local_day("E", then)
+    return f"{weekday} {then:%Y-%m-%d %H:%M %Z}"
+
+
+def _local_day(skeleton: str, then: datetime) -> str:
+    from babel.dates import format_skeleton
+
+    return format_skeleton(skeleton, then, locale=spoken())
 
 
 def format_moment(moment: float, now: float, clock: ClockFormat = format_clock) -> str:

@@ -1,14 +1,15 @@
 """`backlog`."""
 
 import shlex
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from watcher.common.errors import UserError
-from watcher.frontends.cli.options import AsJson, print_json
+from watcher.common.phrases import joined, phrase
+from watcher.frontends.cli.options import AsJson, print_json, print_said
+from watcher.wording import WordedError, text_of
 
 app = typer.Typer()
 backlog_app = typer.Typer(help="Work through a checklist, and commit only what passes.", no_args_is_help=True)
@@ -18,7 +19,6 @@ Branch = Annotated[
     str, typer.Option(metavar="NAME", help="Where cards land. Default: the last, or panesitter/backlog.")
 ]
 Name = Annotated[str, typer.Option("--name", metavar="NAME", help="A [[backlogs]] table. Default: this repository's.")]
-_NO_SUCH_BOARD = "no board here has that name or branch; `panesitter backlog list` shows them"
 Cards = Annotated[list[int], typer.Argument(metavar="CARD...", help="Numbers from `backlog list`.")]
 
 
@@ -42,7 +42,7 @@ def run(
     from watcher.operations import backlog
 
     if not all(gate.strip() for gate in verify or ()):
-        raise UserError('--verify needs a command, like "pytest -q"')
+        raise WordedError(phrase("cli.backlog.empty_gate"))
     options = {"file": file, "name": name, "branch": branch}
     try:
         with Progress() as progress:
@@ -52,7 +52,7 @@ def run(
                 )
             )
     except asyncio.CancelledError:
-        print("Stopped. The work is kept; run it again to carry on.", file=sys.stderr)
+        print_said(phrase("cli.backlog.interrupted"), to_error=True)
         raise typer.Exit(1) from None
     progress.sum_up(board)
     raise typer.Exit(0 if went_well else 1)
@@ -75,7 +75,7 @@ def add(
     fields = [*(f"files: `{each}`" for each in files or ()), *([f"severity: {severity}"] if severity else [])]
     whole = "\n".join([text, *fields]) if text.strip() else ""
     card = asyncio.run(backlog.add(Path.cwd(), whole, after or (), name, branch))
-    print(f"Added card {card.row.id}, for the branch {card.branch}.")
+    print_said(phrase("cli.card.added", card=card.row.id, branch=card.branch))
 
 
 @backlog_app.command("list")
@@ -90,13 +90,13 @@ def list_cards(branch: Branch = "", name: Name = "", as_json: AsJson = False) ->
     try:
         tables = asyncio.run(backlog_schedules.scheduled_here(Path.cwd(), name, branch))
     except UserError as error:  # the cards need no config
-        print(f"No schedule can be shown: {error}", file=sys.stderr)
+        print_said(phrase("cli.backlog.no_schedule", error=text_of(error)), to_error=True)
     if as_json:
         print_json([backlog_listings.board_as_json(board, tables) for board in boards])
     elif not boards and not tables:
         if name or branch:
-            raise UserError(_NO_SUCH_BOARD)
-        print("No cards yet. Run a checklist with `panesitter backlog run FILE`.")
+            raise WordedError(phrase("cli.backlog.no_board"))
+        print_said(phrase("cli.backlog.no_cards"))
     else:
         backlog_listings.show_boards(boards, tables)
 
@@ -115,26 +115,24 @@ def show(card: Annotated[int, typer.Argument(metavar="CARD", help="A number from
 def retry(cards: Cards) -> None:
     """Put a card back on the board. A parked one goes on with its work and its conversation."""
     from watcher.frontends.cli.client import perform
-    from watcher.frontends.cli.options import printable
     from watcher.operations import backlog
 
     for card in cards:
         is_taken_up, its = perform(backlog.retry(card, even_if_landed=True)), perform(backlog.show(card))
         # With its file, since a run without one would not see what has been ticked there since.
         command = shlex.join(filter(None, ("panesitter", "backlog", "run", its.file, "--branch", its.branch)))
-        print(printable(f"Card {card} is waiting again. {'The run' if is_taken_up else f'`{command}`'} takes it up."))
+        by_hand = phrase("cli.card.retried_idle", card=card, command=command)
+        print_said(phrase("cli.card.retried", card=card) if is_taken_up else by_hand)
 
 
 @backlog_app.command()
 def drop(cards: Cards) -> None:
     """Give a card up, and remove its worktree. Running its checklist again does not bring it back."""
     from watcher.frontends.cli.client import perform
-    from watcher.frontends.cli.options import printable
     from watcher.operations import backlog
-    from watcher.wording import say
 
     for card in cards:
-        print(printable(f"Dropped card {card}. {say(perform(backlog.drop(card)).row.detail)}".strip()))
+        print_said(joined(" ", phrase("cli.card.dropped", card=card), perform(backlog.drop(card)).row.detail))
 
 
 @backlog_app.command()
@@ -143,11 +141,14 @@ def stop(branch: Branch = "", name: Name = "") -> None:
     import asyncio
 
     from watcher.frontends.cli.client import perform
-    from watcher.frontends.cli.options import printable
     from watcher.operations import backlog
 
     boards = asyncio.run(backlog.boards_here(Path.cwd(), name, branch))
     if not boards and (name or branch):
-        raise UserError(_NO_SUCH_BOARD)
-    stopped = [f"Stopped {board.name} on {board.branch}." for board in boards if perform(backlog.stop(board.id))]
-    print(printable("\n".join(stopped)) or "No run is under way.")
+        raise WordedError(phrase("cli.backlog.no_board"))
+    stopped = [
+        phrase("cli.backlog.stopped", name=board.name, branch=board.branch)
+        for board in boards
+        if perform(backlog.stop(board.id))
+    ]
+    print_said(*stopped or [phrase("cli.backlog.no_run")])

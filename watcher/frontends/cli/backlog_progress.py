@@ -4,12 +4,13 @@ import time
 from contextlib import suppress
 from typing import Self
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text as Line
 
 from watcher.common.phrases import Text, phrase
-from watcher.common.text import sentence, shorten
+from watcher.common.text import shorten
 from watcher.frontends.cli.backlog_listings import show_cards, state_of
 from watcher.frontends.cli.options import printable
 from watcher.operations.backlog import BoardView, CardRow, CardState
@@ -56,7 +57,7 @@ class Progress:
             print()
             show_cards(sorted(left, key=lambda card: card.id))
         hint = say(phrase("backlog.retry_hint", card=stuck[0].id)) if stuck else ""
-        lines = (say(board.status), f"{sentence(say(board.tally))} The branch is {board.branch}.", hint)
+        lines = (say(board.status), say(phrase("cli.backlog.sum", tally=board.tally, branch=board.branch)), hint)
         print("\n" + printable("\n".join(filter(None, lines))))
 
     def _print(self, text: str, style: str = "") -> None:
@@ -71,4 +72,5 @@ class Progress:
 
 
 def _label(card: CardRow) -> str:
-    return f"{card.id:>3} {state_of(card.state):<9} {shorten(card.title, 60)}"
+    state = set_cell_size(state_of(card.state), max(cell_len(state_of(each)) for each in CardState))
+    return f"{card.id:>3} {state} {shorten(card.title, 60)}"

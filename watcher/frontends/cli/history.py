@@ -11,11 +11,21 @@ import typer
 
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.common.text import count, shorten
-from watcher.frontends.cli.options import AsJson, OptionalTarget, duration, iso, name_and_host, print_json, printable
+from watcher.common.phrases import joined, phrase
+from watcher.common.text import shorten
+from watcher.frontends.cli.options import (
+    AsJson,
+    OptionalTarget,
+    duration,
+    iso,
+    name_and_host,
+    print_json,
+    print_said,
+    printable,
+)
 from watcher.frontends.cli.table import Table
 from watcher.wording import say
-from watcher.wording.times import format_clock, format_duration
+from watcher.wording.times import format_clock
 
 app = typer.Typer()
 
@@ -47,21 +57,22 @@ def history(
         )
         return
     totals = perform(recorded.totals(start, target))
-    spent = say(time_spent(totals))
-    spent = spent and f"\nIn all: {spent}."
+    spent = time_spent(totals)
+    in_all = spent and phrase("cli.history.in_all", spent=spent)
     if not entries:
-        print(f"Nothing has happened in the last {format_duration(now - start)}.{spent}")
+        print_said(joined("\n", phrase("cli.history.nothing", span=now - start), in_all))
         return
-    rows = Table("WHEN", "NAME", "SESSION", "WHAT", "DETAIL")
+    rows = Table.of_columns("when", "name", "session", "what", "detail")
     for entry in entries:
-        waited = f"after {format_duration(entry.seconds)}: " if entry.seconds else ""
-        detail = waited + shorten(say(entry.detail), 300)
-        rows.add_row(format_clock(entry.at, now), *map(printable, (entry.name, entry.session, entry.kind, detail)))
+        kind, detail = say(phrase(f"event_kind.{entry.kind}")), shorten(say(entry.detail), 300)
+        if entry.seconds:
+            detail = say(phrase("cli.history.after", took=entry.seconds, detail=detail))
+        rows.add_row(format_clock(entry.at, now), *map(printable, (entry.name, entry.session, kind, detail)))
     rows.show()
-    stops = count(sum(entry.kind in _STOPS for entry in entries), "stop")
-    resumes = count(sum(entry.kind == "resumed" for entry in entries), "resume")
+    stops = phrase("cli.history.stops", n=sum(entry.kind in _STOPS for entry in entries))
+    resumes = phrase("cli.history.resumes", n=sum(entry.kind == "resumed" for entry in entries))
     waiting = sum(totals[each] for each in (Activity.LIMITED, Activity.FAILED, Activity.WAITING))
-    print(f"\n{stops}, {resumes}, {format_duration(waiting)} spent waiting.{spent}")
+    print_said("", joined("\n", phrase("cli.history.sum", stops=stops, resumes=resumes, waiting=waiting), in_all))
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """`jobs`."""
 
-import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -8,12 +7,10 @@ from typing import Annotated
 
 import typer
 
-from watcher.common.errors import UserError
-from watcher.common.phrases import Text
-from watcher.common.text import sentence
-from watcher.frontends.cli.options import AsJson, iso, print_json, printable
+from watcher.common.phrases import phrase
+from watcher.frontends.cli.options import AsJson, iso, print_json, print_said, printable
 from watcher.frontends.cli.table import Table
-from watcher.wording import say
+from watcher.wording import WordedError, say
 from watcher.wording.times import format_moment
 
 app = typer.Typer()
@@ -70,10 +67,10 @@ def add(
 
     for option, value in (("--timeout", timeout), ("--random-offset", random_offset)):
         if value and not value.strip()[-1:].isalpha():
-            raise UserError(f"{option} needs a unit; write it like 30m")
+            raise WordedError(phrase("cli.job.needs_unit", option=option))
     folder = cwd if session else cwd or Path.cwd()
     if folder and not folder.is_dir():
-        raise UserError(f"the folder {folder} does not exist; create it, or change --cwd")
+        raise WordedError(phrase("cli.job.no_folder", folder=str(folder)))
     settings = {
         "name": name,
         "when": when,
@@ -99,14 +96,9 @@ def add(
     }
     jobs.add({key: value for key, value in settings.items() if value is not None})
     name = name.strip()
-    _print(f"Added {name}.", *job_listings.next_runs(perform(jobs.forecast(name)), time.time()))
+    print_said(phrase("cli.job.added", name=name), *job_listings.next_runs(perform(jobs.forecast(name)), time.time()))
     _warn_if_no_watcher()
-    _print(*(sentence(say(doubt)) for doubt in perform(jobs.doubts())[name]))
-
-
-def _print(*lines: Text, to_error: bool = False) -> None:
-    for line in lines:
-        print("\t".join(map(printable, say(line).split("\t"))), file=sys.stderr if to_error else sys.stdout)
+    print_said(*(phrase("sentence", clause=doubt) for doubt in perform(jobs.doubts())[name]))
 
 
 def _warn_if_no_watcher() -> None:
@@ -114,13 +106,14 @@ def _warn_if_no_watcher() -> None:
     from watcher.operations import jobs
 
     if not perform(jobs.can_start()):
-        print("No watcher is running, and jobs start only while one is. Start one with `panesitter watch`.")
+        print_said(phrase("cli.job.no_watcher"))
 
 
 @jobs_app.command("list")
 def list_jobs(as_json: AsJson = False) -> None:
     """Show each job, and when it runs next."""
     from watcher.frontends.cli.client import perform
+    from watcher.frontends.cli.job_listings import status_of
     from watcher.operations import jobs
 
     listed, last = perform(jobs.list_jobs()), perform(jobs.last_statuses())
@@ -132,14 +125,15 @@ def list_jobs(as_json: AsJson = False) -> None:
             ]
         )
     elif listed:
-        rows, now = Table("JOB", "WHEN", "NEXT", "LAST", "NOTE"), time.time()
+        rows, now = Table.of_columns("job", "when", "next", "last", "note"), time.time()
+        at_once = say(phrase("page.time.now"))
         for job in listed:
-            start = "" if job.next_run is None else format_moment(job.next_run, now) if job.next_run > now else "now"
-            rows.add_row(job.name, printable(job.when), start, last.get(job.name, ""), printable(say(job.note)))
+            start = "" if job.next_run is None else format_moment(job.next_run, now) if job.next_run > now else at_once
+            rows.add_row(job.name, printable(job.when), start, status_of(last.get(job.name)), printable(say(job.note)))
         rows.show()
         _warn_if_no_watcher()
     else:
-        print("No jobs yet. Add one with `panesitter jobs add`.")
+        print_said(phrase("cli.job.none"))
 
 
 @jobs_app.command()
@@ -148,7 +142,7 @@ def remove(name: Name) -> None:
     from watcher.operations import jobs
 
     jobs.remove(name)
-    print(f"Removed {name}.")
+    print_said(phrase("cli.job.removed", name=name))
 
 
 @jobs_app.command()
@@ -159,7 +153,7 @@ def enable(name: Name) -> None:
     from watcher.operations import jobs
 
     jobs.set_enabled(name, True)
-    _print(f"Enabled {name}.", *job_listings.next_runs(perform(jobs.forecast(name)), time.time()))
+    print_said(phrase("cli.job.enabled", name=name), *job_listings.next_runs(perform(jobs.forecast(name)), time.time()))
 
 
 @jobs_app.command()
@@ -168,7 +162,7 @@ def disable(name: Name) -> None:
     from watcher.operations import jobs
 
     jobs.set_enabled(name, False)
-    print(f"Disabled {name}.")
+    print_said(phrase("cli.job.disabled", name=name))
 
 
 @jobs_app.command()
@@ -181,13 +175,13 @@ def run(name: Name) -> None:
 
     from watcher.operations import jobs
 
-    on_news = partial(_print, to_error=True)
+    on_news = partial(print_said, to_error=True)
     try:
         ended = asyncio.run(jobs.run_by_hand(name, on_news))
     except asyncio.CancelledError:
-        on_news(f"Stopped. See `panesitter jobs show {name}`.")
+        on_news(phrase("cli.job.stopped", name=name))
         raise typer.Exit(130) from None
-    _print(*filter(None, [ended.answer]))
+    print_said(*filter(None, [ended.answer]))
     on_news(*filter(None, [ended.detail]))
     raise typer.Exit(0 if ended.ok else 1)
 
@@ -207,12 +201,12 @@ def history(
     if as_json:
         print_json([vars(each) | {"started_at": iso(each.started_at), "detail": say(each.detail)} for each in runs])
     elif runs:
-        rows = Table("RUN", "JOB", "STARTED", "STATUS", "TOOK", "TOKENS", "RESULT")
+        rows = Table.of_columns("run", "job", "started", "status", "took", "tokens", "result")
         for each in runs:
             rows.add_row(*map(printable, job_listings.history_row(each, time.time())))
         rows.show()
     else:
-        print("No runs yet.")
+        print_said(phrase("cli.job.no_runs"))
 
 
 @jobs_app.command("show")
@@ -226,8 +220,8 @@ def show_job(
     from watcher.operations import jobs
 
     if number is not None:
-        _print(*job_listings.one_run(perform(jobs.show_run(number)), time.time()))
+        print_said(*job_listings.one_run(perform(jobs.show_run(number))))
     elif name is not None:
-        _print(*job_listings.one_job(perform(jobs.show_job(name)), time.time()))
+        print_said(*job_listings.one_job(perform(jobs.show_job(name)), time.time()))
     else:
-        raise UserError("give a job's name, or --run with a number from `panesitter jobs history`")
+        raise WordedError(phrase("cli.job.which"))

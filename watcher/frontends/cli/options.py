@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,9 @@ from typing import Annotated
 import typer
 
 from watcher.common.errors import UserError
+from watcher.common.phrases import Text
 from watcher.common.times import parse_duration
+from watcher.wording import say
 from watcher.wording.language import ENGLISH, speak
 
 SocketName = Annotated[str | None, typer.Option("-L", metavar="NAME", help="The tmux server with this socket name.")]
@@ -62,6 +65,11 @@ def name_and_host(name: str, via: str) -> dict[str, str]:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
+
+
+def print_said(*lines: Text, to_error: bool = False) -> None:
+    for line in lines:
+        print("\t".join(map(printable, say(line).split("\t"))), file=sys.stderr if to_error else sys.stdout)
 
 
 def printable(text: str) -> str:

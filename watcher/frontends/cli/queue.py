@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from watcher.common.errors import UserError
 from watcher.common.phrases import phrase
 from watcher.common.text import shorten
 from watcher.frontends.cli.options import (
@@ -23,7 +22,7 @@ from watcher.frontends.cli.options import (
 )
 from watcher.frontends.cli.table import Table
 from watcher.frontends.cli.turns import Timeout, print_answer, wait_or_exit
-from watcher.wording import say
+from watcher.wording import WordedError, say
 
 app = typer.Typer()
 queue_app = typer.Typer(help="See and change the prompts that wait.", no_args_is_help=True)
@@ -52,7 +51,7 @@ def send(
     from watcher.operations import queue, turns
 
     if timeout is not None and not wait:
-        raise UserError("--timeout needs --wait")
+        raise WordedError(phrase("cli.send.timeout_alone"))
     seconds = None if timeout is None else duration("--timeout", timeout)
     word = only_word(words)
     agent = one_agent(target, socket_name, socket_path)
@@ -69,7 +68,7 @@ def send(
 
 def only_word(words: list[str] | None) -> str | None:
     if words and len(words) > 1:
-        raise UserError("put the text in quotes, so that no part of it is taken for an option")
+        raise WordedError(phrase("cli.send.unquoted"))
     return words[0] if words else None
 
 
@@ -81,14 +80,14 @@ def _standard_input() -> str:
     from watcher.policy.prompts import MAX_LENGTH
 
     if sys.stdin.isatty():
-        print("Type the prompt, then press Ctrl-D.", file=sys.stderr)
+        print(say(phrase("cli.send.type")), file=sys.stderr)
     data = sys.stdin.buffer.read(4 * MAX_LENGTH + 1)
     if len(data) > 4 * MAX_LENGTH:
-        raise UserError(f"the input is over the limit of {MAX_LENGTH:,} characters; tell the agent to read the file")
+        raise WordedError(phrase("cli.send.too_long", most=MAX_LENGTH))
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise UserError("the input is not UTF-8 text; save it as UTF-8") from None
+        raise WordedError(phrase("cli.send.not_utf8")) from None
 
 
 @queue_app.command("list")

@@ -1,6 +1,9 @@
 """A table whose last column is prose. Cells are text, never markup."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
+
+from watcher.common.phrases import phrase
+from watcher.wording import say
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -12,6 +15,10 @@ _NARROWEST_PROSE = 30
 class Table:
     def __init__(self, *headings: str) -> None:
         self._rows: list[tuple[str | Text, ...]] = [headings]
+
+    @classmethod
+    def of_columns(cls, *names: str) -> Self:
+        return cls(*(say(phrase(f"column.{name}")) for name in names))
 
     def add_row(self, *cells: "str | Text") -> None:
         self._rows.append(cells)

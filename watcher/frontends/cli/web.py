@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from watcher.common.phrases import phrase
+from watcher.frontends.cli.options import print_said
+
 app = typer.Typer()
 
 
@@ -26,19 +29,14 @@ def web(
     own = credentials.replace_token() if new_token else credentials.current()
     print(address.sign_in_link(settings, own.token))
     if new_token:
-        print("The old link no longer works, and every browser is signed out.", file=sys.stderr)
-    in_config = f"under [web] in {paths.config_file()}"
-    start = "`panesitter watch`" if settings.enabled else "`panesitter watch --web`"
+        print_said(phrase("cli.web.new_token"), to_error=True)
+    file = str(paths.config_file())
     problems = {
-        PortOwner.NOBODY: f". Run {start}."
-        if settings.enabled
-        else f". Set enabled = true {in_config}, or run {start}.",
-        PortOwner.ANOTHER_PROGRAM: (
-            f": another program has port {settings.port}. Do not open the link; set a port {in_config}."
-        ),
-        PortOwner.SILENT: f": what has port {settings.port} does not answer. See `panesitter status`.",
+        PortOwner.NOBODY: phrase("cli.web.no_watcher") if settings.enabled else phrase("cli.web.off", file=file),
+        PortOwner.ANOTHER_PROGRAM: phrase("cli.web.port_taken", port=settings.port, file=file),
+        PortOwner.SILENT: phrase("cli.web.silent", port=settings.port),
     }
     if problem := problems.get(browser.port_owner(settings, own)):
-        print(f"No dashboard is being served{problem}", file=sys.stderr)
+        print_said(problem, to_error=True)
     elif sys.stdout.isatty() and not no_open:
         browser.open_on_desktop(settings, own, child_environment())
