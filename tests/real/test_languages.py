@@ -1,11 +1,10 @@
 """Each language, from real Claude Code's limit to Telegram, and in a real browser."""
 
-import json
 import time
 
 import pytest
 
-from tests.real.watching import prompts, run, watch
+from tests.real.watching import prompts, run, status_of, watch
 from tests.support.waiting import until
 from tests.web.visitor import free_port
 
@@ -34,8 +33,9 @@ def test_a_limit_is_told_and_resumed_in_the_language_chosen_while_the_watcher_ru
     alert = telegram.wait_for(limit, 60)
     assert "app" in alert["plain"].partition("\n")[0]
     assert state in run(lab, "status")
-    assert json.loads(run(lab, "status", "--json"))[0]["why"] == "will resume after the reset"
+    until(lambda: status_of(lab, agent)["why"] == "will resume after the reset", 60)
 
+    agent.api.script({"text": "The parser is refactored."})
     since = len(telegram.sent)
     telegram.press(alert, button)
     until(lambda: any(resumed in each["plain"].partition("\n")[0] for each in telegram.sent[since:]), 60)
