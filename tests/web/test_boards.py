@@ -121,8 +121,9 @@ def test_with_no_board_the_backlog_is_not_imported(context):
     program = """
 import asyncio, sys
 import watcher.frontends.web.serve
-from watcher.operations import calls, revisions
-with calls.open_client() as client:
+from watcher.operations import revisions
+from watcher.operations.client import open_client
+with open_client() as client:
     asyncio.run(client.run(revisions.of_boards()))
 print([name for name in sys.modules if name.startswith("watcher.backlog")])
 """
