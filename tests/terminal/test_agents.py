@@ -64,6 +64,7 @@ async def test_the_choice_and_a_draft_stay_with_their_agent(home):
         ui.type("sfor alpha")
         ui.press("escape", "down")
         ui.type("sfor be")
+        await ui.sees("for be")  # or the rows could change places before the arrow key is taken
         store(home, "beta", State.NEEDS_INPUT, beta)
         await ui.until(lambda: ui.row("Needs you").startswith("▌"))
         assert ui.text.index("beta") < ui.text.index("alpha")

@@ -40,7 +40,6 @@ SENTENCES: Table = {
     "cli.job.none": "No jobs yet. Add one with `panesitter jobs add`.",
     "cli.job.no_runs": "No runs yet.",
     "cli.job.needs_unit": "{option} needs a unit; write it like 30m",
-    "cli.job.no_folder": "the folder {folder} does not exist; create it, or change --cwd",
     "cli.job.which": "give a job's name, or --run with a number from `panesitter jobs history`",
     "cli.job.runs_once": "It runs once:",
     "cli.job.next_runs": "Next runs:",

@@ -69,8 +69,6 @@ def add(
         if value and not value.strip()[-1:].isalpha():
             raise WordedError(phrase("cli.job.needs_unit", option=option))
     folder = cwd if session else cwd or Path.cwd()
-    if folder and not folder.is_dir():
-        raise WordedError(phrase("cli.job.no_folder", folder=str(folder)))
     settings = {
         "name": name,
         "when": when,

@@ -69,6 +69,11 @@ class JobForm(VerticalScroll, can_focus=False):
             self._labels[name].show(words(phrase(f"terminal.field.{name}")))
             box.placeholder = line(hints.get(name)).plain
 
+    def on_show(self) -> None:
+        """A click on another tab has taken the focus away."""
+        if self.screen.focused is None:
+            self._step(1)
+
     def on_resize(self) -> None:
         if self.display and (box := self.screen.focused):
             box.scroll_visible(animate=False)
