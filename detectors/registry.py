@@ -25,13 +25,16 @@ class Registry:
 
 def load_detectors(rules: Sequence[tuple[str | None, Rule]] = (), agents: Sequence[Detector] = ()) -> Registry:
     """Each rule comes with its agent's name, or None for all agents. Raises ValueError for a bad name or pattern."""
-    built_in = (ClaudeDetector(), CodexDetector(), GeminiDetector(), CopilotDetector(), OpenCodeDetector())
+    built_in = (ClaudeDetector(), CodexDetector(), GeminiDetector())
     detectors: dict[str, Detector] = {each.name: each for each in built_in}
     problems = _add_plug_ins(detectors)
     for agent in agents:
         if agent.name in detectors:
             raise ValueError(f'there is already an agent named "{agent.name}": choose another name')
         detectors[agent.name] = agent
+    # A user may have described these two already, and then their own description goes first.
+    for detector in (CopilotDetector(), OpenCodeDetector()):
+        detectors.setdefault(detector.name, detector)
     for name, rule in rules:
         if name is not None and name not in detectors:
             raise ValueError(f'rule "{rule.name}" names an unknown agent "{name}": use one of {", ".join(detectors)}')

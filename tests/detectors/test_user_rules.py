@@ -172,6 +172,13 @@ def test_a_broken_plug_in_is_reported_and_the_rest_load(monkeypatch, tmp_path):
     entries = {"a": "no_such_module:X", "b": "builtins:dict", "c": "detectors.claude:ClaudeDetector"}
     install(monkeypatch, tmp_path, {**entries, "parrot": "parrot_detector:ParrotDetector"})
     registry = load_detectors()
-    assert list(registry.detectors) == [*DETECTORS, "parrot"]
+    assert set(registry.detectors) == {*DETECTORS, "parrot"}
     causes = [problem.split(": ")[1] for problem in registry.problems]
     assert causes == ["ModuleNotFoundError", "TypeError", "ValueError"]
+
+
+@pytest.mark.parametrize("name", ["opencode", "oc"])
+def test_a_users_own_description_of_opencode_goes_before_the_built_in_one(name):
+    own = CustomAgent(name, "opencode", "> ", [])
+    detectors = load_detectors(agents=[own]).detectors
+    assert next(each for each in detectors.values() if each.runs_as(["opencode"], "/bin/opencode")) is own
