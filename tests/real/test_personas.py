@@ -37,7 +37,7 @@ def test_the_persona_is_in_every_request(lab, telegram, install):
     agent.wait_until_ready()
     run(lab, "jobs", "run", "assistant-heartbeat")
     assert "call the dentist" in str(agent.api.wait_for("Heartbeat").body["messages"])
-    assert "all clear" in run(lab, "jobs", "history")
+    assert "all_clear" in run(lab, "jobs", "history")
     run(lab, "jobs", "run", "law")
     assert sent_to(telegram, "law", "your lesson")["plain"].endswith("\nBail\nIt is.")
 

@@ -28,7 +28,7 @@ SENTENCES: Table = {
     "report.job_runs": "{n} {status}",
     "run_status.running": "running",
     "run_status.ok": "ok",
-    "run_status.all_clear": "all clear",
+    "run_status.all_clear": "all_clear",
     "run_status.limit": "limit",
     "run_status.permission": "permission",
     "run_status.error": "error",
