@@ -33,8 +33,8 @@ def load_detectors(rules: Sequence[tuple[str | None, Rule]] = (), agents: Sequen
             raise ValueError(f'there is already an agent named "{agent.name}": choose another name')
         detectors[agent.name] = agent
     # A user may have described these two already, and then their own description goes first.
-    for detector in (CopilotDetector(), OpenCodeDetector()):
-        detectors.setdefault(detector.name, detector)
+    for newer in (CopilotDetector(), OpenCodeDetector()):
+        detectors.setdefault(newer.name, newer)
     for name, rule in rules:
         if name is not None and name not in detectors:
             raise ValueError(f'rule "{rule.name}" names an unknown agent "{name}": use one of {", ".join(detectors)}')
