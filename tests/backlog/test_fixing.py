@@ -58,6 +58,7 @@ def side_by_side(project, quick, slow):
 
 
 @pytest.mark.parametrize("slow", ["echo slow >> x", "[ -e x ] && echo slow >> x || { mkdir x; touch x/y; }"])
+@pytest.mark.slow
 async def test_changes_that_meet_are_done_again_on_the_newer_base(project, slow):
     project.plan("- [ ] Quick\n- [ ] Slow", **side_by_side(project, "echo quick >> x", [slow]))
     await project.run()
@@ -65,6 +66,7 @@ async def test_changes_that_meet_are_done_again_on_the_newer_base(project, slow)
     assert len({call["conversation"] for call in project.calls("Slow")}) == 2
 
 
+@pytest.mark.slow
 async def test_the_gates_run_on_the_tree_that_would_land(project):
     project.plan("- [ ] Quick\n- [ ] Slow", **side_by_side(project, "touch a", ["touch b", "[ -e a ] && mv b c"]))
     await project.run("! [ -e a -a -e b ]")
@@ -72,6 +74,7 @@ async def test_the_gates_run_on_the_tree_that_would_land(project):
     assert git(project.folder, "ls-tree", "--name-only", DEFAULT).split() == [".gitignore", "README", "a", "c", "src"]
 
 
+@pytest.mark.slow
 async def test_a_red_gate_goes_back_to_the_conversation_and_then_parks_the_card(project):
     project.plan(
         "- [ ] Mended\n- [ ] Hopeless\n- [ ] Next (after: hopeless)",
@@ -95,6 +98,7 @@ async def test_a_red_gate_goes_back_to_the_conversation_and_then_parks_the_card(
     assert (project.read("src/b"), len(project.calls("Hopeless")), len(project.calls("Next"))) == ("by hand", 3, 1)
 
 
+@pytest.mark.slow
 async def test_gates_are_remembered_when_the_flag_is_left_out(project):
     project.plan("- [ ] Good", Good=writes("a"))
     await project.run(GATE, branch="night")
@@ -147,6 +151,7 @@ async def test_a_denial_parks_its_card_with_the_tool_named_and_the_others_go_on(
     assert "permission for Bash(rm -rf build)" in project.alerts()[-1].detail
 
 
+@pytest.mark.slow
 async def test_a_limit_pauses_the_run_and_the_card_goes_on_in_its_conversation(project):
     project.configure({"resume": {"margin": "0s", "fallback_wait": "100ms"}})
     reset = time.time() + 1
@@ -166,6 +171,7 @@ async def test_a_conversation_that_is_gone_is_replaced_by_one_that_knows_the_tas
     assert project.landed() == ["One"] and "--resume" not in last["arguments"] and "is red" in last["prompt"]
 
 
+@pytest.mark.slow
 async def test_an_outage_is_waited_out(project):
     project.configure({"resume": {"error_wait": "50ms", "fallback_wait": "100ms"}})
     down = [{"error": "API Error: 500 Internal server error"}] * 3

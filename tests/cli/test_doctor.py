@@ -133,6 +133,7 @@ def test_a_failed_look_up_of_the_chat_does_not_blame_the_token(cli, bot):
     assert cli("doctor").line("Cannot reach Telegram").startswith("fault")
 
 
+@pytest.mark.slow
 def test_each_bad_url_and_plug_in_is_named(cli, monkeypatch):
     broken = EntryPoint("broken", "no_such_module:Detector", "panesitter.detectors")
     monkeypatch.setattr("detectors.registry.entry_points", lambda group: [broken])

@@ -34,6 +34,7 @@ def watchers_lock():
     return try_task_lock(name)
 
 
+@pytest.mark.slow
 def test_the_wizard_on_a_terminal(world, bot, programs, home):
     add_program(programs, "codex", f"echo > {home}/ran")
     world.agent("work")

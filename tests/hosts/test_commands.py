@@ -6,8 +6,8 @@ import re
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from tests.hosts.conftest import at_hub, known_at_hub
@@ -15,8 +15,10 @@ from tests.support.waiting import until
 from tests.support.world import limit
 from tests.watching.test_projects import project
 from watcher.common.labels import host_name
+from watcher.context import open_context
 from watcher.frontends.cli.options import _agent_names
 from watcher.operations.report import report
+from watcher.store.database import transaction
 
 pytestmark = pytest.mark.slow
 
@@ -83,12 +85,14 @@ def test_a_wait_outlasts_a_cut_and_only_a_call_that_changes_something_is_in_doub
     agent.set(playing=[0, {"answer": "All done."}])
     assert waiting.process.wait(30) == 0 and "All done." in waiting.output and agent.prompts == ["go"]
 
-    watcher.process.send_signal(signal.SIGSTOP)
-    with ThreadPoolExecutor() as pool:
-        pausing = pool.submit(world.run, "pause", "work")
-        until(lambda: far.statuses()[0].paused)
-        far.cut()
-        assert "may have been done" in pausing.result().stdout
+    # Under the lock, so that the watcher is not stopped while it holds that.
+    with far.here(), open_context() as context, transaction(context.db):
+        watcher.process.send_signal(signal.SIGSTOP)
+        until(lambda: psutil.Process(watcher.process.pid).status() == psutil.STATUS_STOPPED)
+    pausing = world.spawn("pause", "work")
+    until(lambda: far.statuses()[0].paused)
+    far.cut()
+    pausing.wait_for("may have been done")
 
 
 def test_restart_takes_the_one_that_is_down_and_asks_if_several_are(world, far):

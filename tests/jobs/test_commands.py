@@ -110,6 +110,7 @@ def test_run_prints_the_answer_and_history_and_show_keep_it(bench, claude, world
     assert bench.alerts() == []
 
 
+@pytest.mark.slow
 def test_a_second_run_is_refused_and_a_signal_ends_the_first(bench, claude, world):
     bench.configure({})
     claude.script({"shell": "sleep 60"})

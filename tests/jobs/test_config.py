@@ -47,6 +47,7 @@ def test_a_job_that_cannot_be_understood_is_an_error_of_one_line(bench, job, wor
     assert words in str(error.value) and "\n" not in str(error.value)
 
 
+@pytest.mark.slow
 def test_the_examples_load_together_and_run_through_a_week(bench):
     paths.config_file().parent.mkdir(parents=True)
     paths.config_file().write_text("\n".join(example.read_text() for example in EXAMPLES.glob("*.toml")))

@@ -3,6 +3,8 @@
 import time
 from itertools import pairwise
 
+import pytest
+
 from detectors.usage import Usage
 from tests.jobs.support import at, wall
 from watcher.common.times import DAY, HOUR, MINUTE
@@ -71,6 +73,7 @@ async def test_a_run_tells_when_its_window_closes(bench, claude):
     assert usage.window_open_at(bench.context, None, time.time()) == UsageWindow(end - 5 * HOUR, end, False)
 
 
+@pytest.mark.slow
 def test_a_window_starter_runs_once_a_window_within_its_hours_over_both_dst_nights(bench):
     zone = "Europe/Berlin"
     job = {"when": "each usage window", "timezone": zone, "active_hours": "07:00-21:00", "random_offset": "20m"}

@@ -81,6 +81,7 @@ def test_a_random_moment_is_drawn_once(bench):
     assert bench.starts(MONDAY + HOUR, MONDAY + DAY) == [drawn]
 
 
+@pytest.mark.slow
 def test_nothing_starts_in_a_blackout_over_midnight_all_year(bench):
     bench.configure({"when": "0 1,5,12,23 * * *", "timezone": NEW_YORK, "blackout": "22:30-06:10"})
     assert Counter(wall(start, NEW_YORK, "%H:%M") for start in year(bench, NEW_YORK)) == {"06:10": 365, "12:00": 365}

@@ -63,6 +63,7 @@ def test_with_nothing_known_it_says_how_to_get_a_feed(world):
     assert "init --statusline" in world.run("quota").stdout
 
 
+@pytest.mark.slow
 def test_the_feed_and_the_rollouts_are_shown_with_no_watcher(world):
     now = int(time.time())
     feed(now - 90, 43.2, now + HOUR)

@@ -82,6 +82,7 @@ def test_the_clock_being_set_back_does_not_freeze_the_share():
     assert latest() == (51, 0)
 
 
+@pytest.mark.slow
 def test_weeks_of_responses_leave_a_small_file_with_close_recent_samples():
     moments = [*range(0, 20 * DAY, 2 * HOUR), *range(20 * DAY, 20 * DAY + HOUR, 20)]
     for turn, at in enumerate(moments):

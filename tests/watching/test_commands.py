@@ -126,6 +126,7 @@ def test_a_newer_process_with_a_killed_watchers_id_is_not_a_watcher():
     assert status_line() == "no watcher"
 
 
+@pytest.mark.slow
 def test_each_destination_has_its_own_filter_and_one_that_hangs_holds_up_no_other(world):
     agent = world.agent()
     with Receiver() as hanging, Receiver() as picky:

@@ -26,6 +26,7 @@ def opened(home, monkeypatch):
     return home / "opened"
 
 
+@pytest.mark.slow
 def test_with_no_dashboard_it_prints_the_link_and_the_fix(world, port):
     world.configure(web={"port": port})
     done = world.run("web")
