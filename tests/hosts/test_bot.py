@@ -38,6 +38,8 @@ def test_a_shared_limit_a_mute_and_the_queue_with_one_name_on_three_machines(wor
         telegram.ask(f"/queue {name}/work for {name}")
     left = telegram.choose(telegram.ask("/queue"), "Remove box/1")
     assert list(left["buttons"]) == ["Remove 1", "Remove far/1"]
+    world.run("queue", "remove", "local/1")
+    assert "had left the queue already" in telegram.choose(left, "Remove 1")["plain"]
     assert not any("hit a usage limit" in each["plain"] for each in telegram.sent)
 
     telegram.ask("/mute far/work off")

@@ -17,6 +17,8 @@ from watcher.operations import queue
 from watcher.wording import WordedError
 
 _MOST_SHOWN = 20
+_HAD_LEFT = ("refusal.no_such_prompt", "host_refusal.other_prompt")
+"""Any other refusal, as from a lost host, leaves the prompt where it is."""
 
 
 async def queue_command(interaction: Interaction, argument: str) -> list[BotMessage]:
@@ -69,7 +71,7 @@ async def _remove(interaction: Interaction, name: str, host: str, prompt_ids: Se
             await interaction.client.run(queue.remove(prompt_id).on(host))
             removed += 1
         except WordedError as error:
-            if not (isinstance(error.text, Phrase) and error.text.code == "refusal.no_such_prompt"):
+            if not (isinstance(error.text, Phrase) and error.text.code in _HAD_LEFT):
                 raise
     missed = len(prompt_ids) - removed
     head = joined(" ", phrase("removed.prompts", n=removed), phrase("bot.queue.had_left", n=missed) if missed else None)
