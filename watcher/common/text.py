@@ -13,7 +13,3 @@ def count(number: int, noun: str) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def sentence(clause: str) -> str:
-    return f"{capitalised(clause)}."

@@ -33,18 +33,16 @@ class HistoryTab(View):
         self._rows = Rows[Entry](lambda entry: (entry.at, entry.agent_id, entry.kind), self._row, self.draw)
         self._sheet = Sheet()
         self._reading, self._read_at = 0, 0.0
-        self._linked: set[str] = set()
 
     def compose(self) -> ComposeResult:
         yield from (self._rows, self._sheet)
 
     async def load(self) -> None:
         if self._reading != (reading := self.shell.overview.readings):
-            now, linked = time.time(), {agent.via for agent in self.shell.overview.agents if not agent.lost}
-            # The week is read once, and again when another machine comes within reach.
-            since = self._read_at - _OVERLAP if self._reading and linked <= self._linked else now - 7 * DAY
+            now = time.time()
+            since = self._read_at - _OVERLAP if self._reading else now - 7 * DAY  # the week is read once
             fresh = await self.shell.client.run(history.latest(since, _EVENTS_PER_AGENT))
-            self._reading, self._read_at, self._linked = reading, now, linked
+            self._reading, self._read_at = reading, now
             older = [entry for entry in self._rows.items if entry.at < since]
             self._rows.show([*sorted(fresh, key=lambda entry: entry.at)[::-1], *older])
 
