@@ -135,7 +135,8 @@ class AgentPane(Widget):
 
     def _queue_row(self, prompt: queue.Prompt, width: int) -> list[Content]:
         assert self._agent
-        return [line(f"{prompt.id}", QUIET) + "  " + line(self._agent.marked(prompt.id, prompt.text[:1000]))]
+        number = line(str(self._agent.prompt_name(prompt.id)), QUIET)
+        return [number + "  " + line(self._agent.marked(prompt.id, prompt.text[:1000]))]
 
     def _show_prompt(self) -> None:
         prompt = self._queue.chosen

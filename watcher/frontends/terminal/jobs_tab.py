@@ -205,7 +205,9 @@ def _ended(run: JobRun, now: float) -> Content:
     facts = (
         format_clock(run.started_at, now),
         None if run.duration is None else format_duration(run.duration),
-        None if run.tokens is None else phrase("page.run.tokens", count=f"{run.tokens:,}", n=run.tokens),
+        None
+        if run.tokens is None
+        else phrase("page.run.tokens", count=phrase("cli.number", value=run.tokens), n=run.tokens),
     )
     heading = dotted(_outcome(run.status).stylize("bold"), *(words(fact, QUIET) for fact in facts))
     return lines(heading, words(run.detail), words(tail(run.answer, _LONGEST)))
