@@ -16,7 +16,7 @@ _SIDEBAR_WIDTH, _SIDEBAR_PADDING = 42, 2
 _WIDEST_WITHOUT_SIDEBAR = 120  # up to here, one that is asked for is drawn over the conversation
 _FRAMED = re.compile(r"┃[^┃]*┃ *█?$")  # a toast, or a list of completions
 _COMPLETION = re.compile(r" *┃ \S.*┃$")
-_SCROLL_BAR = re.compile(r" +[█▀▄]$")
+SCROLL_BAR = re.compile(r" +[█▀▄]$")
 _PANEL_TITLE = re.compile(r"(?<!\S)((?:\S+ ){1,8}) {2,}esc(?:    |$)")
 _OPTIONS = re.compile(r" *(?:Allow once\b|Confirm   Cancel|⇆ |↑↓ |enter confirm)")
 _AT_REST = re.compile(r"\A[/~]|\bcommands\b|\bshell\b")
@@ -25,7 +25,7 @@ _RUNNING_TASK = re.compile(r"^[⠀-⣿⋯] .*Task\b", re.MULTILINE)
 _UNFINISHED = re.compile(r"▣ [^·]*·[^·]*\Z")
 _DIMMED = 110  # the brightest that any colour is behind a panel
 _BOX_ROWS = 4
-_LOWEST_ROWS = 20
+LOWEST_ROWS = 20
 
 
 def lay_out(screen: Screen) -> Layout:
@@ -61,11 +61,11 @@ def without_sidebar(rows: list[str]) -> tuple[list[str], bool]:
 
 def _width(rows: list[str]) -> int:
     """A footer or a row of key hints comes near the right edge."""
-    return max(map(width_of, rows[-_LOWEST_ROWS:]))
+    return max(map(width_of, rows[-LOWEST_ROWS:]))
 
 
 def _uncovered(row: str) -> str:
-    return _SCROLL_BAR.sub("", _FRAMED.sub("", row)).rstrip()
+    return SCROLL_BAR.sub("", _FRAMED.sub("", row)).rstrip()
 
 
 def _under_panel(layout: Layout, rows: list[str]) -> Layout:

@@ -1,21 +1,17 @@
 """OpenCode's screen, where a row may end inside any word that has punctuation, and a sidebar may follow it."""
 
-import re
 from itertools import accumulate, pairwise
 
-from detectors.opencode.layout import without_sidebar
+from detectors.opencode.layout import LOWEST_ROWS, SCROLL_BAR, without_sidebar
 from detectors.opencode.wrapping import MARGIN, may_break_a_word
 from watcher.common.masking.wrapping import Break, Unwrapped
-
-_SCROLL_BAR = re.compile(r" +[█▀▄]$")
-_LOWEST_ROWS = 20
 
 
 def unwrapped(text: str) -> Unwrapped:
     """Without colours, nothing tells whether a space was at a row's end, so all such rows are joined."""
     drawn = text.rstrip().split("\n")
-    rows = [_SCROLL_BAR.sub("", row).replace("┃", "│") for row in without_sidebar([row.rstrip() for row in drawn])[0]]
-    width = max(map(len, rows[-_LOWEST_ROWS:]))
+    rows = [SCROLL_BAR.sub("", row).replace("┃", "│") for row in without_sidebar([row.rstrip() for row in drawn])[0]]
+    width = max(map(len, rows[-LOWEST_ROWS:]))
     starts = accumulate((len(row) + 1 for row in drawn), initial=0)
     breaks = [
         Break(start + len(above), next_start + len(below) - len(below[MARGIN:].lstrip()), sure=True)
