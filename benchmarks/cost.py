@@ -1,6 +1,6 @@
 """What the installed watcher costs, beside a baseline and the floor.
 
-python -m benchmarks.cost [--only cpu latency status statusline soak dashboard] [--panes 1 10 50 500] [--seconds 120]
+python -m benchmarks.cost [--only cpu latency soak dashboard] [--panes 1 10 50 500] [--seconds 120]
 """
 
 import argparse
@@ -14,16 +14,12 @@ import subprocess
 import sys
 import time
 from contextlib import nullcontext
-from functools import partial
 
 import psutil
 
 from benchmarks.browser import browsing
-from benchmarks.farm import PANESITTER, farm
-from benchmarks.scratch import scratch
+from benchmarks.farm import farm
 from watcher.common import paths
-from watcher.operations.init import claude_settings
-from watcher.store import usage_feed
 
 MB = 1024 * 1024
 
@@ -120,48 +116,6 @@ def latency(options):
     print(f"Resident memory, 50 panes, after stops and alerts: {memory:.1f} MB")
 
 
-def once(*command, stdin=b""):
-    started = time.perf_counter()
-    subprocess.run(command, input=stdin, check=True, capture_output=True)
-    return (time.perf_counter() - started) * 1000
-
-
-def status(options):
-    with farm(50) as panes, panes.watcher():
-        pairs = [(once(sys.executable, "-c", "pass"), once(PANESITTER, "status", "--short")) for _ in range(100)]
-    bare, ours = map(statistics.median, zip(*pairs, strict=True))
-    print(f"status --short: {ours:.1f} ms, {ours / bare:.1f} times python -c pass ({bare:.1f} ms)")
-
-
-def statusline(options):
-    """Every run has news to write, into a feed that holds a week of responses from 200 sessions."""
-    now = time.time()
-    resets = {"five_hour": now + 3600, "seven_day": now + 86400}
-
-    def payload(turn):
-        limits = {window: {"used_percentage": 50 + turn / 10, "resets_at": at} for window, at in resets.items()}
-        return json.dumps({"cost": {"total_api_duration_ms": turn}, "rate_limits": limits}).encode()
-
-    with scratch():
-        for turn in range(2000):
-            report = usage_feed.Report(turn, {window: (turn / 40, at) for window, at in resets.items()})
-            usage_feed.record(
-                usage_feed.account_of(), f"{turn % 200:042}", report, clock=partial(float, now - (2000 - turn) * 300)
-            )
-        commands = {
-            "statusline": (PANESITTER, "statusline"),
-            "statusline -- cat": (PANESITTER, "statusline", "--", "cat"),
-            "as init installs it around cat": ("sh", "-c", claude_settings.with_feed("cat", PANESITTER)),
-        }
-        turns = itertools.count(1)
-        for name, command in commands.items():
-            pairs = [
-                (once(sys.executable, "-c", "pass"), once(*command, stdin=payload(next(turns)))) for _ in range(100)
-            ]
-            bare, ours = map(statistics.median, zip(*pairs, strict=True))
-            print(f"{name}: {ours:.1f} ms, {ours / bare:.1f} times python -c pass ({bare:.1f} ms)")
-
-
 def soak(options, browser=nullcontext):
     chance = random.Random(0)
     with farm(50) as panes:
@@ -185,7 +139,7 @@ def dashboard(options):
 
 
 def main():
-    parts = {part.__name__: part for part in (cpu, latency, status, statusline, soak, dashboard)}
+    parts = {part.__name__: part for part in (cpu, latency, soak, dashboard)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=[*parts])
     parser.add_argument("--panes", nargs="+", type=int, default=[1, 10, 50, 500])
