@@ -10,7 +10,9 @@ import timeit
 
 import pytest
 
+from tests.detectors.samples import capture
 from watcher.common.privacy import MASK, mask
+from watcher.operations.captures import masked_bottom
 
 PASSWORDS = r"""
 sshpass -p «hunter2» ssh -p 2222 me@host
@@ -246,6 +248,13 @@ def test_promise_5_a_command_that_a_dialog_wraps_keeps_its_passwords_in(joint):
         masked = mask(joint.join(textwrap.wrap(command, width, break_on_hyphens=False)))
         left = re.sub(r"[\s│]|\[masked]", "", masked)
         assert left == re.sub(r"swordfish|correct horse battery|Tr0ub4dor|hunter2|letmein| ", "", command), masked
+
+
+@pytest.mark.parametrize("columns", [33, 36, 40])
+def test_promise_5_no_piece_of_a_password_that_copilot_wraps_is_shown(columns):
+    masked = masked_bottom(capture(f"copilot_wrapped_passwords_{columns}"), 60)
+    left = re.sub(r"[\s┃]|\[masked]|19:53", "", masked)
+    assert left.count("touchmade&&mysql--user=root--password=shop&&PGPASSWORD=psqlapp&&curl-uadmin:https://x.test") == 2
 
 
 def test_promise_5_a_password_is_masked_wherever_a_terminal_cuts_its_row():

@@ -26,7 +26,8 @@ def find_secrets(text: str) -> Iterator[Span]:
     yield from keys.keys(text)
     yield from _passwords(text)
     # Nothing tells for sure where a screen broke a word, so the text is read both ways.
-    for unwrapped in (Unwrapped(text), *readings):
+    joined = Unwrapped(text)
+    for unwrapped in (joined, joined.where_sure(), *readings):
         if unwrapped.text == text:
             continue
         for span in keys.keys(unwrapped.text):

@@ -18,6 +18,8 @@ _LEAST_OF_KEY = 16
 _LONGEST_LABEL = 16
 _LONG_WORD = 32
 """Agents break only a word that is longer than a row, and few rows are shorter than this."""
+_WIDEST_MARGIN = 9  # Copilot's, right of a prompt
+_RULED_ROW = re.compile(r"^.{0,9}─{20}.*", re.MULTILINE)
 _ROW = re.compile(r"[^\s│](?:[^\n│]*[^\s│])?")
 _NEIGHBOURS = re.compile(r"(?<![^\s│])([^\s│]++)(?= ([^\s│]++))")
 _WORD = re.compile(r"[^\s│]{0,200}")
@@ -35,7 +37,7 @@ class Break(NamedTuple):
     likely: bool = False
     """The row that it ends is exactly as long as one beside it."""
     sure: bool = False
-    """The agent is known to break words there."""
+    """The agent is known to break words there, or the word would be too long for a row."""
 
 
 class Unwrapped:
@@ -52,6 +54,10 @@ class Unwrapped:
         for gap in self._breaks:
             self._joints.append(gap.start - dropped)
             dropped += gap.end - gap.start
+
+    def where_sure(self) -> "Unwrapped":
+        """Without the doubtful breaks, one of which may have spoilt the option that announces a password."""
+        return Unwrapped(self._original, [gap for gap in self._breaks if gap.sure])
 
     def places_of_key(self, span: Span) -> list[Span]:
         """Where a key's pieces are in the original, without the words that only stand beside it."""
@@ -118,16 +124,19 @@ def _is_next_word(piece: str, gap: Break, *, is_closed: bool) -> bool:
 def _after_full_rows(text: str) -> Iterator[Break]:
     rows = [row.span() for row in _ROW.finditer(text)]
     widths = [0, *(end - start for start, end in rows)]
+    pane_width = max(map(len, _RULED_ROW.findall(text)), default=0)
     for number in range(1, len(rows)):
         before, width, after = widths[number - 1 : number + 2]
         start, end = rows[number - 1][1], rows[number][0]
         column = len(text[max(start - _WIDEST_ROW, 0) : start].rpartition("\n")[2])
         # A space at either end of a row is lost with the margins, so the next may seem a little longer.
         is_full = column >= max(after - 2, _NARROWEST_ROW) or bool(_AT_HYPHEN.match(text, max(start - 2, 0)))
+        joined = text[start - width : start].rpartition(" ")[2] + text[slice(*rows[number])].partition(" ")[0]
+        sure = _NARROWEST_ROW <= column <= pane_width <= column + _WIDEST_MARGIN and len(joined) > width
         # Joined to the row above, a program would vanish, and its options would be read as the last one's.
         is_command = (word := _BEFORE_OPTION.match(text, end)) and is_program(word[0])
-        if is_full and not is_command and text[start - 1] != "," and text.count("\n", start, end) <= 1:
-            yield Break(start, end, width >= _NARROWEST_ROW and width in (before, after))
+        if (is_full or sure) and not is_command and text[start - 1] != "," and text.count("\n", start, end) <= 1:
+            yield Break(start, end, width >= _NARROWEST_ROW and width in (before, after), sure)
 
 
 def _in_long_words(text: str) -> Iterator[Break]:
