@@ -10,6 +10,7 @@ from detectors.base import Launch, Traces
 from detectors.layout import Layout
 from detectors.opencode import layout as opencode_layout
 from detectors.opencode.rules import RULES
+from detectors.opencode.scrolling import with_recall
 from detectors.opencode.waits import with_own_wait
 from detectors.process import CommandLine, renamed
 from detectors.reading import Escape, Reading, State
@@ -55,11 +56,17 @@ class OpenCodeDetector(LayoutDetector):
         r"|^  ┃ +enter confirm  esc cancel|[^ ]   +esc(    | *$)"
     )
 
+    def __init__(self, recalled: frozenset[str] = frozenset()) -> None:
+        self._recalled = recalled
+
+    def recalling(self, earlier: frozenset[str]) -> "OpenCodeDetector":
+        return OpenCodeDetector(earlier)
+
     def runs_as(self, argv: Sequence[str], executable: str) -> bool:
         return _COMMAND_LINE.is_interactive(argv, executable)
 
     def lay_out(self, screen: Screen) -> Layout:
-        return opencode_layout.lay_out(screen)
+        return with_recall(opencode_layout.lay_out(screen), self._recalled)
 
     def read_layout(self, layout: Layout, now: datetime) -> Reading:
         reading = super().read_layout(layout, now)

@@ -150,3 +150,28 @@ def test_long_repetitive_screens_are_read_quickly(unit):
         start = time.process_time()
         OPENCODE.read(filled + capture(name), NOW)
         assert time.process_time() - start < 0.5
+
+
+def last_of(*screens):
+    """The reading of the last screen, by a detector that has seen them all."""
+    recalled = frozenset()
+    for screen in screens:
+        reading = OPENCODE.recalling(recalled).read(screen, NOW)
+        recalled = recalled if reading.to_recall is None else reading.to_recall
+    return reading
+
+
+def test_a_view_that_is_scrolled_up_to_the_end_of_an_old_turn_is_not_read_as_that_turn():
+    failed, working = capture("opencode_failed_500_120"), capture("opencode_working_80")
+    other = failed.replace(ERROR, "Invalid API key.")
+    scrolled = last_of(failed, working, other, failed)
+    assert (scrolled.state, scrolled.newest, scrolled.scrolled) == (State.IDLE, Newest.HIDDEN, True)
+    assert last_of(failed, working, other, failed, other).evidence == "Invalid API key."
+
+
+def test_an_end_like_an_old_one_counts_after_work_or_with_another_count_of_tokens():
+    failed, working = capture("opencode_failed_500_120"), capture("opencode_working_80")
+    other = failed.replace(ERROR, "Invalid API key.")
+    assert last_of(failed, working, other, working, failed).state is State.FAILED
+    assert last_of(failed, working, other, failed.replace("1.2K", "1.3K")).state is State.FAILED
+    assert last_of(failed, other, failed).state is State.FAILED  # nothing tells which of these is the older
