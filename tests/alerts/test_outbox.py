@@ -247,6 +247,20 @@ async def test_a_mute_holds_only_its_session_and_ends_by_itself(telegram, chat):
     assert [text.split()[0] for text in texts(telegram.sent)] == ["other", "noisy"]
 
 
+@pytest.mark.parametrize(("events", "wanted"), [(["finished", "held"], "finished"), (["held"], "held")])
+async def test_an_alert_that_repeats_another_goes_only_where_that_one_does_not(telegram, events, wanted):
+    chat = {"token": telegram.token, "chat_id": telegram.chat_id, "api_url": telegram.url, "events": events}
+    config = Config(telegram=chat)
+    outbox = Outbox(Journal(open_database(None)), "socket", lambda: config)
+    await outbox.open(destinations_for(config))
+    outbox.post(Alert(Event.FINISHED, "finished"))
+    outbox.post(Alert(Event.HELD, "held", repeats=Event.FINISHED))
+    outbox.post(Alert(Event.HELD, "last"))
+    await eventually(lambda: any("last" in text for text in texts(telegram.sent)))
+    await outbox.close()
+    assert [text.split()[-1] for text in texts(telegram.sent)] == [wanted, "last"]
+
+
 async def test_a_chat_migration_is_followed_told_and_remembered(telegram):
     config = Config(telegram={"token": telegram.token, "chat_id": telegram.chat_id, "api_url": telegram.url})
     journal = Journal(open_database(None))

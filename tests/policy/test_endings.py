@@ -6,7 +6,7 @@ import pytest
 
 from detectors import Newest
 from tests.policy.bench import HIDDEN, HOUR, INTERRUPTED, START, Bench, dialog, idle, working
-from watcher.policy.actions import PromptStatus
+from watcher.policy.actions import Alert, Event, PromptStatus
 from watcher.policy.endings import ends_in_a_question
 from watcher.policy.inputs import Ask, Recorded, Tasks
 
@@ -128,7 +128,7 @@ def test_neither_a_job_nor_the_end_of_a_background_task_is_a_reply():
 
 
 def test_the_finished_alert_says_that_the_queue_waits_for_the_reply():
-    assert "The queue waits for your reply." in after_a_question(hold_on_question=True, finished_after=0).alerts[0]
+    assert "The queue waits for your reply" in after_a_question(hold_on_question=True, finished_after=0).alerts[0]
 
 
 def test_a_question_holds_nothing_that_is_queued_after_it():
@@ -149,3 +149,9 @@ def test_a_question_holds_nothing_that_is_queued_after_it():
 def test_other_turns_finish_whatever_stop_the_transcript_ends_in(prompt, screen, record):
     bench = Bench().see(idle()).having(prompt).wait(2).see(working()).see(screen, recorded=record).wait(5)
     assert bench.statuses[1] is PromptStatus.FINISHED
+
+
+@pytest.mark.parametrize(("finished_after", "repeats"), [(0, Event.FINISHED), (3600, None)])
+def test_a_queue_held_by_a_question_is_not_told_again_where_the_finished_alert_goes(finished_after, repeats):
+    bench = after_a_question(hold_on_question=True, finished_after=finished_after)
+    assert [alert.repeats for alert in bench.of(Alert) if alert.event is Event.HELD] == [repeats]

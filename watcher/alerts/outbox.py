@@ -211,7 +211,9 @@ class Outbox:
 
     def _pack(self, alert: Alert) -> list[Delivery]:
         return [
-            Delivery(name, alert) for name, sender in self._senders.items() if alert.event in sender.destination.events
+            Delivery(name, alert)
+            for name, sender in self._senders.items()
+            if alert.event in sender.destination.events and alert.repeats not in sender.destination.events
         ]
 
     def _hand_over(self, delivery: Delivery) -> None:

@@ -83,6 +83,8 @@ class Alert:
     silent: bool = False
     asked_for: bool = False
     """It ends the turn of a prompt whose sender waits for the answer."""
+    repeats: Event | None = None
+    """An alert of that kind has just said the same, so this is only for destinations that leave that kind out."""
 
     # The policy leaves the rest to the loop.
     at: float = 0

@@ -192,6 +192,8 @@ def _held_queue(step: Step) -> _Need | None:
             return None
         detail, choices = phrase("held.for_reply", reason=because), (Choice.ANSWER, Choice.SCREEN)
         alert = replace(alert, detail=detail, quote=step.reading.answer, choices=choices)
+        if any(isinstance(action, Alert) and action.event is Event.FINISHED for action in step.actions):
+            return _Need(f"queue {because.code}", replace(alert, repeats=Event.FINISHED), 0)
     return _Need(f"queue {because.code}", alert, step.settings.alert_delay)
 
 
