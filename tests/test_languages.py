@@ -9,6 +9,7 @@ import pytest
 from tests.test_layout import importers_of_name
 from watcher.common import paths
 from watcher.common.phrases import joined, phrase
+from watcher.config.language import configured_language
 from watcher.wording import WordedError, in_english, language, say
 from watcher.wording.language import LANGUAGES, forms, speak
 from watcher.wording.status_line import say_briefly
@@ -150,3 +151,22 @@ def test_a_state_folder_that_cannot_be_written_does_not_stop_translation(mend):
     paths.state_folder().parent.mkdir(parents=True, exist_ok=True)
     paths.state_folder().touch()
     assert say(phrase("limit")) == "受限"
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "warned"),
+    [
+        ('[ui]\nlanguage = "de"', "de", False),
+        ('ui = { "language" = "de" }', "de", False),
+        ('[ui]\n# language = "de"', "en", False),
+        ('[resume]\ntext = "go on, with LANG=C and language=en"', "en", False),
+        ('[ui]\nlanguage = "zh-CN"', "en", True),
+        ("[ui]\nlanguage = de", "en", True),
+        ('[ui]\nlangauge = "de"', "en", True),
+        ('language = "de"', "en", True),
+    ],
+)
+def test_a_language_that_cannot_be_read_is_not_passed_over_in_silence(text, code, warned, capsys):
+    paths.config_file().parent.mkdir(parents=True)
+    paths.config_file().write_text(text)
+    assert (configured_language(), "using English" in capsys.readouterr().err) == (code, warned)
