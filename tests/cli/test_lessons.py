@@ -13,15 +13,10 @@ def claude(programs):
     add_program(programs, "claude")
 
 
-@pytest.mark.parametrize(
-    ("flags", "terminal", "answers", "added"),
-    [((), False, "y\ny\n", 0), (("--yes",), True, "y\ny\n", 0), ((), True, "\n\n", 0), ((), True, "\ny\n", 3)],
-)
-def test_init_adds_lessons_only_when_they_are_chosen(cli, flags, terminal, answers, added):
+def test_init_says_nothing_of_lessons_unless_it_is_asked_to(cli):
     write_config(NOTIFIED)
-    done = cli("init", "--no-telegram", *flags, terminal=terminal, stdin=answers)
-    assert done.status == 0 and "uses some of your quota" in done.output
-    assert len(load_config().jobs) == added
+    done = cli("init", "--no-telegram", terminal=True, stdin="y\ny\n")
+    assert (done.status, "lesson" in done.output, len(load_config().jobs)) == (0, False, 0)
 
 
 def test_init_adds_no_doubles(cli):

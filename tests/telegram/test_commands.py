@@ -13,20 +13,17 @@ def test_one_agent_is_shown_prompted_and_stopped(world, telegram):
     world.wait_for_status("work", state="idle")
     menu = [
         "status",
-        "report",
         "screen",
-        "last",
-        "plan",
+        "resume",
+        "pause",
+        "mute",
         "send",
         "queue",
-        "quota",
-        "backlog",
-        "new",
-        "restart",
-        "pause",
-        "resume",
         "stop",
-        "mute",
+        "last",
+        "plan",
+        "report",
+        "quota",
         "help",
     ]
     assert [entry["command"] for entry in until(lambda: telegram.commands)] == menu
@@ -147,3 +144,13 @@ def test_each_command_answers_with_no_watcher(bot_alone, telegram, stored_agent)
             )
         assert telegram.ask("/stop api")["plain"].startswith("api: Nothing was done: no watcher is running.")
         assert "api is muted until" in telegram.ask("/mute api 2h")["plain"]
+
+
+@pytest.mark.slow
+def test_the_menu_and_help_gain_a_features_commands_once_it_is_set_up(world, telegram):
+    world.watch(telegram)
+    assert not any(name in telegram.ask("/help")["plain"] for name in ("/new", "/restart", "/backlog"))
+    assert "[[projects]]" in telegram.ask("/new")["plain"]
+    world.configure(telegram, projects=[{"name": "api", "cwd": str(world.home)}])
+    until(lambda: "restart" in [entry["command"] for entry in telegram.commands])
+    assert "/new" in telegram.ask("/help")["plain"]

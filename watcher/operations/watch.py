@@ -46,7 +46,11 @@ def background_tasks(live_config: LiveConfig, socket: str, serve: ServeFrontEnd,
     return [
         BackgroundTask(
             "telegram",
-            lambda c: c.telegram.token and not c.telegram.send_only and (c.telegram, c.ui.language),
+            lambda c: (
+                c.telegram.token
+                and not c.telegram.send_only
+                and (c.telegram, c.ui.language, bool(c.projects), bool(c.backlogs))  # the last three shape its menu
+            ),
             partial(front_end, "telegram"),
         ),
         BackgroundTask("web", lambda c: (web or c.web.enabled) and (c.web, c.ui.language), partial(front_end, "web")),

@@ -47,8 +47,6 @@ def run_init(flags: InitFlags, socket: str, server_flags: str) -> None:
     if flags.lessons:
         print()
         init_lessons.add()
-    elif (telegram or inputs.saved_token or inputs.config.notify) and not any(job.lesson for job in inputs.config.jobs):
-        init_lessons.offer(may_ask=may_ask)
     _show_next_steps(socket, server_flags)
 
 

@@ -1,10 +1,7 @@
-"""`init`'s step for three daily lessons."""
-
-import typer
+"""`init --lessons`: three daily lessons."""
 
 from watcher.config.load import load_config
 from watcher.operations import jobs
-from watcher.operations.init import claude_settings
 
 _JOBS = [
     {"name": "morning-lesson", "when": "randomly between 7am and 9am daily", "lesson": "tech"},
@@ -14,23 +11,7 @@ _JOBS = [
 _COST = "Each is a request to Claude Code: it uses some of your quota, and opens a usage window if none is open."
 
 
-def offer(*, may_ask: bool) -> None:
-    """Only a yes adds them."""
-    if not claude_settings.claude_is_used():
-        return
-    print(f"\npanesitter can send you a short lesson in the morning, at noon and in the evening.\n{_COST}")
-    if may_ask and typer.confirm("Add three daily lessons?", default=False):
-        _add_missing()
-    else:
-        print("`panesitter init --lessons` adds them.")
-
-
 def add() -> None:
-    if _add_missing():
-        print(_COST)
-
-
-def _add_missing() -> bool:
     present = load_config().jobs
     names, times = {job.name for job in present}, {job.when for job in present if job.lesson}
     missing = [job for job in _JOBS if job["name"] not in names and job["when"] not in times]
@@ -39,6 +20,6 @@ def _add_missing() -> bool:
         print(f"Added {job['name']}: {job['lesson']}, {job['when']}.")
     if missing:
         print("Change a subject in the config file, or switch one off with `panesitter jobs disable NAME`.")
+        print(_COST)
     else:
         print("The three lessons are there already; see `panesitter jobs list`.")
-    return bool(missing)

@@ -4,17 +4,21 @@ from collections.abc import Awaitable, Callable
 
 from watcher.common.phrases import Text, joined, phrase
 from watcher.common.text import shorten
+from watcher.config.model import Config
 from watcher.frontends.telegram import answers, control, projects, prompting, queues, quota, report, status
 from watcher.frontends.telegram.incoming import split_command
 from watcher.frontends.telegram.interaction import Interaction
 from watcher.frontends.telegram.replier import BotMessage
+from watcher.operations import revisions
+from watcher.operations.calls import Client
 from watcher.wording import WordedError
 
 Handler = Callable[[Interaction, str], Awaitable[list[BotMessage]]]
 
 
 async def _help(interaction: Interaction, _: str) -> list[BotMessage]:
-    lines = [joined(": ", phrase(f"bot_usage.{name}"), description(name)) for name in MENU]
+    offered = await menu(interaction.client, interaction.config)
+    lines = [joined(": ", phrase(f"bot_usage.{name}"), description(name)) for name in offered]
     notes = phrase("bot.help", commands=", ".join(interaction.config.prompts.allow_commands) or phrase("none"))
     return [BotMessage(joined("\n\n", joined("\n", *lines), notes), title="panesitter")]
 
@@ -25,26 +29,35 @@ async def _backlog(interaction: Interaction, argument: str) -> list[BotMessage]:
     return await backlog.command(interaction, argument)
 
 
+async def menu(client: Client, config: Config) -> list[str]:
+    """Without the commands of features that are not in use. Typed, those still work, and say how to set them up."""
+    unused = [] if config.projects else ["new", "restart"]
+    boards = await client.run(revisions.of_boards())
+    if not (boards or config.backlogs):
+        unused.append("backlog")
+    return [name for name in MENU if name not in unused]
+
+
 def description(name: str) -> Text:
     return phrase(f"bot_command.{name}")
 
 
 MENU: dict[str, Handler] = {
     "status": status.status,
-    "report": report.report,
     "screen": status.screen,
-    "last": answers.last,
-    "plan": answers.plan,
+    "resume": control.resume,
+    "pause": control.pause,
+    "mute": control.mute,
     "send": prompting.send,
     "queue": queues.queue_command,
+    "stop": control.stop,
+    "last": answers.last,
+    "plan": answers.plan,
+    "report": report.report,
     "quota": quota.quota_command,
-    "backlog": _backlog,
     "new": projects.new,
     "restart": projects.restart,
-    "pause": control.pause,
-    "resume": control.resume,
-    "stop": control.stop,
-    "mute": control.mute,
+    "backlog": _backlog,
     "help": _help,
 }
 # Telegram sends /start when a chat with the bot is opened.

@@ -11,7 +11,7 @@ from notifiers.telegram import make_bot
 from watcher.common.text import capitalised
 from watcher.config.live import LiveConfig
 from watcher.frontends.telegram import incoming, polling
-from watcher.frontends.telegram.commands import MENU, description
+from watcher.frontends.telegram.commands import description, menu
 from watcher.frontends.telegram.dispatcher import Dispatcher, message_ids
 from watcher.frontends.telegram.message_index import MessageIndex
 from watcher.frontends.telegram.replier import Replier
@@ -45,11 +45,11 @@ async def _listen(client: Client, live_config: LiveConfig, bot: Bot) -> None:
     update_log, index = UpdateLog(client, me.id), MessageIndex(client, me.id)
     await update_log.load()
     replier = Replier(client, bot, index)
-    menu = [(name, capitalised(say(description(name)))) for name in MENU]
+    commands = [(name, capitalised(say(description(name)))) for name in await menu(client, live_config.config)]
     log.info("listening on Telegram", bot=me.username)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(replier.run())
-        tasks.create_task(replier.retry(lambda: bot.set_my_commands(menu)))
+        tasks.create_task(replier.retry(lambda: bot.set_my_commands(commands)))
         dispatcher = Dispatcher(client, live_config, update_log, index, replier, tasks)
         dispatcher.report_unanswered()
         async for updates, not_before in poller.batches(update_log):

@@ -57,7 +57,7 @@ def check_all(socket: str, chosen_socket: str | None) -> Iterator[Checked]:
     else:
         yield from _report(
             "config",
-            lambda: [warning("sessions, jobs, backlogs, notify and telegram are not checked; mend the config first")],
+            lambda: [warning("the checks that need the config were skipped; fix it, and run this again")],
         )
 
 
