@@ -32,7 +32,7 @@ async def test_a_change_wakes_the_loop(tmp_path, change):
 async def test_many_writes_to_a_terminal_call_back_once_and_only_when_collected():
     outside, inside = os.openpty()
     calls = []
-    with closing(FileWatch(wake=False)) as files, open(outside), open(inside, "wb", 0) as terminal:
+    with closing(FileWatch(wake=False)) as files, os.fdopen(outside), os.fdopen(inside, "wb", 0) as terminal:
         assert files.on_change(os.ttyname(inside), lambda: calls.append(1))
         for _ in range(3):
             terminal.write(b"x")
