@@ -45,4 +45,4 @@ def test_a_decision_that_raises_is_alerted_and_holds_up_no_other_agent(sim, monk
     unlucky.draft = "anything"
     other.hit_limit(-120)
     sim.start().wait(15)
-    assert len(other.prompts) == len(sim.alerts("cannot finish a sweep")) == 1
+    assert len(other.prompts) == len(sim.alerts("cannot finish checking the panes")) == 1

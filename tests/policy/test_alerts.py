@@ -172,7 +172,7 @@ def test_a_resume_names_its_cause_and_quotes_only_an_error():
     after_limit = Bench().see(limited(PAST)).see(working("On it."))
     assert after_limit.last_alert.startswith("resumed after the usage limit") and after_limit.last_quote == ""
     after_error = Bench().see(failed()).wait(15).see(working("On it."))
-    assert after_error.last_alert == "resumed after an error. It stood still for 15s; panesitter told it to continue."
+    assert after_error.last_alert == "resumed after an error. It was stopped for 15s; panesitter told it to continue."
     assert after_error.last_quote == "API Error: 500"
 
 

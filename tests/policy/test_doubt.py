@@ -45,7 +45,7 @@ def test_removing_it_lets_the_rest_go():
 def test_a_resume_that_was_meant_for_something_else_does_not_send_it_again(meant):
     bench = cut_off(None).wait(10)
     meant(bench)
-    assert "still waits for your word" in bench.ask(Ask.RESUME).text
+    assert "stays held until you decide" in bench.ask(Ask.RESUME).text
     assert bench.statuses[1] is PromptStatus.UNSURE
 
 

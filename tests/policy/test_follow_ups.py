@@ -105,7 +105,9 @@ def test_promise_3_an_answer_whose_escape_died_with_the_watcher_is_alerted_and_c
 
 def test_promise_2_an_answer_waits_for_a_draft_and_says_so():
     bench = answered(asking()).see(idle("", newest=Newest.INTERRUPTION, blocker=Blocker.DRAFT)).wait(60)
-    assert replies(bench) == [(True, "Not sent yet: there is a draft in the input box. It goes by itself once it can.")]
+    assert replies(bench) == [
+        (True, "Not sent yet: there is a draft in the input box. It will be sent as soon as it can be.")
+    ]
     assert bench.last_alert.startswith("has not been sent your answer yet") and "held" in bench.why
     assert bench.see(INTERRUPTED).typed[-1] == "My answer"
 

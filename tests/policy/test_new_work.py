@@ -87,7 +87,7 @@ def test_work_that_shows_before_our_continue_is_confirmed_is_credited_to_it():
 
 def test_work_after_a_prompt_of_the_owners_is_not_credited_to_a_continue():
     bench = Bench().moves_end(Outcome.UNSURE).see(failed()).having("try this", rush_until=START + 5).wait(2)
-    assert bench.see(working("New.")).notes[-1] == "resumed: it went on without a key from panesitter"
+    assert bench.see(working("New.")).notes[-1] == "resumed: it went on without panesitter's help"
 
 
 @pytest.mark.parametrize(

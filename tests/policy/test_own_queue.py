@@ -16,7 +16,7 @@ def test_promise_3_an_error_that_the_agents_own_queue_runs_past_is_told_once_and
     bench = Bench().see(read(f"{agent}_own_queue_waits"))
     bench.queue("deploy it")
     bench.wait(5).see(read(f"{agent}_own_queue_ran")).wait(600)
-    [told] = [alert for alert in bench.of(Alert) if "its own queued input" in alert.headline]
+    [told] = [alert for alert in bench.of(Alert) if "queued in the agent itself" in alert.headline]
     assert "rror" in told.quote and told.quote.endswith("\n> now commit it")
     assert bench.typed == []
     bench.ask(Ask.RESUME)
@@ -43,7 +43,7 @@ def test_an_old_error_that_a_resize_rewraps_or_uncovers_is_no_news():
 
 def test_queued_input_that_opens_with_a_dialog_is_told_after_it():
     bench = Bench().see(working(own_queue=1)).see(dialog(newest=Newest.OUTPUT)).wait(2)
-    assert "its own queued input" in bench.see(working("a", earlier_stop="error\n> now commit it")).last_alert
+    assert "queued in the agent itself" in bench.see(working("a", earlier_stop="error\n> now commit it")).last_alert
 
 
 def test_queued_input_that_meets_the_same_limit_is_only_a_limit():

@@ -65,7 +65,7 @@ def test_a_wait_that_is_cancelled_on_the_way_to_a_resume_now_is_not_the_users_no
 
 
 def test_work_before_the_reset_is_not_credited_to_it():
-    assert Bench().see(ARMED).see(working("On it.")).notes[-1] == "resumed: it went on without a key from panesitter"
+    assert Bench().see(ARMED).see(working("On it.")).notes[-1] == "resumed: it went on without panesitter's help"
 
 
 def test_with_no_reset_time_any_work_is_credited_to_it():

@@ -111,7 +111,7 @@ def test_resume_does_not_shorten_the_wait_for_a_restart():
 
 def test_resuming_an_agent_that_is_away_does_not_send_a_prompt_in_doubt_again():
     bench = Bench().moves_end(None).see(idle()).having("a").wait(10).see(GONE)
-    assert "still waits for your word" in bench.reply_to(Ask.RESUME)
+    assert "stays held until you decide" in bench.reply_to(Ask.RESUME)
 
 
 @pytest.mark.parametrize(

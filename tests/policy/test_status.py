@@ -32,7 +32,7 @@ from watcher.policy.status import tells_of_pause, tells_of_queue
         (dialog(permission=False), "waits for your answer"),
         (login_needed(), "needs you; waiting cannot fix it"),
         (GONE, "the agent left its pane"),
-        (UNREADABLE, "no rule explains its screen, so nothing is typed"),
+        (UNREADABLE, "its screen is not recognised, so nothing is typed"),
         (failed(), "will retry after an error, attempt 1 of 8"),
         (limited(), "will resume after the reset"),
         (limited(None), "no reset time is shown; will try at growing intervals"),

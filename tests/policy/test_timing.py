@@ -115,7 +115,7 @@ def test_a_limit_in_a_new_window_starts_afresh_and_is_alerted():
 )
 def test_a_stop_that_takes_anothers_place_keeps_its_attempts_unless_the_reset_is_far(first, reset, why):
     bench = Bench().see(first).wait(15).see(limited(reset))
-    assert (bench.why, bench.settled, bench.events[-1]) == (why, ["a newer stop took its place"], "limit")
+    assert (bench.why, bench.settled, bench.events[-1]) == (why, ["a newer limit or error took its place"], "limit")
 
 
 def test_an_error_takes_a_limits_place_only_after_a_try_past_the_reset():

@@ -84,7 +84,7 @@ def test_text_is_held_back_from_a_dialog(world, page, expect):
     for text in ("yes", "then lint"):
         page.get_by_role("textbox").fill(text)
         page.keyboard.press("Enter")
-        expect(page.get_by_role("status")).to_contain_text("asks for permission, and text never answers that")
+        expect(page.get_by_role("status")).to_contain_text("asks for permission, which text cannot give")
         expect(page.get_by_role("textbox")).to_have_value(text)
         page.get_by_role("button", name="Queue it instead").click()
         expect(page.get_by_role("status")).to_contain_text("Queued for work")

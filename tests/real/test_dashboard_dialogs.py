@@ -97,7 +97,7 @@ def test_a_plan_is_read_whole_and_takes_feedback(start, page, expect):
     agent.api.script({"tools": [write]}, {"tools": [present]}, {"text": "Hm."})
     send(page, "make a plan")
     expect(page.locator(".plan")).to_have_text(plan.replace(KEY, "[masked]"))
-    expect(page.locator("#asking")).to_contain_text("Starting the plan takes attaching.")
+    expect(page.locator("#asking")).to_contain_text("To start the plan, attach.")
     page.get_by_role("textbox", name="What should change?").fill("go ahead")
     page.reload()
     page.get_by_role("button", name="Send feedback").click()

@@ -66,9 +66,7 @@ def test_a_plan_is_read_whole_as_its_dialog_shows_it(lab, telegram, install):
     telegram.ask("make a plan")
 
     parts = whole(telegram, sent_to(telegram, "app", "Step 99", 60), "Whole plan")
-    ending = (
-        f"Reply to send feedback in words. Starting the plan takes attaching:\n\ntmux -S {lab.socket} attach -t app"
-    )
+    ending = f"Reply to send feedback in words. To start the plan, attach:\n\ntmux -S {lab.socket} attach -t app"
     assert text_of(parts) == f"{first}\n\n{ending}"
     assert not telegram.ask("make it smaller", reply_to=parts[0])["plain"].startswith(("Refused", "Not sent"))
     agent.api.wait_for("make it smaller")

@@ -223,7 +223,7 @@ def test_input_that_codex_runs_after_an_error_is_reported(lab, telegram):
     agent.api.wait_for_requests(1)
     agent.say("now commit it", key="Tab")
 
-    assert "now commit it" in sent_to(telegram, "app", "its own queued input")["plain"]
+    assert "now commit it" in sent_to(telegram, "app", "queued in the agent itself")["plain"]
 
 
 @pytest.mark.parametrize("steered", [False, True], ids=["alone", "above an unsent message"])

@@ -84,7 +84,7 @@ def test_status_says_why_a_group_is_not_heard_and_send_only_never_polls(world, t
     world.configure(telegram, telegram={"chat_id": GROUP})
     telegram.say("/help", chat_id=GROUP)
     watcher.wait_for(f"user_id={OWNER}")
-    assert "nobody is heard" in world.run("status").stdout
+    assert "all commands are ignored" in world.run("status").stdout
     assert not answered(telegram)
 
     telegram.fail("getUpdates", 401, "Unauthorized", times=None)

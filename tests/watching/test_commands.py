@@ -115,7 +115,7 @@ def test_status_says_when_the_watcher_is_stalled_or_older(monkeypatch):
     with open_context() as context:
         watchers.beat(context.db, watchers.Heartbeat("socket", os.getpid(), "0.0.1", time.time() - 600, 75))
         stalled, older = (say(warning.text) for warning in perform(health.health()).warnings)
-    assert "10m old" in stalled and "is older (0.0.1)" in older
+    assert "10m ago" in stalled and "is older (0.0.1)" in older
     assert status_line() == "watcher stalled"
 
 

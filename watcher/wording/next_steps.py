@@ -5,7 +5,7 @@ from watcher.wording.table import Table
 SENTENCES: Table = {
     "next.status": "Status: {why}.",
     "next.prompt": "Send it a prompt to go on.",
-    "next.after_turn": "A prompt that you send now goes when it is done.",
+    "next.after_turn": "A prompt that you send now is queued until this turn ends.",
     "next.resume": "`panesitter resume` or /resume lets it go on.",
     "next.end_pause": "`panesitter resume` or /resume ends the pause.",
     "next.undo_decline": "`panesitter resume` or /resume undoes that.",
@@ -22,7 +22,7 @@ SENTENCES: Table = {
     "next.stop_in_person": "Attach to stop it.",
     "next.after_stop_with_queue": "Queued prompts now wait for `panesitter resume` or /resume.",
     "next.not_now": "It was not told to continue now.",
-    "next.restarts": "It is restarted by itself.",
+    "next.restarts": "It will be restarted automatically.",
     "next.resume_restarts": "`panesitter resume` or /resume restarts it.",
     "next.restart": "`panesitter restart` or /restart reopens it.",
     "next.foreground": "Attach and bring it back with `fg`.",

@@ -10,7 +10,7 @@ _EXPLAIN: Table = {
     "would.alert": "alert, and type nothing: it {why}",
     "explain.no_pane": "{name!r} is neither a file, a session nor a pane id; for another tmux server add -L or -S",
     "explain.several_panes": "{name!r} has several panes; name one of {panes}",
-    "reason.no_agent": "no agent is in front",
+    "reason.no_agent": "no agent is in the foreground",
 }
 
 # Clauses that an operation refuses with.
@@ -41,10 +41,10 @@ _REQUESTS: Table = {
 _PROMPTS: Table = {
     "refused": "Refused: {reason}.",
     "send.at_permission": (
-        "Refused: {name} asks for permission, and text never answers that; attaching does. Nothing was stored."
+        "Refused: {name} asks for permission, which text cannot give. Attach to answer it. Nothing was stored."
     ),
     "send.at_dialog": (
-        "Refused: {name} has a dialog open, and text never answers that; attaching does. Nothing was stored."
+        "Refused: {name} has a dialog open, which text cannot answer. Attach to answer it. Nothing was stored."
     ),
     "send.submitted": "Submitted to {name}.",
     "send.still_typing": "It was still being typed into {name}; look at the screen.",
@@ -95,9 +95,11 @@ _HEALTH: Table = {
     "health.last_looked": "The last one looked {age:duration} ago.",
     "health.start_one": "Start one with `panesitter watch` or as a service (`panesitter service --help`).",
     "health.no_watcher_on": "No watcher is running on {socket}.",
-    "health.overdue.only": "The last sweep of the watcher is {age:duration} old. See `panesitter log`, or restart it.",
+    "health.overdue.only": (
+        "The watcher last looked at the panes {age:duration} ago. See `panesitter log`, or restart it."
+    ),
     "health.overdue.one_of_several": (
-        "The last sweep of the watcher on {socket} is {age:duration} old. See `panesitter log`, or restart it."
+        "The watcher on {socket} last looked at the panes {age:duration} ago. See `panesitter log`, or restart it."
     ),
     "health.version.older.only": "The running watcher is older ({theirs}) than this one ({ours}); restart it.",
     "health.version.newer.only": "The running watcher is newer ({theirs}) than this one ({ours}); restart it.",
@@ -122,7 +124,7 @@ _DASHBOARD: Table = {
     "dashboard.signed_in": "Signed in",
     "dashboard.open": "Open the dashboard",
     "dashboard.removed": "Removed from the queue.",
-    "dashboard.dismissed": "Dismissed, which declines. A prompt can say what it should do instead.",
+    "dashboard.dismissed": "Dismissed, so the request is declined. A prompt can say what it should do instead.",
     "dashboard.not_json": "Send JSON.",
     "dashboard.not_an_object": "Send a JSON object.",
     "dashboard.wrong_type": "{name} must be of type {kind}.",

@@ -144,7 +144,7 @@ _FORMS: Table = {
     "page.plan.feedback": "What should change?",
     "page.plan.send": "Send feedback",
     "page.plan.read_only": "Feedback cannot be sent to this dialog: attach, or dismiss it and send a prompt.",
-    "page.plan.attach": "Feedback keeps it in plan mode. Starting the plan takes attaching.",
+    "page.plan.attach": "Feedback keeps it in plan mode. To start the plan, attach.",
     "page.new": "New agent",
     "page.new.short": "+ New",
     "page.new.project": "Project",

@@ -11,7 +11,7 @@ _ALERTS: Table = {
     "questions.multiple": "Several options may be chosen.",
     "questions.multiple_in": "Several options may be chosen in {which}.",
     "input.plan": "asks for permission to start its plan",
-    "input_detail.plan": "A reply or `panesitter answer` sends feedback. Starting the plan takes attaching.",
+    "input_detail.plan": "A reply or `panesitter answer` sends feedback. To start the plan, attach.",
     "input.full": "needs you: its context is full",
     "input_detail.full": "The button or `panesitter compact` compacts it, and the work goes on.",
     "input_detail.still_full": "Compacting did not make room. Attach, and use /clear or /rewind.",
@@ -20,7 +20,7 @@ _ALERTS: Table = {
     "why.full": "its context is full; `panesitter compact` lets it go on",
     "finished.prompt": "Prompt: {prompt}",
     "finished.question": "Its answer ends in a question.",
-    "finished.waits_for_reply": "The queue waits for your reply.",
+    "finished.waits_for_reply": "The queue waits for your reply, or for `panesitter resume` or /resume.",
     "history.finished": "{prompt} → {answer}",
     "reason.ends_in_question": "it asked a question, and has had no reply",
     "held.for_reply": "{reason:sentence} Send it a reply, or let the queue go on with `panesitter resume` or /resume.",
@@ -39,7 +39,7 @@ _FOLLOW_UPS: Table = {
     "why_sending.compact": "about to compact its full context",
     "why_sending.go_on": "compacting its context; it continues after that",
     "follow_up_sent.answer": "Your answer was sent.",
-    "follow_up_sent.feedback": "Your feedback was sent. It stays in plan mode: starting a plan takes attaching.",
+    "follow_up_sent.feedback": "Your feedback was sent. It stays in plan mode: attach to start a plan.",
     "follow_up_sent.compact": "Compacting. It is told to continue when that is done.",
     "follow_up_sent.go_on": "It was told to continue.",
     "follow_up_held.answer": "has not been sent your answer yet",
@@ -50,11 +50,11 @@ _FOLLOW_UPS: Table = {
     "follow_up_failed.feedback": "was not sent your feedback",
     "follow_up_failed.compact": "was not compacted",
     "follow_up_failed.go_on": "did not go on after compacting",
-    "follow_up.waits": "Not sent yet: {reason}. It goes by itself once it can.",
+    "follow_up.waits": "Not sent yet: {reason}. It will be sent as soon as it can be.",
     "follow_up.not_sent": "It was not sent: {reason}. Look at the screen.",
     "compacted": "resumed after compacting its full context",
     "compacted.detail": "Its earlier work is now a summary.",
-    "reason.slow_agent": "the agent has not come to rest",
+    "reason.slow_agent": "the agent is still busy",
     "reason.end_out_of_sight": "the end of the conversation is out of sight",
     "reason.watcher_cut_off": "the watcher was interrupted",
     "reason.still_open": "its dialog is still open, so answer it again",
@@ -78,7 +78,7 @@ _TO_THE_AGENT: Table = {
 }
 
 _ANSWERING: Table = {
-    "question.none": "{name} shows no question or plan that its screen and its records agree on",
+    "question.none": "{name} has no open question or plan that can be answered from here; look at its screen",
     "question.not_seen_yet": "the watcher has not seen that dialog; `panesitter status` says whether one runs",
     "question.no_option": "its question has no such option",
     "question.no_answer": "no answer is given",
@@ -93,13 +93,12 @@ _ANSWERING: Table = {
     "question.how_plan": "`panesitter plan {name}` shows its plan, and `panesitter answer {name} TEXT` sends feedback.",
     "send_at.question": "Refused: {name} asks a question. `panesitter answer` shows and answers it.",
     "send_at.plan": (
-        "Refused: {name} asks for permission to start its plan, which takes attaching. "
-        "`panesitter answer` sends feedback."
+        "Refused: {name} asks for permission to start its plan. Attach to give it. `panesitter answer` sends feedback."
     ),
-    "send.in_plan_mode": "It is in plan mode, which words cannot end: starting a plan takes attaching.",
+    "send.in_plan_mode": "It is in plan mode, and a prompt cannot end that: attach to start a plan.",
     "bot.answer_first.question": "Not sent: {name} asks this first. Answer with a button or a reply, or use /queue.",
     "bot.answer_first.plan": (
-        "Not sent: {name} asks for permission to start its plan, which takes attaching. A reply to this sends feedback."
+        "Not sent: {name} asks for permission to start its plan. Attach to give it. A reply to this sends feedback."
     ),
     "bot.answer.not_sent": "Nothing is sent yet.",
     "bot.answer.next": "Now question {letter}, with a button or a reply.",

@@ -9,10 +9,10 @@ _COMMANDS: Table = {
     "bot_command.plan": "the whole plan that an agent wants approved",
     "bot_command.send": "send a prompt",
     "bot_command.queue": "list, remove or store prompts that wait their turn",
-    "bot_command.pause": "type nothing automatically",
-    "bot_command.resume": "lift a pause or a hold; with now, skip the wait",
+    "bot_command.pause": "stop automatic resumes and queued prompts",
+    "bot_command.resume": "end a pause or a hold; add now to skip the wait",
     "bot_command.stop": "interrupt the running turn",
-    "bot_command.mute": "hold alerts for a while; off ends that",
+    "bot_command.mute": "silence alerts for a while; /mute off ends that",
     "bot_command.help": "what the bot can do",
     "bot_usage.status": "/status [AGENT]",
     "bot_usage.screen": "/screen [AGENT]",
@@ -27,8 +27,8 @@ _COMMANDS: Table = {
     "bot_usage.help": "/help",
     "bot.help": (
         "Reply to an alert to send your words to that agent.\n"
-        "The agent's own commands that pass: {commands}.\n"
-        "Nothing here approves a permission or runs a shell command. Dismiss a dialog, then say what to do."
+        "Slash commands that are passed on to the agent: {commands}.\n"
+        "Nothing here approves a permission or runs a shell command. To decline, press Dismiss, then say what to do."
     ),
 }
 
@@ -66,16 +66,16 @@ _ANSWERS: Table = {
     "bot.last.of_alert": "{name}: answer at {at:moment}",
     "bot.last.maybe_newer": "{name}: last answer, which may be newer than that alert",
     "bot.plan": "{name}: plan",
-    "bot.plan.next": "Reply to send feedback in words. Starting the plan takes attaching:",
-    "bot.plan.in_person": "Starting the plan, or answering it, takes attaching:",
+    "bot.plan.next": "Reply to send feedback in words. To start the plan, attach:",
+    "bot.plan.in_person": "To start the plan or answer it, attach:",
     "bot.see_status": "/status shows how things stand now.",
     "bot.part": "{title}, {part} of {parts}",
     "bot.file_refused": "Telegram did not take the file, and this is only its start. Read the rest on the machine:",
     "bot.pane_gone": "The pane of {name} has gone.",
     "bot.empty_screen": "(the screen is empty)",
-    "bot.dismissed": "Dismissed, which declines. Reply to say what it should do instead.",
+    "bot.dismissed": "Dismissed, so the request is declined. Reply to say what it should do instead.",
     "bot.queue_instead": "To have it wait its turn, write /queue {name} TEXT.",
-    "bot.dialog.dismiss": "• Dismiss it, which declines, and then say what to do.",
+    "bot.dialog.dismiss": "• Press Dismiss to decline it, and then say what to do.",
     "bot.dialog.queue": "• Store a prompt for later: /queue {name} TEXT",
     "bot.dialog.attach": "• Answer it in person, with the command below.",
     "bot.queue": ("{name}: {n} prompt waiting", "{name}: {n} prompts waiting"),
@@ -87,15 +87,15 @@ _ANSWERS: Table = {
     "bot.queue.had_left": ("{n} prompt had left the queue already.", "{n} prompts had left the queue already."),
     "bot.mute.none": "Nothing is muted.",
     "bot.mute.usage": "Write /mute 2h, /mute AGENT 2h or /mute off.",
-    "bot.mute.on": "Muted. Resuming goes on.",
+    "bot.mute.on": "Muted. Agents are still resumed.",
     "bot.mute.over": "The mute is over.",
     "bot.mute.over_for": "The mute of {session} is over.",
 }
 
 # Clauses that say why nothing was done.
 _REFUSALS: Table = {
-    "bot.no_agents": "no agent is being watched; start one in tmux, or with /new",
-    "bot.unknown_command": "/{name} is not a command of the bot, nor one that passes to the agent; see /help",
+    "bot.no_agents": "no agent is being watched; start one in tmux",
+    "bot.unknown_command": "/{name} is not a command of the bot, nor one that is passed on to the agent; see /help",
     "bot.no_text": "there is no text; write /send AGENT TEXT",
     "bot.no_name_and_unfit": "no agent is called {name!r}, and as for the text, {reason}",
     "bot.resume_usage": "write /resume AGENT, or /resume AGENT now",
@@ -106,7 +106,7 @@ _REFUSALS: Table = {
     ),
     "bot.edited": "an edit changes nothing that was sent, and is not run; send a new message",
     "bot.forwarded": "a forwarded message is not a command or a prompt; write it yourself",
-    "bot.not_text": "only text is taken; write it out",
+    "bot.not_text": "the bot takes only text; type your message",
     "bot.button_unknown": "that button is too old, or belongs to another machine; see /status",
     "bot.button_used": "that choice was used already, or has expired; send the command again",
 }
@@ -129,7 +129,7 @@ _PROBLEMS: Table = {
     "bot.late.press": "a button was pressed",
     "bot.late.more": "… and {n} more",
     "bot.no_owners": (
-        "The Telegram chat is a group and `[telegram] owners` is empty, so nobody is heard. "
+        "The Telegram chat is a group and `[telegram] owners` is empty, so all commands are ignored. "
         "List your user id there (`panesitter log` shows it once you write), or set send_only = true."
     ),
     "bot.cannot_poll": "The Telegram bot hears no commands: {error}.",

@@ -20,7 +20,7 @@ SENTENCES: Table = {
     "outcome.forgotten": "the agent has been gone for long",
     "outcome.restarted": "the watcher has restarted since",
     "problem": "The watcher {headline}: {detail}",
-    "problem.sweep": "cannot finish a sweep",
+    "problem.sweep": "cannot finish checking the panes",
     "problem.session": "cannot start a session",
     "problem.session.no_folder": "the folder of session {name!r}, {folder}, does not exist; create it or change cwd",
     "problem.session.dot": "the running tmux server is too old for the dot in {name!r}; restart it",
@@ -47,7 +47,7 @@ SENTENCES: Table = {
     "state_lost.put_back": "It has put back its pauses, queues and history. To start afresh, stop the watcher first.",
     "state_damaged": "found its state file damaged, and set it aside",
     "state_damaged.detail": (
-        "It is kept as {file}. Stops are read from the screens again; queued prompts and pauses are not."
+        "It is kept as {file}. Limits and errors are read from the screens again; queued prompts and pauses are lost."
     ),
     "record_damaged": ("could not read {n} stored record", "could not read {n} stored records"),
     "record_damaged.detail": (
