@@ -1,7 +1,23 @@
+import atexit
+import gc
 import sys
 
 
+def _put_off_collecting() -> None:
+    """Starting makes many objects and no garbage. Looking for some, then and at the exit, is a fifth of a command."""
+    usual = gc.get_threshold()
+
+    def as_usual(*_: object) -> None:
+        gc.set_threshold(*usual)
+        gc.callbacks.remove(as_usual)
+
+    gc.set_threshold(100_000)
+    gc.callbacks.append(as_usual)
+    atexit.register(gc.freeze)
+
+
 def main() -> None:
+    _put_off_collecting()
     # tmux runs this every few seconds, and importing typer alone would cost more than all of it.
     if sys.argv[1:] == ["status", "--short"]:
         from watcher.frontends.cli.status_line import status_line

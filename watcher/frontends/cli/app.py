@@ -3,66 +3,25 @@
 import io
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
 from watcher import __version__
 from watcher.common.errors import UserError
-from watcher.common.privacy import redact
 from watcher.config.language import configured_language
-from watcher.frontends.cli import (
-    backlog,
-    control,
-    demo,
-    explain,
-    history,
-    jobs,
-    jumping,
-    link,
-    projects,
-    questions,
-    queue,
-    quota,
-    report,
-    setup,
-    status,
-    turns,
-    watch,
-    web,
-)
-from watcher.frontends.cli.plain_help import PlainHelpGroup
+from watcher.frontends.cli.commands import AllCommands
 from watcher.wording import say, text_of
 from watcher.wording.language import speak
 
 app = typer.Typer(
-    cls=PlainHelpGroup,
+    cls=AllCommands,
+    epilog="`panesitter COMMAND --help` explains a command. `panesitter` alone, on a terminal, opens a live view.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for module in (
-    watch,
-    status,
-    jumping,
-    quota,
-    explain,
-    control,
-    questions,
-    queue,
-    projects,
-    turns,
-    report,
-    history,
-    demo,
-    setup,
-    web,
-    jobs,
-    backlog,
-    link,
-):
-    app.add_typer(module.app)
 
 
 _IN_ENGLISH = ("demo", "doctor", "explain", "init", "link", "log", "service")
@@ -85,7 +44,6 @@ def main(
     """Resumes coding agents in tmux after a usage limit, and pings you when one needs a person.
 
     It never approves a permission. Try `panesitter demo`, then `panesitter watch`.
-    With no command, on a terminal, it opens the terminal UI.
     """
     if context.invoked_subcommand not in _IN_ENGLISH:
         speak(configured_language())
@@ -97,16 +55,23 @@ def run() -> None:
             stream.reconfigure(errors="replace", line_buffering=True)
     try:
         if not sys.argv[1:] and os.isatty(0) and os.isatty(1) and os.environ.get("TERM") != "dumb":
+            from watcher.frontends.cli.setup import init
             from watcher.frontends.terminal.opening import open_ui
 
-            open_ui(setup.init)
+            open_ui(init)
         else:
             app(prog_name="panesitter")
     except UserError as error:
-        sys.exit(redact(f"panesitter: {say(text_of(error))}"))
+        _fail(f"panesitter: {say(text_of(error))}")
     except OSError as error:
-        sys.exit(redact(f"panesitter: {error.filename or 'system error'}: {error.strerror or error}"))
+        _fail(f"panesitter: {error.filename or 'system error'}: {error.strerror or error}")
     except Exception:
         import traceback
 
-        sys.exit(redact(traceback.format_exc()))
+        _fail(traceback.format_exc())
+
+
+def _fail(message: str) -> NoReturn:
+    from watcher.common.privacy import redact
+
+    sys.exit(redact(message))

@@ -1,6 +1,7 @@
-"""Help without the Python types, such as `<list[str]>`, that Typer writes after an argument's name."""
+"""Help that lists the commands first, with whole summaries, and has no Python types such as `<list[str]>`."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from typer.core import TyperArgument, TyperGroup
@@ -13,17 +14,24 @@ class _PlainArgument(TyperArgument):
 
 
 class PlainHelpGroup(TyperGroup):
-    """Covers the commands of the groups inside it too."""
+    """Covers the groups inside it too. Typer takes a class for a group or a command, but none for an argument."""
 
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        _make_plain(self)
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        command = super().get_command(ctx, cmd_name)
+        if isinstance(command, TyperGroup):
+            command.__class__ = PlainHelpGroup
+        for parameter in command.params if command else ():
+            if isinstance(parameter, TyperArgument):
+                parameter.__class__ = _PlainArgument
+        return command
 
+    def headings(self) -> Mapping[str, Mapping[str, Any]]:
+        return {"Commands": self.commands}
 
-def _make_plain(command: Any) -> None:
-    # Typer takes a class for a group or a command, but none for an argument.
-    for parameter in command.params:
-        if isinstance(parameter, TyperArgument):
-            parameter.__class__ = _PlainArgument
-    for inner in getattr(command, "commands", {}).values():
-        _make_plain(inner)
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in self.headings().items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names])
+        with formatter.section("Options"):
+            formatter.write_dl([record for each in self.get_params(ctx) if (record := each.get_help_record(ctx))])
