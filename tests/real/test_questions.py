@@ -64,7 +64,7 @@ def test_promise_1_a_stale_button_meets_a_permission_dialog_and_sends_no_key(lab
 
     assert "that has passed" in telegram.choose(stale, "Yes")["plain"]
     assert telegram.ask("Yes", reply_to=stale)["plain"].startswith("Refused")
-    assert "shows no question" in run(lab, "answer", "app", "1")
+    assert "has no open question" in run(lab, "answer", "app", "1")
     assert "Do you want to proceed?" in agent.screen() and len(agent.api.requests) == 2
     assert not (agent.folder / "made").exists() and "Escape" not in run(lab, "history")
 

@@ -103,7 +103,7 @@ def test_a_plan_is_read_from_its_file_while_its_dialog_is_open_and_not_after(wor
     world.wait_for_status("work", state="needs_input")
 
     shown = telegram.ask("/plan")["plain"]
-    assert shown.startswith("work: plan\n\nSteps\n\n1. Use [masked]\n\nStarting the plan, or answering it")
+    assert shown.startswith("work: plan\n\nSteps\n\n1. Use [masked]\n\nTo start the plan or answer it")
     assert shown.endswith(f"attach:\n\ntmux -S {world.socket} attach -t work")
     assert world.run("plan", "work").stdout == f"# Steps\n\n1. Use {KEY}\n"
 

@@ -30,7 +30,7 @@ def test_the_phone_never_approves_and_dismiss_then_words_works(world, telegram):
     for text in ("1", "y", "yes", "/send work yes", "/compact"):
         refusal = telegram.ask(text, reply_to=alert)
         assert refusal["plain"].startswith("Refused: work asks for permission"), text
-    assert all(part in refusal["plain"] for part in ("Dismiss it", "/queue work TEXT", "rm -rf build", attach))
+    assert all(part in refusal["plain"] for part in ("Press Dismiss", "/queue work TEXT", "rm -rf build", attach))
     assert list(refusal["buttons"]) == ["Show screen", "Dismiss"]
     assert "no turn is running" in telegram.ask("/stop work")["plain"]
     assert "Nothing is queued" in telegram.ask("/queue")["plain"]

@@ -34,7 +34,8 @@ def with_session(name: str, session: str) -> str:
 
 
 def whereabouts(folder: str, branch: str, topic: str) -> str:
-    return " · ".join(filter(None, (from_home(folder), branch, topic)))
+    line = " · ".join(filter(None, (from_home(folder), branch, topic)))
+    return "" if line == "~" else line  # alone on a row, that looks like a stray character
 
 
 def from_home(folder: str) -> str:
