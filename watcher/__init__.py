@@ -1,3 +1,3 @@
 """The watcher. `docs/architecture.md` says what each folder is for."""
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
