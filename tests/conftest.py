@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 import time
@@ -13,10 +14,22 @@ from watcher.context import open_context
 from watcher.store import agents
 from watcher.wording.language import ENGLISH, speak
 
+# tests/real/run names its folder, which overrides this.
+collect_ignore = ["real", "screens"]
+
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=20, help="how often the kill trial on real agents kills the watcher")
     parser.addoption("--cuts", type=int, default=6, help="how often the cut trial cuts the link to a host")
+
+
+def pytest_configure():
+    # The default, 700, has the collector walk the imported modules and the collected tests again and again.
+    gc.set_threshold(100_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +50,7 @@ def home(monkeypatch):
         # No test speaks TLS, and loading the certificates for every client is slow.
         monkeypatch.delenv("SSL_CERT_FILE", raising=False)
         monkeypatch.setenv("SSL_CERT_DIR", str(folder))
+        monkeypatch.setenv("GIT_TEST_FSYNC", "0")
         monkeypatch.setenv("SHELL", "/bin/sh")
         monkeypatch.setenv("TZ", "UTC")
         time.tzset()

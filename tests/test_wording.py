@@ -7,7 +7,7 @@ from string import Formatter
 import pytest
 
 from detectors import Blocker
-from tests.test_layout import SOURCES
+from tests.test_layout import SOURCES, nodes
 from watcher.common.phrases import joined, phrase, scrubbed
 from watcher.policy.actions import Choice
 from watcher.policy.inputs import Ask, Gone, Obstacle
@@ -22,8 +22,8 @@ SENTENCES = {code: template for table in TABLES for code, template in table.item
 
 def uses():
     """Each `phrase(...)` in the source: where, the codes that it can stand for, and the names of its parameters."""
-    for module, file in SOURCES.items():
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+    for module in SOURCES:
+        for node in nodes(module):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "phrase":
                 code = node.args[0]
                 if isinstance(code, ast.JoinedStr):  # f"family.{member}"
@@ -39,19 +39,16 @@ def placeholders(template):
     return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
 
 
-USES = list(uses())
-
-
 def test_every_phrase_has_a_sentence_and_gives_it_what_it_needs():
-    assert [place for place, codes, _ in USES if not codes] == []
+    assert [place for place, codes, _ in uses() if not codes] == []
     assert [
-        (place, code) for place, codes, given in USES for code in codes if placeholders(SENTENCES[code]) - given
+        (place, code) for place, codes, given in uses() for code in codes if placeholders(SENTENCES[code]) - given
     ] == []
 
 
 def test_every_sentence_is_used_and_has_a_code_of_its_own():
     # tests/web/test_page_words.py checks the dashboard's table against its scripts.
-    assert SENTENCES.keys() - pages.SENTENCES.keys() - {code for _, codes, _ in USES for code in codes} == set()
+    assert SENTENCES.keys() - pages.SENTENCES.keys() - {code for _, codes, _ in uses() for code in codes} == set()
     assert [code for code, times in Counter(code for table in TABLES for code in table).items() if times > 1] == []
 
 

@@ -4,11 +4,9 @@ Switches are files beside it: no-bus, crashing, linger, linger-denied.
 """
 
 import os
-import plistlib
 import re
 import shlex
 import signal
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -23,6 +21,8 @@ def is_set(switch):
 
 
 def launch(command, environment):
+    import subprocess  # this script starts hundreds of times, and seldom gets here
+
     if not is_set("crashing"):
         with (HERE / "output").open("a") as output:
             environment = {"HOME": str(Path.home()), **environment}
@@ -86,6 +86,8 @@ def loginctl(*arguments):
 
 
 def launchctl(verb, target, *arguments):
+    import plistlib
+
     assert target.startswith(f"gui/{os.getuid()}")
     loaded = HERE / "loaded"
     if verb == "bootstrap":

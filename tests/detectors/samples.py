@@ -3,6 +3,7 @@
 import json
 import textwrap
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -30,6 +31,7 @@ LABELS = {label["file"].removesuffix(".ansi"): label for label in _records("labe
 WORDINGS = _records("wordings.jsonl")
 
 
+@cache
 def capture(name):
     return ((FOLDER if name in LABELS else FOLDER / "more") / f"{name}.ansi").read_text(encoding="utf-8")
 
@@ -46,6 +48,7 @@ def reset_of(record):
     return record["reset_at"] and datetime.fromisoformat(record["reset_at"])
 
 
+@cache
 def read(name, edit=str):
     return detector_of(name).read(edit(capture(name)), moment_of(LABELS[name]) if name in LABELS else NOW)
 

@@ -16,6 +16,7 @@ EXPECTED = Path(__file__).with_name("replies.txt")
 async def test_every_reply_in_every_state(stored_agent, monkeypatch):
     agent, lines = stored_agent("work"), []
     with open_context() as context:
+        context.db.execute("PRAGMA synchronous = OFF")  # thousands of commits
         for state in STATES:
             for number, request in enumerate(REQUESTS):
                 context.db.executescript("DELETE FROM prompts; DELETE FROM requests; DELETE FROM sqlite_sequence")

@@ -8,14 +8,7 @@ import time
 from watcher.__main__ import main
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [
-        __name__,
-        *("dateparser", "httpcore", "rich.table", "telegram", "tzlocal"),
-        *("watcher.common.logs", "watcher.operations.watch", "watcher.frontends.cli.app"),
-        *("watcher.frontends.telegram.serve", "watcher.frontends.web.serve", "watcher.jobs.serve"),
-    ]
-)
+_FORKS.set_forkserver_preload([__name__, "tests.support.preloaded"])
 # Python reads these only as it starts.
 _NEED_A_NEW_INTERPRETER = ("PYTHONPATH", "LC_ALL")
 
