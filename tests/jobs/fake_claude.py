@@ -4,7 +4,8 @@ The steps are listed under words. A call plays those of the first words in its p
 
 A step may have: `shell` (run first, in the working folder), `answer` (so many `times`),
 `limit` (its reset, or None) with `banner`, `error`, `denied` (a command), `tokens`, `window` (its end), `used`,
-`structured` (the answer as data), `raw` and `stderr` (printed as they are), and `exit`.
+`early_tokens` (those of a response before `shell`), `structured` (the answer as data), `raw` and `stderr`
+(printed as they are), and `exit`.
 """
 
 import fcntl
@@ -32,6 +33,10 @@ step = steps[min(sum(each["words"] == words for each in earlier), len(steps) - 1
 
 if "raw" not in step:
     print(json.dumps({"type": "system", "subtype": "init", "session_id": conversation}), flush=True)
+if "early_tokens" in step:
+    message = {"id": "msg_1", "usage": {"input_tokens": step["early_tokens"]}}
+    for _ in ("text", "tool_use"):
+        print(json.dumps({"type": "assistant", "message": message, "parent_tool_use_id": None}), flush=True)
 if "shell" in step:
     subprocess.run(step["shell"], shell=True, check=True)
 sys.stderr.write(step.get("stderr", ""))

@@ -19,7 +19,7 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import MarkPrompt, PromptStatus
-from watcher.policy.inputs import Ask, Outcome
+from watcher.policy.inputs import Ask, Outcome, Recorded
 
 
 def running(**prompt):
@@ -33,6 +33,13 @@ def running(**prompt):
 def test_promise_5_only_a_job_gets_the_answer_unmasked(wants_answer, as_written, answer):
     bench = running(wants_answer=wants_answer).see(idle("key ***", answer_as_written=as_written)).wait(2)
     assert bench.of(MarkPrompt)[-1] == MarkPrompt(1, PromptStatus.FINISHED, answer)
+
+
+@pytest.mark.parametrize(("at", "kept"), [(START + 100, "The start. The end."), (START - 3600, "The end.")])
+def test_a_job_gets_the_whole_answer_if_its_own_turn_is_recorded(at, kept):
+    recorded = Recorded(Newest.OUTPUT, at, answer="The start. The end.")
+    bench = running(wants_answer=False).wait(100).see(idle("The end."), recorded=recorded).wait(2)
+    assert bench.of(MarkPrompt)[-1] == MarkPrompt(1, PromptStatus.FINISHED, kept)
 
 
 @pytest.mark.parametrize(

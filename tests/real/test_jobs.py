@@ -59,6 +59,20 @@ def test_a_success(lab, install):
     assert (seen.end, seen.estimated) == (window["reset"], False)
 
 
+def test_a_turn_that_is_cut_off_counts_the_tokens_that_it_had_used(lab, install):
+    agent = lab.prepare(install, settings={"permissions": {"allow": ["Bash"]}})
+    agent.api.script({"command": "sleep 60"})
+    configure(agent)
+
+    running = lab.spawn(*PANESITTER, "jobs", "run", "job", env=agent.env)
+    until(lambda: (runs := history(agent)) and runs[0]["tokens"], timeout=60)
+    running.terminate()
+    running.wait(30)
+
+    [run] = history(agent)
+    assert run["status"] == "interrupted" and 1000 < run["tokens"] <= 1240
+
+
 def test_a_denial(lab, install):
     agent = lab.prepare(install)
     agent.api.script({"command": "touch made"}, {"text": "I could not."})

@@ -1,11 +1,13 @@
 """`last`, `wait` and `send --wait`, as a script uses them."""
 
+import asyncio
 import signal
 from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
+from tests.hosts.bench import beat
 from tests.support.waiting import until
 from tests.support.world import limit
 from watcher.context import open_context
@@ -142,6 +144,21 @@ def test_with_no_watcher_nothing_hangs_and_the_prompt_is_kept(world, stored_agen
         assert world.run("send", "work", "not stored", *wrong).returncode == 1
     assert world.run("send", "work", "!ls", "--wait").returncode == 1
     assert world.statuses()[0].queued == 1
+
+
+@pytest.mark.parametrize(("finished_at", "ending"), [(5, turns.Ending.CUT_SHORT), (20, turns.Ending.FINISHED)])
+async def test_a_turn_of_the_users_that_ends_with_no_trace_on_screen_has_not_finished(
+    stored_agent, finished_at, ending
+):
+    agent = stored_agent()
+    with open_context() as context:
+        beat(context.db)
+        context.db.execute("UPDATE watchers SET socket = ?", (agent.socket,))
+        agents.save(context.db, replace(agent, memory=Memory(turns=Turns(Turn(10), finished_at=5))))
+        waiting = asyncio.create_task(LocalClient(context).run(turns.wait(agent.id)))
+        await asyncio.sleep(0)
+        agents.save(context.db, replace(agent, memory=Memory(turns=Turns(finished_at=finished_at))))
+        assert (await waiting).ending is ending
 
 
 def test_last_prints_the_answer_as_written_less_what_could_steer_a_terminal(stored_agent, recorded):

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -46,6 +47,10 @@ async def check_name(repository: str, name: str, settings: BacklogConfig) -> Non
         if name.startswith(f"{other}/") or other.startswith(f"{name}/"):
             raise WordedError(phrase("branch.in_the_way", branch=name, other=other))
     await _check_is_not_checked_out(repository, name)
+
+
+async def has_commit(repository: str, commit: str) -> bool:
+    return await _ask(repository, "cat-file", "-t", commit) == "commit"
 
 
 async def shared_folder(repository: str) -> Path:
@@ -113,21 +118,38 @@ class Branch:
         found = (re.fullmatch(rf"commit (\w+)\n.*\n{_TRAILER}(\w+)", each.strip(), re.S) for each in listed.split("\0"))
         return {each[2]: each[1] for each in found if each}
 
-    async def left_no_trace(self, last: str) -> set[str]:
-        """Those of a deleted branch's commits whose files no branch has changed since, as a merge or a squash would."""
+    async def unmerged(self, cards: Sequence[Card]) -> tuple[list[Card], list[Card]]:
+        """Of a deleted branch's landed cards, oldest first: those whose work is on no branch, and those in doubt."""
+        last = cards[-1].commit
         if not (fork := await _ask(self.repository, "merge-base", last, self.tip)) or fork == last:
-            return set()
-        others = await self._files_by_commit(self.tip, "--branches", "--remotes", "--tags", f"^{fork}")
-        changed = {file for files in others.values() for file in files}
-        ours = await self._files_by_commit(last, f"^{fork}")
-        return {commit for commit, files in ours.items() if changed.isdisjoint(files)}
+            return [], []
+        others = (self.tip, "--branches", "--remotes", "--tags", f"^{fork}")
+        # A rebase keeps a card's trailer, and so do most squashes.
+        messages = await git(
+            self.repository, "log", "--format=%B", "--fixed-strings", f"--grep={_TRAILER}", *others, "--"
+        )
+        keys = set(re.findall(rf"{_TRAILER}(\w+)", messages))
+        versions = {each for changes in (await self._changes_by_commit(*others)).values() for each in changes}
+        changed, merged_files, untouched, doubted = {file for file, _ in versions}, set(), set(), set()
+        for commit, changes in (await self._changes_by_commit(last, f"^{fork}")).items():
+            # A squash has each file as this card left it, or a later one did.
+            merged_files |= {file for file, _ in versions.intersection(changes)}
+            if changed.isdisjoint(files := {file for file, _ in changes}):
+                untouched.add(commit)
+            elif merged_files.isdisjoint(files):
+                doubted.add(commit)
+        unnamed = [card for card in cards if card.key not in keys]
+        lost = [card for card in unnamed if card.commit in untouched]
+        return lost, [card for card in unnamed if card.commit in doubted]
 
-    async def _files_by_commit(self, *revisions: str) -> dict[str, list[str]]:
-        commits = await git(self.repository, "rev-list", *revisions, "--")
-        names = ("diff-tree", "-r", "--name-only", "--no-renames", "--stdin", "--format=%x00%H")
-        listed = await git(self.repository, *names, text=f"{commits}\n")
+    async def _changes_by_commit(self, *revisions: str) -> dict[str, list[tuple[str, str]]]:
+        """Newest first. A change is a file and the id of its new content."""
+        commits = await git(self.repository, "rev-list", "--topo-order", *revisions, "--")
+        raw = ("diff-tree", "-r", "--raw", "--no-abbrev", "--no-renames", "--stdin", "--format=%x00%H")
+        listed = await git(self.repository, *raw, text=f"{commits}\n")
         return {
-            commit: files for commit, *files in (filter(None, each.splitlines()) for each in listed.split("\0")[1:])
+            commit: [(line.partition("\t")[2], line.split()[3]) for line in lines]
+            for commit, *lines in (filter(None, each.split("\n")) for each in listed.split("\0")[1:])
         }
 
     async def take_back(self, worktree: str) -> None:

@@ -3,12 +3,15 @@
 import hashlib
 import os
 from collections.abc import Callable, Collection, Hashable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from pathlib import Path
 
-from watcher.backlog import fields, store
+from watcher.backlog import checklist, fields, store
 from watcher.backlog.cards import Card, CardState, Origin, Task
 from watcher.backlog.store import Board
+from watcher.common.errors import UserError
 from watcher.common.phrases import Text, phrase
 from watcher.store.database import Database, transaction
 from watcher.wording import WordedError
@@ -60,7 +63,7 @@ def follow_checklist(db: Database, board: Board, file: str, tasks: Sequence[Task
 def _matches(stored: Sequence[Card], file: str, tasks: Sequence[Task]) -> dict[int, Card]:
     """The stored card for each line. The surest sign goes first, and only that one counts in any file."""
     own = [card for card in stored if (card.origin, card.file) == (Origin.FILE, file)]
-    gone = {each for each in {card.file for card in stored} if not os.access(each, os.F_OK)}
+    gone = _gone_files(stored)
     renamed = [card for card in stored if card.origin is Origin.FILE and card.file in gone]
     open_cards = [card for card in own if card.task.label and card.state is not CardState.LANDED]
     signs: list[tuple[Sequence[Card], Callable[[Task], Hashable]]] = [
@@ -78,6 +81,22 @@ def _matches(stored: Sequence[Card], file: str, tasks: Sequence[Task]) -> dict[i
             if task.line not in found and (card := free.pop(sign(task), None)):
                 found[task.line] = card
     return found
+
+
+def before_renaming(db: Database, boards: Sequence[Board], file: str) -> Board | None:
+    """The board that has some of this file's cards, from a checklist that is gone."""
+    for board in boards:
+        cards = [card for card in store.cards(db, board.id) if card.origin is Origin.FILE]
+        gone = _gone_files(cards)
+        if texts := {_spacing_aside(card.task.text) for card in cards if card.file in gone}:
+            with suppress(UserError):  # the run says what is wrong with the file
+                if any(_spacing_aside(task.text) in texts for task in checklist.read(Path(file)).tasks):
+                    return board
+    return None
+
+
+def _gone_files(cards: Sequence[Card]) -> set[str]:
+    return {file for file in {card.file for card in cards} if not os.access(file, os.F_OK)}
 
 
 def _is_edited(card: Card, task: Task) -> bool:

@@ -98,8 +98,9 @@ class _Fixer:
         run.save_card(card)
         folder, on_start = Path(attempt.worktree.path, attempt.worktree.subfolder), run.child_recorder(card)
         agent, resumed = await deny_rules.applied_to(run.agent, attempt.worktree), attempt.conversation
+        keep, count = partial(_keep_conversation, run, card), partial(turns.count_tokens, run, card)
         try:
-            turn = await run_turn(agent, folder, prompt, resumed, on_start, partial(_keep_conversation, run, card))
+            turn = await run_turn(agent, folder, prompt, resumed, on_start, keep, on_tokens=count)
         finally:
             await workspace.tidy(attempt)
             await run.branch.take_back(attempt.worktree.path)

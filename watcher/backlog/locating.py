@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from watcher.backlog import branch as branches
-from watcher.backlog import store
+from watcher.backlog import editing, store
+from watcher.backlog.cards import CardState
 from watcher.backlog.store import Board
 from watcher.common.errors import UserError
 from watcher.common.phrases import phrase
 from watcher.config.backlogs import BacklogConfig
 from watcher.context import Context
+from watcher.store.database import Database
 from watcher.wording import WordedError, text_of
 from watcher.work.worktrees import git
 
@@ -38,6 +40,7 @@ async def target_of(context: Context, settings: BacklogConfig, file: str = "", b
     if not settings.cwd.is_dir():
         raise WordedError(phrase("job.no_folder", folder=str(settings.cwd)))
     repository, file = await repository_of(settings.cwd), file or _file_of(settings)
+    await _follow_move(context.db, repository)
     boards = [board for board in store.boards(context.db) if board.repository == repository]
     branch = branch or settings.branch or _last_branch(context, boards, file)
     board = next((board for board in boards if board.branch == branch), Board(repository, branch, settings.name))
@@ -86,4 +89,15 @@ async def _for_repository(context: Context, folder: Path, file: str, branch: str
 def _last_branch(context: Context, boards: Sequence[Board], file: str) -> str:
     """So that a checklist which is run again carries on, even without the `--branch` that it had."""
     used = (each for each in boards if not file or any(card.file == file for card in store.cards(context.db, each.id)))
-    return next((board.branch for board in used), branches.DEFAULT)
+    board = next(used, None) or editing.before_renaming(context.db, boards, file)
+    return board.branch if board else branches.DEFAULT
+
+
+async def _follow_move(db: Database, repository: str) -> None:
+    """A board whose folder is gone belongs to the repository that has its commits."""
+    for board in (each for each in store.boards(db) if not os.access(each.repository, os.F_OK)):
+        landed = [card for card in store.cards(db, board.id) if card.state is CardState.LANDED]
+        if landed and await branches.has_commit(repository, max(landed, key=lambda card: card.changed_at).commit):
+            store.move_board(db, board, repository)
+            with suppress(UserError):  # a card whose worktree stays cut off starts afresh
+                await git(repository, "worktree", "repair")

@@ -125,7 +125,8 @@ async def _ask(run: Run, card: Card | None, judge: Judge, place: Worktree, promp
     agent = replace(run.agent, program=program, model=judge.model or run.agent.model, variables=_VARIABLES)
     agent = await deny_rules.applied_to(agent, place)
     async with worktrees.throwaway_copy(place, place.base) as copy:
-        ask = partial(run_turn, agent, copy / place.subfolder, prompt, on_start=run.child_recorder(card))
+        on_start, count = run.child_recorder(card), partial(turns.count_tokens, run, card)
+        ask = partial(run_turn, agent, copy / place.subfolder, prompt, on_start=on_start, on_tokens=count)
         turn = await turns.take_turn(run, card, ask)
     reason: Text = turn.detail or phrase("judge.unreadable")
     # One that was denied a tool may not have seen the app.

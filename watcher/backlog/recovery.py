@@ -71,17 +71,20 @@ async def free_claims(db: Database, board: Board) -> None:
             store.save_card(db, card)
 
 
-async def reopen_discarded(db: Database, branch: Branch, cards: Sequence[Card]) -> list[Card]:
-    """Puts back the landed cards whose work went with a branch that the user has deleted. Returns them."""
+async def reopen_discarded(db: Database, branch: Branch, cards: Sequence[Card]) -> tuple[list[Card], list[Card]]:
+    """Puts back the landed cards whose work went with a branch that the user has deleted, and parks those in doubt."""
     landed = sorted((card for card in cards if card.state is CardState.LANDED), key=lambda card: card.changed_at)
-    lost = set() if branch.stored or not landed else await branch.left_no_trace(landed[-1].commit)
-    reopened = [card for card in landed if card.commit in lost]
+    reopened, doubted = ([], []) if branch.stored or not landed else await branch.unmerged(landed)
     with transaction(db):
         for card in reopened:
             card.commit = ""
             card.become(CardState.WAITING, phrase("card.discarded"))
             store.save_card(db, card)
-    return reopened
+        for card in doubted:
+            detail, card.commit = phrase("card.maybe_discarded", commit=card.commit[:10]), ""
+            card.become(CardState.PARKED, detail)
+            store.save_card(db, card)
+    return reopened, doubted
 
 
 async def remove_unwanted_worktrees(db: Database, board: Board) -> None:

@@ -152,7 +152,10 @@ async def _work(run: Run) -> None:
     db = run.context.db
     await recovery.free_claims(db, run.board)  # the branch may hold cards that are new to the state
     await recovery.remove_unwanted_worktrees(db, run.board)
-    if reopened := await recovery.reopen_discarded(db, run.branch, run.cards()):
+    reopened, doubted = await recovery.reopen_discarded(db, run.branch, run.cards())
+    for card in doubted:
+        run.listener.on_card(card)
+    if reopened:
         run.listener.on_news(phrase("backlog.branch_gone", branch=run.branch.name, n=len(reopened)))
     summaries.tell_of_start(run)
     await waves.run_waves(run)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from watcher.backlog.cards import Card, CardState
 from watcher.common.phrases import Text
-from watcher.store.database import Database
+from watcher.store.database import Database, transaction
 from watcher.store.records import RECORD, from_json, to_json
 from watcher.work.children import ChildId, is_alive
 
@@ -86,6 +86,19 @@ def add_board(db: Database, board: Board) -> Board:
 
 def save_board(db: Database, board: Board) -> None:
     db.execute("UPDATE boards SET record = ? WHERE id = ?", (to_json(board), board.id))
+
+
+def move_board(db: Database, board: Board, repository: str) -> None:
+    """With its cards' checklists and worktrees. Nothing changes if the branch has a board there already."""
+    row = (repository, to_json(replace(board, repository=repository)), board.id)
+    with transaction(db):
+        if db.execute("UPDATE OR IGNORE boards SET repository = ?, record = ? WHERE id = ?", row).rowcount:
+            for card in cards(db, board.id):
+                if card.file.startswith(f"{board.repository}/"):
+                    card.file = repository + card.file.removeprefix(board.repository)
+                if card.attempt:
+                    card.attempt.worktree = replace(card.attempt.worktree, repository=repository)
+                save_card(db, card)
 
 
 def set_stop_wanted(db: Database, board_id: int, wanted: bool) -> None:

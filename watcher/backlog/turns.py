@@ -1,12 +1,14 @@
 """A run's headless turns. They wait out a limit, the reserve and a blackout, and stop at the run's caps."""
 
 import asyncio
+import sqlite3
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from watcher.backlog import summaries
 from watcher.backlog.cards import Card
-from watcher.backlog.run import Run, RunEndsError
+from watcher.backlog.run import DroppedError, Run, RunEndsError
 from watcher.common.phrases import Text, phrase
 from watcher.common.times import HOUR, doubled
 from watcher.config.when.hours import allowed_from
@@ -20,12 +22,12 @@ _LONGEST_SLEEP = 5
 
 
 async def take_turn(run: Run, card: Card | None, attempt: Callable[[], Awaitable[TurnResult]]) -> TurnResult:
-    """Calls `attempt` again after a limit or a passing error. Its tokens go to the card. Raises RunEndsError."""
+    """Calls `attempt` again after a limit or a passing error. Raises RunEndsError."""
     errors = 0
     while True:
         await wait_until_allowed(run)
         turn = await attempt()
-        _count(run, card, turn)
+        _note(run, card, turn)
         if turn.status is TurnStatus.LIMIT:
             pause(run, phrase("backlog_pause.limit"), turn.reset_at)
         elif turn.passing and errors < _RETRIES:
@@ -35,13 +37,24 @@ async def take_turn(run: Run, card: Card | None, attempt: Callable[[], Awaitable
             return turn
 
 
-def _count(run: Run, card: Card | None, turn: TurnResult) -> None:
-    usage.record(run.context, run.settings, turn, time.time())
-    run.record.tokens += turn.tokens or 0
+def count_tokens(run: Run, card: Card | None, tokens: int) -> None:
+    """As they are used, so that a turn which is cut off counts too."""
+    run.record.tokens += tokens
+    if card:
+        card.tokens += tokens
+    with suppress(DroppedError, sqlite3.OperationalError):  # the end of the turn saves both again
+        _save(run, card)
+
+
+def _save(run: Run, card: Card | None) -> None:
     run.save()
     if card:
-        card.tokens += turn.tokens or 0
         run.save_card(card)
+
+
+def _note(run: Run, card: Card | None, turn: TurnResult) -> None:
+    usage.record(run.context, run.settings, turn, time.time())
+    _save(run, card)
     if turn.answer is not None:
         run.pauses, run.failed = 0, []
         if not run.record.hold:  # or it is a turn that began before the pause

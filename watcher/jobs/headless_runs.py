@@ -1,6 +1,8 @@
 """The headless turns of a run. What each one yields is added to the run."""
 
+import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from watcher.jobs.claim import Claim, RunResult
@@ -28,12 +30,18 @@ async def next_turn(claim: Claim, agent: HeadlessAgent, folder: Path, prompt: st
 
 async def _take_turn(claim: Claim, agent: HeadlessAgent, folder: Path, prompt: str) -> TurnResult:
     run = claim.run
-    turn = await run_turn(agent, folder, prompt, run.conversation, claim.record_child, on_text=claim.on_text)
+
+    def count(tokens: int) -> None:
+        run.tokens = (run.tokens or 0) + tokens
+        with suppress(sqlite3.OperationalError):  # the end of the run saves it again
+            claim.save()
+
+    turn = await run_turn(
+        agent, folder, prompt, run.conversation, claim.record_child, on_text=claim.on_text, on_tokens=count
+    )
     run.conversation = turn.conversation
     usage.record(claim.context, claim.job, turn, time.time())
     run.reset_at, run.limit_message = turn.reset_at, turn.limit_message
-    if turn.tokens is not None:
-        run.tokens = (run.tokens or 0) + turn.tokens
     if turn.answer is not None:
         claim.answer = turn.answer
     return turn

@@ -36,7 +36,7 @@ def finish(claim: Claim, result: RunResult, now: float) -> None:
 
 
 def _taught(claim: Claim) -> bool:
-    """Of a session's answer, only the last lines are known."""
+    """Of a session's answer, only the last lines may be known."""
     return bool(claim.job.lesson and claim.answer) and claim.run.status is RunStatus.OK and not claim.job.session
 
 

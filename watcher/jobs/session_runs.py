@@ -22,6 +22,7 @@ from watcher.store import lookup, prompts, statuses, watchers
 from watcher.store.database import transaction
 from watcher.store.statuses import AgentStatus
 from watcher.wording import WordedError
+from watcher.work.headless import bounded
 
 STARTUP_TIMEOUT = MINUTE
 """How long an agent is given to come up."""
@@ -102,7 +103,7 @@ async def follow(claim: Claim) -> RunResult:
         before, status = status, prompt.status
         match status:
             case PromptStatus.FINISHED:
-                claim.answer = prompt.answer
+                claim.answer = bounded(prompt.answer)
                 return RunResult(RunStatus.OK, phrase("session_run.finished", session=session))
             case PromptStatus.INTERRUPTED:
                 return RunResult(RunStatus.INTERRUPTED, phrase("session_run.interrupted", session=session))

@@ -88,6 +88,7 @@ class _Waiter:
         queued = prompts.waiting(context.db, agent_id)
         self._prompt_id = prompt_id or (queued[-1].id if queued else None)
         self._turn_since: float | None = None
+        self._earlier_finish = 0.0
         self._was_watched = False
         self._catch_up = context.config.watch.interval + _CATCH_UP
 
@@ -106,6 +107,7 @@ class _Waiter:
         self.name = agent.name
         if self._prompt_id is None and self._turn_since is None and (turn := agent.memory.turns.current):
             self._prompt_id, self._turn_since = turn.prompt_id, turn.since
+            self._earlier_finish = agent.memory.turns.finished_at
         prompt = self._prompt()
         ended = self._prompt_ended(agent, prompt) if self._prompt_id else self._turn_ended(agent)
         return ended or self._unwatched(agent) or self._gone(agent) or self._held(agent, prompt) or self._rests(agent)
@@ -125,7 +127,7 @@ class _Waiter:
         memory = agent.memory
         if self._turn_since is None or (memory.turns.current and memory.turns.current.since == self._turn_since):
             return None
-        return _ended(agent, finished=memory.state is not State.GONE and memory.newest is not Newest.INTERRUPTION)
+        return _ended(agent, finished=memory.turns.finished_at != self._earlier_finish)
 
     def _unwatched(self, agent: Agent) -> _Sign | None:
         beat = watchers.heartbeats(self._context.db).get(agent.socket)

@@ -17,8 +17,12 @@ _LAST_LINES = 30
 
 def answer_of(step: Step, turn: Turn) -> str:
     """Whole if the transcript has it, and else as much as the screen shows."""
+    return recorded_answer(step, turn) or step.reading.answer
+
+
+def recorded_answer(step: Step, turn: Turn) -> str:
     recorded = step.observation.recorded
-    return recorded.answer if recorded and recorded.answer and turn.holds(recorded.at) else step.reading.answer
+    return recorded.answer if recorded and turn.holds(recorded.at) else ""
 
 
 def ends_in_a_question(answer: str) -> bool:

@@ -5,6 +5,7 @@ from itertools import takewhile
 from detectors import Blocker, Newest, State
 from watcher.common.labels import first_line
 from watcher.common.phrases import Phrase, phrase
+from watcher.common.privacy import redact
 from watcher.policy import endings
 from watcher.policy.actions import Alert, Choice, Event, MarkPrompt, Note, PromptStatus
 from watcher.policy.inputs import QueuedPrompt
@@ -169,8 +170,9 @@ def _finished(step: Step, turn: Turn) -> None:
     memory.turns.current, memory.turns.finished_at = None, memory.steady_since
     memory.resumes.turn_finished()
     if turn.prompt_id is not None:
-        for_a_job = turn.wants_answer is False
-        answer = (for_a_job and reading.answer_as_written) or reading.answer
+        answer = reading.answer
+        if turn.wants_answer is False:  # a job or a script keeps it
+            answer = redact(endings.recorded_answer(step, turn)) or reading.answer_as_written or answer
         step.do(MarkPrompt(turn.prompt_id, PromptStatus.FINISHED, answer))
     took, answer = max(0, memory.steady_since - turn.since), endings.answer_of(step, turn)
     if answer:

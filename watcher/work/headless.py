@@ -55,7 +55,6 @@ class TurnResult:
     """The one in which to go on. Empty if there is none worth resuming."""
     conversation_lost: bool = False
     """Claude no longer has the one that it was asked to resume."""
-    tokens: int | None = None
     usage: tuple[Usage, ...] = ()
     """What Claude said of its usage windows."""
     reset_at: float | None = None
@@ -73,11 +72,12 @@ async def run_turn(
     on_start: OnStart | None = None,
     on_conversation: Callable[[str], None] | None = None,
     on_text: Callable[[str], None] | None = None,
+    on_tokens: Callable[[int], None] | None = None,
 ) -> TurnResult:
     """The prompt goes to standard input, where it cannot be a flag. Raises UserError if the program cannot start."""
     command, stream = (
         [*agent.program, "-p", "--output-format", "stream-json", "--verbose"],
-        StreamReader(on_conversation, on_text),
+        StreamReader(on_conversation, on_text, on_tokens),
     )
     if on_text:
         command.append("--include-partial-messages")
@@ -101,15 +101,14 @@ async def run_turn(
         turn = _denied(stream.denials, folder, ended) if stream.denials else TurnResult(TurnStatus.OK)
     return replace(
         turn,
-        answer=await asyncio.to_thread(_bounded, event.result or "") if event and answered else None,
+        answer=await asyncio.to_thread(bounded, event.result or "") if event and answered else None,
         structured=event.structured_output if event and answered else None,
         conversation=event.session_id if event and (answered or event.tokens) else conversation,
-        tokens=event.tokens if event else None,
         usage=(*(rate_limit.usage if rate_limit else ()), *turn.usage),
     )
 
 
-def _bounded(answer: str) -> str:
+def bounded(answer: str) -> str:
     answer = redact(answer)
     cut = len(answer) - _LONGEST_ANSWER
     return head(answer, _LONGEST_ANSWER) + (f"\n{in_english(phrase('turn.answer_cut', n=cut))}" if cut > 0 else "")

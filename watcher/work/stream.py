@@ -21,6 +21,10 @@ class TokenUsage(BaseModel):
     cache_creation_input_tokens: int | None = None
     cache_read_input_tokens: int | None = None
 
+    @property
+    def total(self) -> int:
+        return sum(number or 0 for _, number in self)
+
 
 class Denial(BaseModel):
     tool_name: str = "a tool"
@@ -40,7 +44,7 @@ class ResultEvent(BaseModel):
 
     @property
     def tokens(self) -> int | None:
-        return sum(number or 0 for _, number in self.usage) if self.usage else None
+        return self.usage.total if self.usage else None
 
 
 class _Share(BaseModel):
@@ -76,13 +80,20 @@ class _StreamEvent(BaseModel):
 
 class StreamReader:
     def __init__(
-        self, on_conversation: Callable[[str], None] | None = None, on_text: Callable[[str], None] | None = None
+        self,
+        on_conversation: Callable[[str], None] | None = None,
+        on_text: Callable[[str], None] | None = None,
+        on_tokens: Callable[[int], None] | None = None,
     ) -> None:
         """`on_conversation` is told the id that `--resume` takes, before the agent has done anything.
 
         `on_text` is told the agent's words piece by piece, which takes `--include-partial-messages`.
+
+        `on_tokens` is told how many to add with each response, since a turn that is cut off has no result to count.
         """
-        self._on_conversation, self._on_text = on_conversation, on_text
+        self._on_conversation, self._on_text, self._on_tokens = on_conversation, on_text, on_tokens
+        self._response = ""
+        self._since_result = 0
         self.result: ResultEvent | None = None
         self.denials: list[Denial] = []
         self.rate_limit: RateLimit | None = None
@@ -125,6 +136,7 @@ class StreamReader:
                 )
                 # A background task that ends starts another turn, with a result of its own.
                 self.denials += [each for each in self.result.permission_denials if each not in self.denials]
+            self._count(fields)
         except (ValueError, RecursionError):
             return False
         if self._on_conversation and event.subtype == "init" and event.session_id:
@@ -133,6 +145,21 @@ class StreamReader:
             self._on_text(text)
         self.rate_limit = event.rate_limit_info or self.rate_limit
         return True
+
+    def _count(self, fields: object) -> None:
+        """A response comes block by block, with the usage known at its start. The result has the exact sum."""
+        match fields:
+            case {"type": "result"} if self.result and self.result.tokens is not None:
+                more, self._since_result = max(self.result.tokens - self._since_result, 0), 0
+            case {"type": "assistant", "parent_tool_use_id": None, "message": {"id": str(response), "usage": used}} if (
+                response != self._response
+            ):
+                more = TokenUsage.model_validate(used).total
+                self._response, self._since_result = response, self._since_result + more
+            case _:
+                return
+        if self._on_tokens:
+            self._on_tokens(more)
 
 
 def _written(fields: object) -> str:
