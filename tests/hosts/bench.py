@@ -27,8 +27,8 @@ from watcher.store.opening import open_database
 from watcher.wording import say
 
 
-def beat(db, pid=os.getpid()):  # noqa: B008
-    watchers.beat(db, watchers.Heartbeat("socket", pid, __version__, time.time(), 3600))
+def beat(db, pid=os.getpid(), overdue_after=3600):  # noqa: B008
+    watchers.beat(db, watchers.Heartbeat("socket", pid, __version__, time.time(), overdue_after))
 
 
 class Phone(Notifier):

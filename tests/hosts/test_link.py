@@ -82,6 +82,43 @@ async def test_a_host_with_no_watcher_is_alerted_until_one_runs(hub, monkeypatch
     await eventually(lambda: hub.phone.edited)
 
 
+async def test_a_host_whose_watcher_has_stalled_is_alerted_until_it_looks_again(hub, monkeypatch):
+    monkeypatch.setattr(link, "ALERT_AFTER", 0)
+    beat(hub.far.db, overdue_after=-1)
+    await hub.start()
+    await hub.told("finds the watcher on far stuck")
+    beat(hub.far.db)
+    await eventually(lambda: hub.phone.edited)
+    assert "It is back" in hub.phone.edited[0].body
+
+
+async def test_each_new_trouble_of_a_host_has_its_own_alert_which_closes_the_one_before(hub, monkeypatch):
+    monkeypatch.setattr(link, "ALERT_AFTER", 0)
+    beat(hub.far.db, overdue_after=-1)
+    await hub.start()
+    await hub.told("stuck")
+    beat(hub.far.db, pid=None)
+    await hub.told("finds no watcher")
+    hub.far.go_down()
+    await hub.told("has lost far")
+    await eventually(lambda: len(hub.phone.edited) == 2)
+    assert all("another fault" in each.body for each in hub.phone.edited)
+
+
+async def test_a_link_that_drops_for_a_moment_leaves_the_alert_about_its_watcher_alone(hub, monkeypatch):
+    monkeypatch.setattr(link, "ALERT_AFTER", 0)
+    beat(hub.far.db, pid=None)
+    await hub.start()
+    await hub.told("finds no watcher")
+    monkeypatch.setattr(link, "ALERT_AFTER", 3600)
+    standing = hub.host().alerted
+    hub.far.go_down()
+    await hub.lost("Connection refused")
+    hub.far.refusal = ""
+    await hub.linked()
+    assert hub.host().alerted == standing != ""
+
+
 async def test_a_lost_host_that_is_removed_is_forgotten_and_its_alert_closed(linked, monkeypatch):
     monkeypatch.setattr(link, "ALERT_AFTER", 0)
     linked.far.go_down()

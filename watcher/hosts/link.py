@@ -35,7 +35,7 @@ _STEADY = 30
 _LISTS_WITHIN = MINUTE
 _LONG_RETRY = {"denied": 2.5 * MINUTE, "too_much": MINUTE}
 """Five refused logins in ten minutes are enough for fail2ban."""
-_LOST, _UNWATCHED = "lost", "unwatched"
+_LOST, _UNWATCHED, _STALLED = "lost", "unwatched", "stalled"
 
 
 class Link:
@@ -111,7 +111,7 @@ class Link:
                 listing.reschedule(None)
                 log.info("linked", host=self.host.name, version=connection.version)
             self._store(connection, overview=mirror.store(news), clock_ahead=mirror.arrival.clock_ahead)
-            self._note_trouble("" if news.overview.running else _UNWATCHED)
+            self._note_trouble(_STALLED if news.overview.stalled else "" if news.overview.running else _UNWATCHED)
         else:
             mirror.take(news, size)
 
@@ -144,7 +144,8 @@ class Link:
             self._trouble = trouble
             self._timer.cancel()
             self._timer = asyncio.get_running_loop().call_later(ALERT_AFTER, self._has_lasted)
-            if not self._sent_too_much:  # such a host is likely to do so again, at every try
+            # A lost link says nothing of the watcher there, until it lasts. A host that floods will at every try.
+            if trouble != _LOST and not self._sent_too_much:
                 self._resolve()
 
     def _has_lasted(self) -> None:
@@ -153,14 +154,19 @@ class Link:
             self._alert()
 
     def _resolve(self) -> None:
-        if self.host.alerted and self._trouble not in (_LOST, self.host.alerted.partition("/")[0]):
-            self._alerts.resolve(self.host.alerted, phrase("host_outcome.back"))
+        alerted = self.host.alerted.partition("/")[0]
+        if alerted not in ("", self._trouble):
+            is_back = alerted == _LOST or not self._trouble
+            outcome = phrase("host_outcome.back") if is_back else phrase("host_outcome.other_trouble")
+            self._alerts.resolve(self.host.alerted, outcome)
             self._update(alerted="")
 
     def _alert(self) -> None:
         host, cause = self.host, f"{self._trouble}/{secrets.token_hex(8)}"
         if self._trouble == _UNWATCHED:
             texts = phrase("host_alert.unwatched", host=host.name), phrase("host_alert.unwatched.detail")
+        elif self._trouble == _STALLED:
+            texts = phrase("host_alert.stalled", host=host.name), phrase("host_alert.stalled.detail")
         elif host.heard_at is None:
             texts = phrase("host_alert.never_reached", host=host.name), phrase("host_alert.why", reason=host.reason)
         else:

@@ -21,6 +21,8 @@ class Health:
     """Whether any watcher runs."""
     warnings: tuple[Finding, ...]
     """Whole sentences, each with its fix."""
+    stalled: bool = False
+    """A watcher runs, but has stopped looking at its panes."""
 
 
 @operation
@@ -65,7 +67,7 @@ def of_watchers(context: Context) -> Health:
     for beat in running:
         found += _of_heartbeat(beat, "one_of_several" if len(beats) > 1 else "only")
         found += map(fault, problems.standing(context.db, beat.socket).values())
-    return Health(True, tuple(found))
+    return Health(True, tuple(found), stalled=any(beat.overdue(time.time()) for beat in running))
 
 
 def _of_heartbeat(beat: Heartbeat, which: str) -> Iterator[Finding]:

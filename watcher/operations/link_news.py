@@ -67,7 +67,8 @@ class NewsFeed:
             reserve = context.config.quota.reserve
         state = health.of_watchers(context)
         windows = tuple(HostWindow(each, quota_lines.whose(each.account)) for each in quota.open_windows(context))
-        return Overview(state.running, tuple(each.text for each in state.warnings if state.running), windows, reserve)
+        warnings = tuple(each.text for each in state.warnings if state.running)
+        return Overview(state.running, warnings, windows, reserve, state.stalled)
 
 
 def _gist(overview: Overview) -> object:

@@ -32,6 +32,8 @@ class Overview:
     warnings: tuple[Text, ...] = ()
     windows: tuple[HostWindow, ...] = ()
     reserve: float = 0
+    stalled: bool = False
+    """A watcher runs there, but has stopped looking at its panes."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,11 @@ class AgentStatus:
     """That link is down."""
 
     @property
+    def shown_state(self) -> str:
+        """What listings call its state."""
+        return "lost" if self.lost and self.state is not State.GONE else self.state
+
+    @property
     def own_name(self) -> str:
         """On its own machine."""
         return self.name.removeprefix(f"{self.via}/") if self.via else self.name

@@ -100,7 +100,7 @@ def _show_table(statuses: "list[AgentStatus]", now: float) -> None:
             printable(agent.name),
             printable(agent.session),
             agent.agent,
-            Text(say(phrase(f"agent_state.{agent.state}")), _COLOURS.get(agent.state, "")),
+            Text(say(phrase(f"agent_state.{agent.shown_state}")), _COLOURS.get(agent.state, "")),
             format_duration(now - agent.since),
             format_moment(agent.reset_at, now) if agent.reset_at else "",
             prose,

@@ -37,7 +37,7 @@ async def status(interaction: Interaction, name: str) -> list[BotMessage]:
 
 
 def _describe(label: str, agent: AgentStatus) -> Text:
-    now, state = time.time(), phrase(f"agent_state.{agent.state}")
+    now, state = time.time(), phrase(f"agent_state.{agent.shown_state}")
     in_session = phrase("bot.status.in_session", agent=agent.agent, session=agent.session)
     kind = agent.agent if agent.own_name == agent.session else in_session
     head = phrase("bot.status", name=label, agent=kind, state=state, age=now - agent.since)

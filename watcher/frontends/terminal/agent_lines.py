@@ -33,7 +33,7 @@ def style_of(agent: AgentStatus) -> str:
 
 
 def badge(agent: AgentStatus) -> Content:
-    return words(phrase(f"page.state.{agent.state}"), style_of(agent))
+    return words(phrase(f"page.state.{agent.shown_state}"), style_of(agent))
 
 
 def row(agent: AgentStatus, width: int, now: float, *, unread: bool, two_lines: bool) -> list[Content]:
@@ -42,7 +42,7 @@ def row(agent: AgentStatus, width: int, now: float, *, unread: bool, two_lines: 
     notes = dotted(*(words(note, QUIET) for note in _notes(agent, now)))
     if two_lines:
         return [cell(name, width - state.cell_length - 1) + " " + state, Content("  ") + notes]
-    widest = max(words(phrase(f"page.state.{each}")).cell_length for each in State)
+    widest = max(words(phrase(f"page.state.{each}")).cell_length for each in (*State, "lost"))
     return [columns((name, width // 3), (state, widest), (notes, width - width // 3 - widest - 4))]
 
 
@@ -56,7 +56,7 @@ def _notes(agent: AgentStatus, now: float) -> list[Text | None]:
 
 
 def _time_note(agent: AgentStatus, now: float) -> Text:
-    if agent.stopped and agent.reset_at and agent.reset_at > now:
+    if agent.stopped and not agent.lost and agent.reset_at and agent.reset_at > now:
         return phrase("page.note.resets", countdown=countdown(agent.reset_at, now))
     if agent.due_at and agent.state is State.FAILED:
         return phrase("page.note.retries", countdown=countdown(agent.due_at, now))
