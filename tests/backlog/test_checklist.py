@@ -103,7 +103,7 @@ def test_the_ways_to_tick(read, done):
     ("text", "note"),
     [
         ("- [ ] One\n- Two\n- Group\n  - [ ] Three\n# More\n- Four", "Lines 2, 6 have no checkbox"),
-        ("- [ ] One\n\n> - [ ] Two\n\n| [ ] | Three |", "Lines 3, 5 are no cards"),
+        ("- [ ] One\n\n> - [ ] Two\n\n| [ ] | Three |", "Lines 3, 5 are not cards"),
         ("- [x] Phase\n  - [x] One\n  - [ ] Two", "Line 3 is left out"),
         ("- [ ] One\n- [ ] One", "Line 2 repeats"),
     ],
@@ -161,7 +161,7 @@ def test_patterns_and_names_with_spaces_stay_whole(read):
         ("- [ ] A\n- [ ] B\n  after: C\n- [ ] C\n  after: B", "line 2: the cards on lines 2, 4 wait for each other"),
         ("- [ ] A (after: A)", "line 1: this card waits for itself"),
         ("- [ ] A (id: x)\n- [ ] B (id: x)\n- [ ] C (after: x)", "line 3: .* several cards"),
-        ("- [ ] A\n  severity: huge", "line 2: 'huge' is no severity"),
+        ("- [ ] A\n  severity: huge", "line 2: 'huge' is not a severity"),
         ("- [ ] A\n  files: ../secret", "line 2: '../secret' is not a plain path"),
         ("- [ ] A\n\n```\n- [ ] B\n", "line 3: this code block is never closed"),
         ("- [ ] A\n<!-- later\n- [ ] B\n", "line 2: this comment is never closed"),

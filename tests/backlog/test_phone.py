@@ -60,7 +60,7 @@ def test_a_parked_card_is_read_retried_and_dropped_from_the_phone(project, world
     report = telegram.ask("/report")["plain"]
     assert "1 card does" in report and "1 landed, 1 parked" in report
     board = telegram.ask("/backlog")
-    assert "Needs you\n• 2 parked: Rotate [masked]" in board["plain"]
+    assert "Needs you\n• Card 2 parked: Rotate [masked]" in board["plain"]
     card = telegram.choose(board, "Card 2")
     assert "FAILED with [masked]" in card["plain"]
     assert "`panesitter backlog run` starts one" in telegram.choose(card, "Retry")["plain"]
@@ -81,7 +81,7 @@ def test_a_watcher_that_starts_during_a_run_doubles_nothing_and_can_stop_it(proj
     world.agent("work")
     world.start_watcher()
     until(lambda: project.states["Two"] == "fixing")
-    assert "Under way\n• 2 fixing: Two" in telegram.ask("/backlog")["plain"]
+    assert "Under way\n• Card 2 fixing: Two" in telegram.ask("/backlog")["plain"]
     assert telegram.ask("/backlog stop")["plain"].startswith("Stopping app")
     assert finish(run)[0] == 1
     assert "It was stopped." in telegram.wait_for(ENDED)["plain"]

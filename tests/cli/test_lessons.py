@@ -28,7 +28,7 @@ def test_init_adds_no_doubles(cli):
 def test_jobs_add_and_show(cli):
     added = cli("jobs", "add", "law", "--when", "@daily", "--lesson", "legal", "--persona", "p.md")
     assert added.status == 0 and "no persona file" in added.output
-    assert "0 of the pool's 150 prompts" in cli("jobs", "show", "law").output
+    assert "so far: 0 of 150" in cli("jobs", "show", "law").output
 
 
 def test_doctor_names_a_missing_persona(cli):

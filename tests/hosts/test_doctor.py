@@ -61,7 +61,7 @@ def test_doctor_names_the_fault_with_its_fix(doctor, script, words):
     ("script", "module", "wait", "words"),
     [
         ("read -r password", connection, "_GREETS_WITHIN", "`ssh me@far true` must return without asking"),
-        (scripted(before_pong="[ $id = 0 ] || sleep 60"), check_hosts, "_PATIENCE", "greets and then stalls"),
+        (scripted(before_pong="[ $id = 0 ] || sleep 60"), check_hosts, "_PATIENCE", "stops answering"),
         (scripted(before_pong="sleep 0.06"), check_hosts, "_SLOW", "far is slow"),
     ],
     ids=["a question", "frozen", "slow"],

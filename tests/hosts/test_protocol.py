@@ -102,9 +102,9 @@ async def test_messages_that_cannot_be_read_are_passed_over(hub):
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        (lambda hub: hub.far.says(b'{"kind":"response"' + b" " * (protocol.LONGEST + (1 << 17))), "more than a link"),
-        (lambda hub: [lists(hub, id=number) for number in range(5)], "more than a link"),
-        (lambda hub: lists(hub, id=2**70), "more than a link"),
+        (lambda hub: hub.far.says(b'{"kind":"response"' + b" " * (protocol.LONGEST + (1 << 17))), "more data than"),
+        (lambda hub: [lists(hub, id=number) for number in range(5)], "more data than"),
+        (lambda hub: lists(hub, id=2**70), "more data than"),
         (lambda hub: hub.far.says((b"y" * 99 + b"\n") * 4000), "keeps printing “yyy"),
         (lambda hub: hub.far.says(b"y" * 400_000), "keeps printing “yyy"),
     ],

@@ -150,7 +150,7 @@ def test_a_new_watcher_delivers_what_was_still_due_and_nothing_twice(old, world,
         assert "finished after" in telegram.wait_for("All 12 tests pass – größer als gestern.", 20)["plain"]
         # This one was in the drop box.
         assert "the job finished" in telegram.wait_for("Queues, in short: first in, first out.", 20)["plain"]
-        telegram.wait_for("the job's gate is red", 20)
+        telegram.wait_for("The gate `test ! -e broken` is red", 20)
         hook.wait_for("the agent crashed or was killed", 20)
         until(lambda: any("git push" in text and "This has passed" in text for text in edits()), explain=edits)
     sent = "\n".join(message["plain"] for message in telegram.sent)

@@ -154,7 +154,7 @@ def test_the_bot_offers_the_projects_and_takes_a_name_with_spaces(world, telegra
     assert telegram.ask("first", reply_to=started)["plain"] == "Submitted to my app."
     assert "Your prompt was submitted" in telegram.ask("/new My App second\nline")["plain"]
     assert agent.prompts == ["first", "second\nline"]
-    assert "No agent is down" in telegram.ask("/restart")["plain"]
+    assert "No agent has crashed or quit" in telegram.ask("/restart")["plain"]
 
 
 def test_restart_reopens_it_once_with_its_stop_and_queue_and_leaves_the_shell_alone(world, telegram):

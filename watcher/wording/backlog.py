@@ -7,25 +7,29 @@ _CARDS: Table = {
     "card.red": "{failure}.",
     "card.no_verdict": "{failure}. Its verdict is unknown, and the work is kept.",
     "card.strayed": (
-        "It changed a file that it does not own: {files}.",
-        "It changed files that it does not own: {files}.",
+        "It changed a file that it may not change: {files}.",
+        "It changed files that it may not change: {files}.",
     ),
     "card.nested": "Git cannot commit its work in another repository within this one: {folders}.",
     "card.rejected": "The review rejected it ({judges}).",
     "card.found_by": "The judge {judge} found it.",
     "card.left_the_file": "It is no longer in the checklist.",
     "card.waits_for": "It waits for card {card}, which is {state}.",
-    "card.line": "{card} {state}: {title}",
+    "card.line": "Card {card} {state}: {title}",
     "card.more": "and {n} more",
-    "card.no_change": "Its fixer changed nothing that git would commit.",
+    "card.no_change": "Claude changed nothing that git would commit.",
     "card.how_to_allow": (
         "panesitter grants no permission. Allow what the cards need in your repository's .claude/settings.local.json, "
         'like {{"permissions": {{"allow": ["Edit", "Write", "Bash(pytest:*)"]}}}}. '
         "Then `panesitter backlog retry {card}` puts the card back."
     ),
-    "card.met_another": "Its changes met another card's, so it is done again on the newer base.",
+    "card.met_another": "Another card changed the same files first, so this one is done again on top of it.",
     "card.earlier_work": "Its earlier work is in the commit {commit}, on no branch.",
     "card.discarded": "Its commit was deleted with the branch.",
+    "card.maybe_discarded": (
+        "Its commit, {commit}, was deleted with the branch, and git cannot tell whether you merged it. If you did, "
+        "tick the card in the checklist, or drop it. If not, retry it."
+    ),
     "card.cut_off": "Its run was cut off; the next one carries on.",
     "card.failed": "{error:sentence}",
     "card.not_removed": "Its worktree is still at {folder}: {error}",
@@ -58,7 +62,7 @@ _JUDGES: Table = {
     "judge.no_verdict": "The judge {judge} gave no verdict. {reason}",
     "judge.unreadable": "Its answer could not be read.",
     "judge.app_down": "The judge {judge} was not asked, since {url} is down ({error}).",
-    "judge.auditing": "The board runs thin, so the panel audits the project.",
+    "judge.auditing": "Few cards are left, so the judges look through the project for more.",
     "judge.guardrail": "A finding of the judge {judge} touches a guardrail, and is left alone: {title}",
 }
 
@@ -67,12 +71,12 @@ _CHECKLIST: Table = {
     "checklist.refused": "{file}, line {line}: {reason}",
     "checklist.not_a_file": "{file} is a folder, a pipe or a device; give a saved Markdown file",
     "left_out.unboxed": (
-        "Line {lines} has no checkbox, so it is no card.",
-        "Lines {lines} have no checkbox, so they are no cards.",
+        "Line {lines} has no checkbox, so it is not a card.",
+        "Lines {lines} have no checkbox, so they are not cards.",
     ),
     "left_out.stray_box": (
-        "Line {lines} is no card, since it does not start with `- [ ]`.",
-        "Lines {lines} are no cards, since they do not start with `- [ ]`.",
+        "Line {lines} is not a card, since it does not start with `- [ ]`.",
+        "Lines {lines} are not cards, since they do not start with `- [ ]`.",
     ),
     "left_out.under_ticked": (
         "Line {lines} is left out, since it is under a ticked card.",
@@ -94,7 +98,7 @@ _CHECKLIST: Table = {
     "checklist.open_comment": "this comment is never closed, and would hide the cards after it",
     "checklist.cycle": ("this card waits for itself", "the cards on lines {lines} wait for each other"),
     "card_field.too_long": "this card is over {most:,} characters; put the rest in a file, and name that",
-    "card_field.severity": "{value!r} is no severity; write critical, high, medium or low",
+    "card_field.severity": "{value!r} is not a severity; write critical, high, medium or low",
     "card_field.path": "{name!r} is not a plain path within the project; write it like src/app.py or src/**/*.py",
     "card_reference.unknown": (
         "it waits for {name!r}, and no card has that id or title; name one, or reword the line if it is prose"
@@ -150,8 +154,8 @@ _RUN: Table = {
     "backlog_push.pushed": "The branch is pushed to {remote}.",
     "backlog_push.failed": "The branch is not pushed to {remote}: {error}",
     "backlog_push.withheld": (
-        "The branch is not pushed: that would publish {n} commit that is no card's, and that {remote} lacks.",
-        "The branch is not pushed: that would publish {n} commits that are no card's, and that {remote} lacks.",
+        "The branch is not pushed: that would publish {n} commit that no card made, and that {remote} lacks.",
+        "The branch is not pushed: that would publish {n} commits that no card made, and that {remote} lacks.",
     ),
 }
 

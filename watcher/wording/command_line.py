@@ -44,7 +44,7 @@ SENTENCES: Table = {
     "cli.job.runs_once": "It runs once:",
     "cli.job.next_runs": "Next runs:",
     "cli.job.for_example": "for example",
-    "cli.job.pool": "{used} of the pool's {n} prompts are used.",
+    "cli.job.pool": "Prompts used so far: {used} of {n}.",
     "cli.job.topics": "Latest topics: {topics}",
     "cli.job.worktrees": "Worktrees:",
     "cli.job.kept_files": "Kept files:",

@@ -11,7 +11,7 @@ SENTENCES: Table = {
     "host.warning": "On {host}: {text}",
     "host.unwatched": (
         "No watcher runs on {host}, so its agents are not resumed. Run `panesitter service install` there. If one "
-        "does run, give `command` its XDG_STATE_HOME."
+        "does run, set its XDG_STATE_HOME in that host's `command` under [[hosts]]."
     ),
     "host.version": "{host} has panesitter {theirs}, and this is {ours}. Upgrade the older, and restart its watcher.",
     "host.unreadable": "{host} sent something that cannot be read here. Run the same release on both machines.",
@@ -30,7 +30,7 @@ SENTENCES: Table = {
         "panesitter did not start there within {wait:duration}; `ssh {ssh} true` must return without asking anything"
     ),
     "host_reason.silent": "it was silent for {wait:duration}; it may be asleep or off the network",
-    "host_reason.too_much": "it sent more than a link takes; see `panesitter log` there",
+    "host_reason.too_much": "it sent more data than the link allows; see `panesitter log` there",
     "host_reason.endless_banner": (
         "its shell keeps printing “{banner}”; in its startup files, print only when it is interactive"
     ),
@@ -67,7 +67,13 @@ SENTENCES: Table = {
     "host_alert.why": "{reason:sentence}\nThis is tried again. `panesitter doctor` checks it now.",
     "host_alert.unwatched": "finds no watcher on {host}",
     "host_alert.unwatched.detail": "The agents there are not resumed. Run `panesitter service install` on it.",
+    "host_alert.stalled": "finds the watcher on {host} stuck",
+    "host_alert.stalled.detail": (
+        "It runs, but has stopped looking at the panes, so the agents there are not resumed. On that machine, see "
+        "`panesitter log` and run `panesitter service restart`."
+    ),
     "host_outcome.back": "it is back",
+    "host_outcome.other_trouble": "that host now has another fault; see `panesitter status`",
     "host_outcome.removed": "it is no longer under [[hosts]]",
     "host_refusal.unreadable": "the answer of {host} cannot be read; run the same release on both machines",
     "host_refusal.unknown": "no host is called {host!r} under [[hosts]]",
@@ -86,7 +92,7 @@ SENTENCES: Table = {
     "host_refusal.ambiguous": "{name!r} is on several machines; name one of {names}",
     "host_doctor.answers": "{host} answers through `ssh {ssh}`",
     "host_doctor.no_link": "{host}: {reason}",
-    "host_doctor.too_slow": "{host} greets and then stalls; check its load, and how fast `ssh {ssh} true` is",
+    "host_doctor.too_slow": "{host} connects, then stops answering; check its load, and how fast `ssh {ssh} true` is",
     "host_doctor.slow": "{host} is slow, taking {took:.1f} s to answer; check its load and the network",
     "host_doctor.banner": (
         "the shell on {host} prints “{banner}”, which the link passes over; in its startup files, print only when "

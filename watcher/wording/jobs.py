@@ -39,7 +39,7 @@ _ALERTS: Table = {
     "job_trouble.permission": "the job was denied a permission",
     "job_trouble.error": "the job failed",
     "job_trouble.timeout": "the job timed out",
-    "job_trouble.red": "the job's gate is red",
+    "job_trouble.red": "the job failed one of its `verify` commands",
     "job_trouble.unknown": "the job's outcome is unknown",
     "job_trouble.interrupted": "the job was interrupted",
     "job.answer_cut": "[`panesitter jobs show --run {run}` has the rest]",

@@ -12,7 +12,7 @@ SENTENCES: Table = {
     "bot_which.restart": "Restart which agent?",
     "projects.none": "No project is listed yet. Add one like this to config.toml:",
     "projects.example": '[[projects]]\nname = "api"\ncwd = "~/code/api"',
-    "projects.none_down": "No agent is down in a project's folder. /new starts one.",
+    "projects.none_down": "No agent has crashed or quit in a project's folder. /new starts one.",
     "project_column.name": "PROJECT",
     "project_column.session": "SESSION",
     "project_column.folder": "FOLDER",
@@ -54,7 +54,7 @@ SENTENCES: Table = {
     "start_refusal.tmux": "tmux failed ({error}). Look for a new window there before you try again",
     "start_refusal.only_named": (
         "only named sessions are watched, and {session!r} is not one. "
-        "Set only_named = false under [watch], or give {project} the session of one that is"
+        "Set only_named = false under [watch], or give {project} a named session"
     ),
     "start_refusal.no_folder": "the folder of {project}, {folder}, does not exist. Create it, or change its cwd",
     "start_refusal.no_program": (
@@ -77,7 +77,7 @@ SENTENCES: Table = {
         "{name} is in a named session, which the watcher restarts itself. "
         "If it stays down, use /resume or `panesitter resume`"
     ),
-    "restart_refusal.old_alert": "that alert has passed. If {name} is down again, use its newest alert or /restart",
+    "restart_refusal.old_alert": "that alert is out of date. If {name} is down again, use its newest alert or /restart",
     "restart_refusal.no_project": (
         "{name} ran in {folder}, and no project runs {kind} there. List one under [[projects]], or start it yourself"
     ),

@@ -19,7 +19,7 @@ SENTENCES: Table = {
     "quota_lasts.average": "At its average rate it lasts until then.",
     "quota.in_reserve": "The rest is in your {reserve:g}% reserve.",
     "quota.unknown": (
-        "No usage window is known to be open. For Claude Code's share after every response, "
+        "No usage window is known to be open. To get Claude Code's usage after every response, "
         "run `panesitter init --statusline`."
     ),
     "quota.warning": "{share}% of the {window} is used",

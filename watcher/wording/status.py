@@ -9,6 +9,7 @@ SENTENCES: Table = {
     "agent_state.failed": "failed",
     "agent_state.needs_input": "needs_input",
     "agent_state.gone": "gone",
+    "agent_state.lost": "lost",
     "agent_state.unknown": "unknown",
     "outlook.next_try_at": "next try at {at:clock}",
     "outlook.next_try_in": "next try in {wait:duration}",

@@ -41,8 +41,8 @@ _FRAME: Table = {
     "terminal.tab.log": "Log",
     "terminal.loading": "Loading…",
     "terminal.failed": "That failed: {error}",
-    "terminal.closing": "Closing once the keys are at rest…",
-    "terminal.jumping": "Going to {name} once the keys are at rest…",
+    "terminal.closing": "Closing once you stop pressing keys…",
+    "terminal.jumping": "Going to {name} once you stop pressing keys…",
     "terminal.stayed": "Stayed here, because another key or a click followed.",
     "terminal.job_would_stop": "Leaving would stop the job {name}. Wait for it, or stop it in the Jobs tab.",
     "terminal.leave_anyway": "To leave anyway, press {key} again.",
@@ -84,6 +84,7 @@ _TABS: Table = {
     "terminal.hint.model": "Optional, such as: {example}",
     "terminal.backlog.none": "No backlog yet. Start one with `panesitter backlog run FILE`.",
     "terminal.history.none": "Nothing has happened in the last week.",
+    "terminal.history.left_out": "{host} does not answer, so its latest events are missing.",
     "terminal.log.none": "The log is empty. The watcher writes it.",
 }
 
