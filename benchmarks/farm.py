@@ -1,6 +1,8 @@
 """Many panes that look like Claude Code and keep its records, at next to no cost of their own."""
 
+import itertools
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -18,6 +20,10 @@ from watcher.common import paths
 
 PANESITTER = str(Path(sys.executable).with_name("panesitter"))
 _ROW = "  \x1b[38;5;153msrc/parser.py\x1b[39m now handles \x1b[1mempty input\x1b[0m, and a test covers the change, {}."
+_STEP_EVERY = 5  # seconds
+
+REAL_AGENTS = [(7, True), (98, False), (12, False), (2, True), (9, True)]
+"""Writes a second, and whether there is a session file: Claude Code, Codex, Gemini CLI, and two more Claude Codes."""
 
 
 def screen(state, tick=0):
@@ -33,17 +39,25 @@ def screen(state, tick=0):
     return ("\x1b[H" + "\r\n".join(f"\x1b[K{row}" for row in rows) + "\x1b[J").encode()
 
 
+_SPINNER_ROW = screen("working").partition(b"Working")[0].count(b"\n") + 1
+
+
+def spinner(frame, seconds):
+    return f"\x1b[{_SPINNER_ROW}H{'·✢✶✻✽'[frame % 5]} Working… ({seconds % 60}s)\x1b[K".encode()
+
+
 class Farm:
     def __init__(self, lab, count, telegram):
         self.lab, self.telegram = lab, telegram
         agent = lab.home / "claude"
-        agent.write_text("read line\n")
+        agent.symlink_to(shutil.which("cat"))
         for number in range(count):
-            lab.tmux("new-session", "-d", "-s", f"agent{number}", "-x", 120, "-y", 40, "sh", agent)
+            lab.tmux("new-session", "-d", "-s", f"agent{number}", "-x", 120, "-y", 40, f"exec {agent}")
         self.ttys = dict(line.split() for line in lab.tmux("list-panes", "-a", "-F", "#D #{pane_tty}").splitlines())
         pids = map(str.split, lab.tmux("list-panes", "-a", "-F", "#D #{pane_pid}").splitlines())
         self.records = {pane: ClaudeFiles(int(pid), id=f"id{pid}") for pane, pid in pids}
         self.server = int(lab.tmux("display-message", "-p", "#{pid}"))
+        self._working, self._painting = {}, threading.Lock()
         for pane in self.ttys:
             self.paint(pane, "idle")
         bot = {"token": telegram.token, "chat_id": telegram.chat_id, "api_url": telegram.url}
@@ -51,11 +65,40 @@ class Farm:
         paths.config_file().write_text(tomlkit.dumps({"telegram": bot}))
 
     def paint(self, pane, state, tick=0):
+        with self._painting:
+            self._working.pop(pane, None)
+            self._write(pane, screen(state, tick))
+        if records := self.records.get(pane):
+            records.is_("busy" if state == "working" else "idle", since=time.time())
+            self._say_something(pane, tick)
+
+    def _write(self, pane, output):
         with os.fdopen(os.open(self.ttys[pane], os.O_WRONLY | os.O_NOCTTY), "wb") as tty:
-            tty.write(screen(state, tick))
-        now, records = time.time(), self.records[pane]
-        records.is_("busy" if state == "working" else "idle", since=now)
-        records.holds(said(_ROW * 28, at=now, id=f"msg{tick}", stop_reason="tool_use"))
+            tty.write(output)
+
+    def _say_something(self, pane, tick):
+        self.records[pane].holds(said(_ROW * 28, at=time.time(), id=f"msg{tick}", stop_reason="tool_use"))
+
+    def without_records(self, pane):
+        """Like an agent of which only the screen tells."""
+        self.records.pop(pane).session.unlink()
+
+    def work(self, pane, writes_a_second):
+        """Until it is painted again, while `busy` lasts: a spinner turns, and every few seconds the work goes on."""
+        self.paint(pane, "working")
+        self._working[pane] = writes_a_second, time.monotonic(), 0
+
+    def _animate(self, tick):
+        with self._painting:
+            for pane, (rate, since, written) in list(self._working.items()):
+                if written < (time.monotonic() - since) * rate:
+                    self._working[pane] = rate, since, written + 1
+                    if written % (rate * _STEP_EVERY):
+                        self._write(pane, spinner(written, written // rate))
+                    else:
+                        self._write(pane, screen("working", tick))
+                        if pane in self.records:
+                            self._say_something(pane, tick)
 
     @contextmanager
     def repeating(self, work, every):
@@ -76,8 +119,12 @@ class Farm:
             thread.join()
 
     def busy(self, count):
-        """These many panes redraw twice a second."""
-        return self.repeating(lambda tick: [self.paint(pane, "working", tick) for pane in [*self.ttys][:count]], 0.5)
+        """These many panes work as real agents do."""
+        for pane, (rate, has_records) in zip([*self.ttys][:count], itertools.cycle(REAL_AGENTS)):
+            if not has_records:
+                self.without_records(pane)
+            self.work(pane, rate)
+        return self.repeating(self._animate, 0.008 if count else 3600)
 
     @contextmanager
     def watcher(self):

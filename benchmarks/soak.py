@@ -23,10 +23,8 @@ async def main(socket, sweeps):
     class Restless(Watcher):
         done = 0
 
-        def _next_sweep(self):
-            return 0
-
         async def _rest(self):
+            await self.sweep()
             self.done += 1
             if self.done % (sweeps // 10) == 0:
                 samples.append((psutil.Process().memory_info().rss, sys.getallocatedblocks()))

@@ -10,6 +10,7 @@ import tomlkit
 
 from detectors import Detector
 from notifiers import Notifier
+from tests.loop.fake_kernel import FakeKernel
 from tests.support import virtual_time
 from watcher.alerts.destinations import Destination
 from watcher.common import paths
@@ -46,6 +47,7 @@ class FakeAgent:
     def print(self, *rows, working=False):
         self.rows += rows
         self.working, self._printed_at = working, self._simulation.now
+        self._simulation.kernel.change(self.tty)
 
     def hit_limit(self, seconds):
         self.print("❯ do the task", self._simulation.limit(seconds))
@@ -58,7 +60,12 @@ class FakeAgent:
 
     @property
     def pane(self):
-        return Pane(self.pane_id, self.pid, int(self._printed_at), "80x24", False, self.in_mode, False, self.session)
+        seen = self.pane_id, self.pid, int(self._printed_at), "80x24", False, self.in_mode, False, self.session
+        return Pane(*seen, tty=self.tty)
+
+    @property
+    def tty(self):
+        return f"tty{self.pid}"
 
     @property
     def screen(self):
@@ -94,21 +101,24 @@ class FakeHost:
     def __init__(self):
         self.agents = {}
         self.server = "1/1"
-        self.captured = []
+        self.captured, self.listings, self._listing = [], 0, None
         self.fault = None
         self.capture_takes = 0
 
     async def listing(self, preferred_sessions):
+        self.listings += 1
         if self.fault:
             raise self.fault
-        return Listing(self.server, {pane_id: agent.pane for pane_id, agent in self.agents.items()}, {})
+        listing = Listing(self.server, {pane_id: agent.pane for pane_id, agent in self.agents.items()}, {})
+        self._listing = self._listing if listing == self._listing else listing
+        return self._listing
 
     async def capture(self, pane_ids, history=0):
         self.captured += pane_ids
         await asyncio.sleep(self.capture_takes)
         if self.fault:
             raise self.fault
-        return {each: Capture(self.agents[each].screen, False, None, "", False) for each in pane_ids}
+        return {each: Capture(self.agents[each].screen, False, None, False) for each in pane_ids}
 
     def has_unread_input(self, tty):
         return False
@@ -127,7 +137,7 @@ class FakeHost:
     def account_of(self, process, known):
         return Account("claude", process.agent.account)
 
-    def have_changed(self, known, just_read):
+    def have_changed(self, known, just_read, heard):
         return False
 
     def prompts_since(self, kind, transcript, moment):
@@ -161,7 +171,7 @@ class Simulation:
 
     def __init__(self, began=START):
         self._began = began
-        self.host, self.phone = FakeHost(), Phone()
+        self.host, self.phone, self.kernel = FakeHost(), Phone(), FakeKernel()
         self.db = open_database(paths.state_file())
         self.slept = 0
         self._runner = virtual_time.runner()
@@ -178,6 +188,7 @@ class Simulation:
     def agent(self, session="work", conversation=None):
         agent = FakeAgent(self, session, next(self._numbers), conversation)
         self.host.agents[agent.pane_id] = agent
+        self.kernel.change("/dev/pts")
         return agent
 
     def restart_agents(self, *conversations, new_server):
@@ -198,7 +209,8 @@ class Simulation:
 
     def start(self):
         host = self.host
-        sources, tmux = Sources(host, lambda: host, host), SimpleNamespace(socket="socket")
+        sources = Sources(host, lambda: host, host, self.kernel.file_watch, lambda: self.kernel)
+        tmux = SimpleNamespace(socket="socket")
         machine = Machine(tmux, sources, host, lambda: self.now, lambda config: [Destination("phone", self.phone)])
         self._own_db = open_database(paths.state_file())
         self._watcher = Watcher(machine, self._own_db, LiveConfig())

@@ -12,6 +12,11 @@ def monotonic() -> float:
     return asyncio.get_running_loop().time()
 
 
+def next_multiple(moment: float, step: float) -> float:
+    """The first after that moment. Timers on one grid ring together, and waking is most of their cost."""
+    return (int(moment / step + 1e-6) + 1) * step
+
+
 async def end_tasks(tasks: Collection[asyncio.Task[None]], grace: float) -> None:
     """Cancel them, and again after `grace`: httpx can swallow a cancellation that lands as a request ends."""
     for _ in range(3):

@@ -19,7 +19,7 @@ class Chronicle:
         self._written: dict[Tracked, tuple[Activity, str]] = {}
         """What each one's last line says, and under which name."""
         self._awake_at = clock()
-        self._in_gap = False
+        self.in_gap = False
 
     def check_in(self, allowance: float = 0) -> bool:
         """Returns whether the loop is on time. The `allowance` is for work that may rightly take long."""
@@ -32,14 +32,14 @@ class Chronicle:
 
     def lose_sight(self, since: float | None = None) -> None:
         """Until the next `record`, time is unwatched."""
-        if not self._in_gap:
-            self._in_gap, self._written = True, {}
+        if not self.in_gap:
+            self.in_gap, self._written = True, {}
             for tracked in self._roster:
                 self._write(tracked.agent, Activity.UNWATCHED, since)
 
     def record(self) -> None:
         """After a sweep that was on time, and its decisions."""
-        self._in_gap, before, self._written = False, self._written, {}
+        self.in_gap, before, self._written = False, self._written, {}
         for tracked in self._roster:
             if tracked.decided_state is not None:
                 agent = tracked.agent

@@ -1,5 +1,6 @@
 """The agents on one server: who they are, and their stored records."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -48,6 +49,10 @@ class Roster:
     def record(self, agent: Agent, now: float, note: Note) -> None:
         """Add a line to its history."""
         self._journal.add(partial(events.add, entry=history_entry(note, agent, now)))
+
+    def next_wake(self) -> float:
+        wakes = [each.wake_at for each in self._watched if each.wake_at is not None and not each.busy]
+        return min(wakes, default=math.inf)
 
     def wake_all(self) -> None:
         for tracked in self:

@@ -1,9 +1,11 @@
 """Observe: look at the panes that changed and the agents that are due, and match what is found to the roster."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import structlog
 
+from detectors import State
 from watcher.common.tasks import monotonic
 from watcher.common.times import Clock
 from watcher.config.live import LiveConfig
@@ -21,17 +23,22 @@ from watcher.tmux.panes import Pane
 log = structlog.get_logger(__name__)
 
 _BATCH = 50
-_TRANSCRIPT_LAG = 5  # seconds, with room to spare
 
 
 class Sweeper:
-    def __init__(self, sources: Sources, roster: Roster, live_config: LiveConfig, clock: Clock) -> None:
-        self.changes = Changes(sources)
+    def __init__(
+        self, sources: Sources, roster: Roster, live_config: LiveConfig, clock: Clock, wake: Callable[[], None]
+    ) -> None:
+        self.changes = Changes(sources, wake)
         self._sources = sources
         self._roster = roster
         self._namer = Namer(roster)
         self._live_config = live_config
         self._clock = clock
+
+    def is_needed(self, *, overdue: bool) -> bool:
+        interval, agents = self._live_config.config.watch.interval, (tracked.facts for tracked in self._roster)
+        return self.changes.need_sweep(interval, agents, self._clock(), overdue=overdue)
 
     async def sweep(self, budget: float) -> list[Tracked]:
         """The agents that have something new to decide on. Panes not reached in `budget` seconds go first next time."""
@@ -49,8 +56,9 @@ class Sweeper:
         news: dict[Tracked, None] = {}
         reached = 0
         while reached < len(waiting) and (not reached or monotonic() < deadline):
-            subjects = []
-            for pane in (listing.panes[pane_id] for pane_id in waiting[reached : reached + _BATCH]):
+            subjects, batch = [], waiting[reached : reached + _BATCH]
+            self.changes.about_to_look(batch)
+            for pane in (listing.panes[pane_id] for pane_id in batch):
                 tracked = self._roster.in_pane(listing.server, pane.id)
                 if tracked and tracked not in busy:
                     subjects.append(Subject(pane, tracked.agent, tracked.facts, afresh=tracked in due))
@@ -62,17 +70,22 @@ class Sweeper:
                 # Only a listing tells a server that has ended from one that has lost its socket.
                 await self._poll(named)
                 return list(news)
+            changed = set()
             for subject, facts in gathered:
+                if _state(facts) is not _state(subject.earlier):
+                    changed.add(subject.pane.id)
                 if tracked := succession.place(facts):
                     self._see(tracked, subject.pane, facts)
                     if subject.afresh or facts.is_news_after(subject.earlier):
                         news[tracked] = None
+            for pane_id in batch:
+                self._set_pace(pane_id, changed=pane_id in changed)
             reached += _BATCH
         for tracked in self._roster:
             if tracked.due(started) and tracked not in busy and not self._has_pane(tracked):
                 tracked.see(gatherer.without_pane(tracked.agent))
                 news[tracked] = None
-        self.changes.looked_at(waiting[:reached], waiting[reached:], started)
+        self.changes.looked_at(waiting[:reached], waiting[reached:], started, self._live_config.config.watch.interval)
         self.changes.mark(succession.vacated)
         # An agent's name depends on the others in its session, so they must all have been found.
         if self.changes.has_seen_all:
@@ -85,13 +98,12 @@ class Sweeper:
             for tracked in self._roster:
                 if not self._has_pane(tracked):
                     tracked.wake()
-        records, lately = self._sources.records, self._clock() - _TRANSCRIPT_LAG
-        self.changes.mark(
-            tracked.agent.pane
-            for tracked in self._roster
-            if (known := tracked.facts.conversation)
-            and records.have_changed(known, just_read=tracked.facts.at > lately)
-        )
+
+    def _set_pace(self, pane_id: str, *, changed: bool) -> None:
+        tracked = self._roster.in_pane(self.changes.listing.server, pane_id)
+        closely = bool(tracked and (tracked.busy or tracked.agent.memory.stop or tracked.agent.memory.keys.keystroke))
+        interval = self._live_config.config.watch.interval
+        self.changes.saw(pane_id, tracked.facts if tracked else None, interval, changed=changed, closely=closely)
 
     def _has_pane(self, tracked: Tracked) -> bool:
         return self.changes.listing.has(tracked.agent.server, tracked.agent.pane)
@@ -103,3 +115,7 @@ class Sweeper:
         tracked.see(facts)
         if tracked.agent.session != pane.session:
             self._roster.update(tracked, replace(tracked.agent, session=pane.session))
+
+
+def _state(facts: Facts) -> State | None:
+    return facts.screen.reading.state if facts.screen else None

@@ -13,7 +13,7 @@ from watcher.alerts.outbox import Outbox
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.common.phrases import phrase
-from watcher.common.tasks import monotonic
+from watcher.common.tasks import monotonic, next_multiple
 from watcher.common.times import HOUR, MINUTE
 from watcher.config.live import LiveConfig
 from watcher.config.model import Config, Session
@@ -35,6 +35,7 @@ from watcher.loop.sweep import Sweeper
 from watcher.loop.tracked import Tracked
 from watcher.policy.actions import Press, Restart
 from watcher.store import watchers
+from watcher.store.commits import Commits
 from watcher.store.database import Database, Journal, changes_by_others, is_damage
 from watcher.store.problems import CONFIG_AWAY
 from watcher.tmux.client import TmuxError
@@ -44,7 +45,7 @@ from watcher.wording.language import speak
 log = structlog.get_logger(__name__)
 
 _TICK = 1
-"""Requests and config edits are noticed this often, however long the interval is."""
+"""Config edits, and requests that no waker has told of, are noticed this often, however long the interval is."""
 _ASLEEP = MINUTE
 
 
@@ -72,7 +73,9 @@ class Watcher:
         self._inboxes = Inboxes(roster, journal)
         self._launcher = Launcher(machine.tmux, roster, self._inboxes, journal, live_config, clock, self._problems)
         self._starter = Starter(machine.tmux, roster, self._inboxes, journal, live_config, clock)
-        self._sweeper = Sweeper(machine.sources, roster, live_config, clock)
+        self._sweeper = Sweeper(machine.sources, roster, live_config, clock, self._poke.set)
+        self._files = machine.sources.file_watch()
+        self._commits = Commits(db, self._files, self._poke.set)
         self._meter = Meter(machine.sources.records, roster, journal, self._outbox, live_config, clock)
         self._decider = Decider(
             machine.sources.records, roster, self._inboxes, self._meter, journal, self._outbox, live_config, clock
@@ -84,6 +87,8 @@ class Watcher:
         self._heartbeats = Heartbeats(journal, socket, clock)
         self._stopping = False
         self._greeted = False
+        self._sighted = False
+        """The last sweep succeeded."""
         self._to_start: tuple[Session, ...] = ()
         self._changes: int | None = None
         self._ticked_at = self._clock()
@@ -137,15 +142,18 @@ class Watcher:
         self._to_start = ()
 
     async def tick(self) -> None:
-        """Sweeps if the interval is up, or if an agent has something due."""
+        """Sweeps if a pane may have changed, or if an agent has something due."""
         try:
             await self._follow_config()
             self._follow_clock()
             self._follow_store()
             self._meter.follow()
-            due = self._starter.waiting or any(each.due(self._clock()) for each in self._roster)
-            if due or monotonic() >= self._next_sweep():
+            # Only a sweep shows that a failure has passed, or ends a gap in the record.
+            needed = self._sweeper.is_needed(overdue=not self._sighted or self._chronicle.in_gap)
+            if needed or self._starter.waiting or self._roster.next_wake() <= self._clock():
                 await self.sweep()
+            if self._sighted:
+                self._heartbeats.swept(self._live_config.config.watch, healthy=not self._journal.problem)
             self._problems.clear("sweep")
         except Exception as error:
             if is_damage(error):
@@ -158,6 +166,7 @@ class Watcher:
 
     async def sweep(self) -> None:
         self._swept_at, interval = monotonic(), max(self._live_config.config.watch.interval, _TICK)
+        self._sighted = False
         try:
             await self._start_sessions()
             news = await self._sweeper.sweep(budget=interval / 2)
@@ -185,7 +194,7 @@ class Watcher:
             self._rule_faults.report(self._roster)
         if self._starter.waiting and self._sweeper.changes.has_seen_all:
             await self._starter.serve()
-        self._heartbeats.swept(self._live_config.config.watch, healthy=not self._journal.problem)
+        self._sighted = True
         if (took := monotonic() - self._swept_at) > interval:
             log.info("a sweep overran its interval", seconds=round(took, 2))
         if self._swept_at - self._tidied_at > HOUR / 4:
@@ -215,17 +224,15 @@ class Watcher:
         if failure:
             raise failure
 
-    def _next_sweep(self) -> float:
-        return self._swept_at + self._live_config.config.watch.interval
-
     async def _rest(self) -> None:
-        pause = min(self._next_sweep() - monotonic(), _TICK)
+        now = monotonic()
+        pause = min(self._sweeper.changes.poll_at, next_multiple(now, _TICK)) - now
         # An agent stays due while sweeps fail, and must not make the loop spin.
         if "tmux" not in self._problems and "sweep" not in self._problems:
-            wakes = (each.wake_at for each in self._roster if each.wake_at is not None and not each.busy)
-            pause = min(pause, min(wakes, default=math.inf) - self._clock())
+            pause = min(pause, self._roster.next_wake() - self._clock())
         elif pause <= 0:
             pause = _TICK
+        self._commits.listen()
         timer = asyncio.get_running_loop().call_later(max(pause, 0.02), self._poke.set)
         await self._poke.wait()
         self._poke.clear()
@@ -312,6 +319,9 @@ class Watcher:
     async def _close(self) -> None:
         for task in self._actor.tasks:
             task.cancel()
+        self._sweeper.changes.close()
+        self._commits.close()
+        self._files.close()
         await self._background_tasks.close()
         await self._outbox.close()
         self._chronicle.check_in()

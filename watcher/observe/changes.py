@@ -1,27 +1,49 @@
-"""Which panes are worth a look. Polling tmux's listing is one way to learn that; any source may `mark` a pane."""
+"""Whether to ask tmux anything, and which panes are worth a look.
 
-from collections.abc import Collection, Iterable, Sequence
+Wakers tell of output and of new records as they come. Polling at the interval stands in for any that is missing.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from watcher.common.tasks import monotonic
+from watcher.common.tasks import monotonic, next_multiple
+from watcher.observe.facts import Facts
+from watcher.observe.pacing import Pacer, patience_for
 from watcher.observe.sources import Sources
 from watcher.tmux.client import NoServerError, TmuxError
 from watcher.tmux.panes import Listing
 
+# Nets under the wakers. A change can fall in the instant between our own call and the reading of the server's count.
+_LISTING_EVERY = 30
 # Some changes, such as a stopped process or a reset terminal, move nothing that a listing shows.
 _FULL_LOOK_EVERY = 120
+_TRANSCRIPT_LAG = 5  # seconds, with room to spare
+_TERMINALS = "/dev/pts"
 _NO_SERVER = Listing("", {}, {})
 
 
 class Changes:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, wake: Callable[[], None]) -> None:
         self.listing = _NO_SERVER
         self._sources = sources
+        self._wake = wake
+        self._pacer = Pacer(sources, self._look_at_once)
+        self._server = sources.server_activity()
+        self._files = sources.file_watch(wake=True)
         self._marked: dict[str, None] = {}
         """The longest waiting first."""
         self._unseen: set[str] | None = None
         """What is left of the first listing."""
+        self._file_heard: set[str] = set()
+        """The panes whose agent's session file is being watched."""
+        self._same_terminals = False
+        """None has been opened or closed on this machine since the last listing."""
+        self._due: list[str] = []
+        """From the pacer, since the last listing."""
         self._full_look_at = 0.0
+        self._listed_at = self.poll_at = -math.inf
 
     @property
     def has_seen_all(self) -> bool:
@@ -32,31 +54,105 @@ class Changes:
 
     def mark_all(self) -> None:
         self.listing = replace(self.listing, panes={})
-        self._full_look_at = monotonic()
+        self._full_look_at, self._listed_at = monotonic(), -math.inf
+
+    def _look_at_once(self, pane_ids: Iterable[str]) -> None:
+        self._due += pane_ids
+        self._wake()
+
+    def need_sweep(self, interval: float, agents: Iterable[Facts], now: float, *, overdue: bool) -> bool:
+        """It runs no program, and is all that an idle watcher does. `overdue` asks for a sweep at the next interval."""
+        if monotonic() < self.poll_at:
+            return bool(self._due)
+        self.poll_at = next_multiple(monotonic(), interval)
+        self._poll_records(agents, now)
+        if overdue or self._due or self._marked or monotonic() - self._listed_at >= _LISTING_EVERY:
+            return True
+        # Output stirs the server all the time, and the look that it has coming will list the panes anyway.
+        if self._same_terminals and (self._pacer.has_look_ahead or self.listing is _NO_SERVER):
+            return False
+        return self._server.has_stirred()
+
+    def _poll_records(self, agents: Iterable[Facts], now: float) -> None:
+        have_changed, lately = self._sources.records.have_changed, now - _TRANSCRIPT_LAG
+        for facts in agents:
+            known, pane = facts.conversation, facts.pane
+            if known and pane and have_changed(known, just_read=facts.at > lately, heard=pane.id in self._file_heard):
+                self._printed(pane.id)
+
+    def _printed(self, pane_id: str, settle: float = 0) -> None:
+        if pane_id in self._pacer:
+            self._pacer.printed(pane_id, settle)
+        else:
+            self.mark([pane_id])
 
     async def poll(self, named_sessions: Collection[str], *, agents_live: Iterable[bool]) -> bool:
         """Marks the panes whose line in the listing has changed. Returns whether any may have gone."""
         if monotonic() - self._full_look_at > _FULL_LOOK_EVERY:
             self.mark_all()
-        before = self.listing
+        self.mark(self._due)
+        self._due, self._listed_at, before = [], monotonic(), self.listing
+        self._files.collect()
+        self._same_terminals = self._files.on_new_or_gone(_TERMINALS, partial(setattr, self, "_same_terminals", False))
+        self._server.about_to_call()
         try:
             self.listing = await self._sources.panes.listing(named_sessions)
         except NoServerError as error:
             # A temporary-file cleaner can take the socket from under a running server.
-            if any(agents_live) and self._sources.processes().exists(int(before.server.partition("/")[0] or 0)):
+            if any(agents_live) and self._sources.processes().exists(before.server_pid):
                 raise TmuxError(f"the server runs, but {error}") from None
             self.listing = _NO_SERVER
-        if self.listing is before:
-            return False
+        some_gone = self.listing is not before and self._compare(before)
+        self.mark(self._pacer.nearly_due())
+        if self.listing is before and not self._marked:
+            await self._server.found_nothing(before.server_pid)
+        return some_gone
+
+    def _compare(self, before: Listing) -> bool:
         earlier = before.panes if before.server == self.listing.server else {}
-        self.mark(pane.id for pane in self.listing.panes.values() if earlier.get(pane.id) != pane)
-        return not earlier or bool(earlier.keys() - self.listing.panes.keys())
+        for pane in self.listing.panes.values():
+            if (last := earlier.get(pane.id)) is None or last != pane:
+                # A terminal is not heard when its program writes to /dev/tty.
+                only_output = last and last._replace(activity=pane.activity) == pane
+                if only_output:
+                    self._printed(pane.id)
+                else:
+                    self.mark([pane.id])
+        if some_gone := not earlier or bool(earlier.keys() - self.listing.panes.keys()):
+            self._pacer.keep_only(self.listing.panes)
+            self._file_heard.intersection_update(self.listing.panes)
+        return some_gone
 
     def waiting(self, first: Iterable[str]) -> list[str]:
         return [pane_id for pane_id in dict.fromkeys(first) | self._marked if pane_id in self.listing.panes]
 
-    def looked_at(self, reached: Sequence[str], left: Sequence[str], started: float) -> None:
+    def about_to_look(self, pane_ids: Sequence[str]) -> None:
+        self.mark(pane_ids)  # in case the look fails
+        self._pacer.listen([self.listing.panes[pane_id] for pane_id in pane_ids])
+        self._due = [pane_id for pane_id in self._due if pane_id not in pane_ids]
+
+    def saw(self, pane_id: str, facts: Facts | None, interval: float, *, changed: bool, closely: bool) -> None:
+        """What a look found sets the pace of the next. `facts` is None for a pane that is no agent's."""
+        file = facts and facts.conversation and facts.conversation.file
+        heard = bool(file and self._files.on_change(file, partial(self._record_changed, pane_id)))
+        (self._file_heard.add if heard else self._file_heard.discard)(pane_id)
+        patience = patience_for(facts, followed_closely=closely, file_heard=heard)
+        self._pacer.looked_at(pane_id, patience, interval, changed=changed)
+
+    def _record_changed(self, pane_id: str) -> None:
+        self._file_heard.discard(pane_id)
+        self._pacer.hurry(pane_id)
+
+    def looked_at(self, reached: Sequence[str], left: Sequence[str], started: float, interval: float) -> None:
         self._unseen = set(left) if self._unseen is None else self._unseen.intersection(left)
-        # Activity is counted in whole seconds, so more output may follow unnoticed within the same one.
-        recent = [each for each in reached if 0 <= self.listing.panes[each].activity - int(started) <= 10]
-        self._marked = dict.fromkeys([*left, *recent])
+        self._marked = dict.fromkeys(left)
+        for pane_id in reached:
+            # Activity is counted in whole seconds, so more output may follow unnoticed within the same one.
+            if 0 <= self.listing.panes[pane_id].activity - int(started) <= 10:
+                self._printed(pane_id, settle=min(interval, 1))
+        # However many panes call for sweeps, these leave most of the time to the rest of the watcher.
+        self._pacer.rest_until(monotonic() + min(3 * (monotonic() - self._listed_at), interval / 2))
+
+    def close(self) -> None:
+        self._pacer.close()
+        self._files.close()

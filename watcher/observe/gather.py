@@ -95,7 +95,7 @@ class Gatherer:
             pane,
             capture.text,
             self._listing.last_keys.get(pane.id),
-            typing and self._sources.panes.has_unread_input(capture.tty),
+            typing and self._sources.panes.has_unread_input(pane.tty),
             process,
             _folder_of(process, agent) if process and occupant.just_found else earlier.cwd,
             since_paste=self._since_paste(agent, same_process=occupant.in_front and not occupant.just_found),

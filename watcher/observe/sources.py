@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
+from watcher.common.file_watch import FileWatch
 from watcher.observe.processes import ProcessTable
 from watcher.observe.records.source import RecordSource
+from watcher.observe.server_activity import ServerActivity
 from watcher.tmux import panes
 from watcher.tmux.client import Tmux
 from watcher.tmux.panes import Capture, Listing
@@ -37,3 +39,5 @@ class Sources:
     panes: PaneSource
     processes: Callable[[], ProcessTable] = ProcessTable
     records: RecordSource = field(default_factory=RecordSource)
+    file_watch: type[FileWatch] = FileWatch
+    server_activity: type[ServerActivity] = ServerActivity

@@ -17,11 +17,12 @@ SERVER_FORMAT = "#{pid}/#{start_time}"
 _PANE_FORMAT = (
     "#{pane_id} #{pane_pid} #{window_activity} #{pane_width}x#{pane_height} "
     "#{pane_dead}#{pane_in_mode}#{pane_input_off} #{window_index} #{pane_index} #{automatic-rename}#{allow-rename} "
+    "#{pane_tty} "
     # tmux escapes a tab or a newline in a session's name, but not in every window's.
     "#{session_name}\t#{s/\n/ /:window_name}"
 )
 _CLIENT_FORMAT = "client #{pane_id} #{client_created} #{client_activity} #{client_control_mode}"
-_DETAILS_FORMAT = "#{pane_id} #{history_size} #{alternate_on} #{pane_dead_status} #{window_panes} #{pane_tty}"
+_DETAILS_FORMAT = "#{pane_id} #{history_size} #{alternate_on} #{pane_dead_status} #{window_panes}"
 _TTY_CLOCK = 8  # seconds; Linux moves a terminal's time on no more often
 _CHAIN = 50  # a command list holds about 16 KB
 
@@ -41,6 +42,7 @@ class Pane(NamedTuple):
     """Neither tmux nor a program in the window may rename it."""
     window_index: int = 0
     pane_index: int = 0
+    tty: str = ""
 
     @property
     def obstacle(self) -> Obstacle | None:
@@ -55,6 +57,10 @@ class Listing:
     last_keys: dict[str, int]
     """For each pane that a person has in front of them, when they last pressed a key."""
 
+    @property
+    def server_pid(self) -> int:
+        return int(self.server.partition("/")[0] or 0)
+
     def has(self, server: str, pane_id: str) -> bool:
         return server == self.server and pane_id in self.panes
 
@@ -64,7 +70,6 @@ class Capture:
     text: str
     has_history: bool
     exit_status: int | None
-    tty: str
     shares_window: bool
 
 
@@ -73,7 +78,7 @@ def printed_by(pane: Pane, first_capture: Capture | None, now: float) -> float:
     latest = min(now, pane.activity + 1)
     if first_capture and first_capture.shares_window:
         with suppress(OSError):
-            return min(latest, Path(first_capture.tty).stat().st_mtime + _TTY_CLOCK)
+            return min(latest, Path(pane.tty).stat().st_mtime + _TTY_CLOCK)
     return latest
 
 
@@ -111,13 +116,13 @@ def parse_listing(text: str, preferred_sessions: Collection[str] = ()) -> Listin
             if scripted == "0" and int(active) > int(created) + 1:
                 listing.last_keys[pane_id] = max(int(active), listing.last_keys.get(pane_id, 0))
             continue
-        pane_id, pid, activity, size, flags, window_index, pane_index, renames, names = line.split(" ", 8)
+        pane_id, pid, activity, size, flags, window_index, pane_index, renames, tty, names = line.split(" ", 9)
         session, _, window = names.partition("\t")
         # Linked windows and grouped sessions list a pane more than once.
         earlier = listing.panes.get(pane_id)
         if earlier is None or (session in preferred_sessions and earlier.session not in preferred_sessions):
             dead, in_mode, input_off = flags[0] == "1", flags[1] != "0", flags[-1] == "1"
-            place = session, window, renames == "00", int(window_index), int(pane_index)
+            place = session, window, renames == "00", int(window_index), int(pane_index), tty
             listing.panes[pane_id] = Pane(pane_id, int(pid), int(activity), size, dead, in_mode, input_off, *place)
     return listing
 
@@ -147,9 +152,9 @@ async def capture(tmux: Tmux, pane_ids: Sequence[str], history: int = 0) -> dict
         text, *parts = result.output.split(mark)
         for part in parts:
             details, _, following = part.partition("\n")
-            pane_id, lines, alternate, status, in_window, tty = details.split(" ")
+            pane_id, lines, alternate, status, in_window = details.split(" ")
             has_history, exit_status = lines != "0" and alternate == "0", int(status) if status else None
-            captures[pane_id] = Capture(text, has_history, exit_status, tty, in_window != "1")
+            captures[pane_id] = Capture(text, has_history, exit_status, in_window != "1")
             text = following
         if result.error and not result.error.startswith(("can't find", "no current")):
             raise TmuxError(result.error)

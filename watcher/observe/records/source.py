@@ -41,9 +41,12 @@ class RecordSource:
         now = self.read(agent, known, Wanted(follow_work=True))
         return not (now and known) or (now.id == known.id and (not now.status or now.status.activity is Activity.IDLE))
 
-    def have_changed(self, known: Conversation, *, just_read: bool) -> bool:
-        """A transcript follows its session file by a moment, and is not worth asking after once that has passed."""
-        if known.file and stamp(known.file) != known.stamps[0]:
+    def have_changed(self, known: Conversation, *, just_read: bool, heard: bool) -> bool:
+        """A transcript follows its session file by a moment, and is not worth asking after once that has passed.
+
+        A session file that is `heard` tells of its own changes, but for one between its reading and its watch.
+        """
+        if known.file and (just_read or not heard) and stamp(known.file) != known.stamps[0]:
             return True
         at_rest = known.file and known.status and known.status.activity is Activity.IDLE and not just_read
         return not at_rest and stamp(known.transcript) != known.stamps[1]

@@ -1,0 +1,58 @@
+"""The wakers of a made-up machine. Unless `wakers` is set they are missing, as on macOS."""
+
+import asyncio
+
+
+class FakeKernel:
+    """Also stands for the tmux server's activity."""
+
+    def __init__(self):
+        self.wakers = False
+        self.unwatchable = set()
+        self.stirred = True
+        self._watches = []
+
+    def file_watch(self, wake=True):
+        self._watches.append(watch := FakeFileWatch(self, wake))
+        return watch
+
+    def change(self, path):
+        self.stirred = True
+        for watch in self._watches:
+            watch.change(path)
+
+    def has_stirred(self):
+        return self.stirred or not self.wakers
+
+    def about_to_call(self):
+        self.stirred = True
+
+    async def found_nothing(self, pid):
+        self.stirred = False
+
+
+class FakeFileWatch:
+    def __init__(self, kernel, wake):
+        self._kernel, self._wake = kernel, wake
+        self._callbacks, self._fired, self._loop = {}, [], None
+
+    def on_change(self, path, callback):
+        self._loop = asyncio.get_running_loop()
+        if watchable := self._kernel.wakers and path not in self._kernel.unwatchable:
+            self._callbacks[path] = callback
+        return watchable
+
+    on_new_or_gone = on_change
+
+    def change(self, path):
+        if path in self._callbacks:
+            self._fired.append(self._callbacks.pop(path))
+            if self._wake:
+                self._loop.call_soon(self.collect)
+
+    def collect(self):
+        while self._fired:
+            self._fired.pop(0)()
+
+    def close(self):
+        self._callbacks, self._fired = {}, []
