@@ -1,4 +1,4 @@
-"""The wakers of a made-up machine. Unless `wakers` is set they are missing, as on macOS."""
+"""The wakers of a made-up machine. With `wakers` unset they are missing, as on macOS."""
 
 import asyncio
 
@@ -6,10 +6,10 @@ import asyncio
 class FakeKernel:
     """Also stands for the tmux server's activity."""
 
-    def __init__(self):
-        self.wakers = False
+    def __init__(self, host):
+        self.wakers = True
         self.unwatchable = set()
-        self.stirred = True
+        self._host, self._at_rest = host, None
         self._watches = []
 
     def file_watch(self, wake=True):
@@ -17,18 +17,21 @@ class FakeKernel:
         return watch
 
     def change(self, path):
-        self.stirred = True
+        self._at_rest = None
         for watch in self._watches:
             watch.change(path)
 
     def has_stirred(self):
-        return self.stirred or not self.wakers
+        return not self.wakers or self._server() != self._at_rest
 
     def about_to_call(self):
-        self.stirred = True
+        self._at_rest = None
 
     async def found_nothing(self, pid):
-        self.stirred = False
+        self._at_rest = self._server()
+
+    def _server(self):
+        return self._host.server, self._host.fault, [agent.pane for agent in self._host.agents.values()]
 
 
 class FakeFileWatch:

@@ -171,7 +171,8 @@ class Simulation:
 
     def __init__(self, began=START):
         self._began = began
-        self.host, self.phone, self.kernel = FakeHost(), Phone(), FakeKernel()
+        self.host, self.phone = FakeHost(), Phone()
+        self.kernel = FakeKernel(self.host)
         self.db = open_database(paths.state_file())
         self.slept = 0
         self._runner = virtual_time.runner()

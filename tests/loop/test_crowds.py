@@ -18,7 +18,8 @@ def test_every_pane_gets_its_turn_though_the_first_keeps_changing(sim):
     for row in "xyz":
         assert not sim.alerts("watching")
         first.print(f"● {row}")
-        sim.wait(1)
+        sim.wait(0.6)
+    sim.wait(2)
     assert sim.host.captured[:3] == ["%0", "%1", "%2"]
     assert sim.alerts("watching 3 agents")
 

@@ -1,0 +1,102 @@
+"""When the loop asks tmux anything, and how soon it knows of a change."""
+
+import pytest
+
+from detectors import State
+from tests.loop.simulation import FakeAgent
+
+LIMITS = {"with wakers": 0.25, "with none": 1.05, "with no watch left for its terminal": 1.05}
+
+
+def settled(sim, *names):
+    agents = [sim.agent(name) for name in names]
+    sim.start().wait(15.5)
+    sim.host.listings, sim.host.captured = 0, []
+    return agents
+
+
+def spin(sim, agent, seconds, a_second):
+    for _ in range(round(seconds * a_second)):
+        agent.print(working=True)
+        sim.wait(1 / a_second)
+
+
+def state(sim, agent):
+    return sim.stored(agent).memory.state
+
+
+def test_resting_panes_are_listed_twice_a_minute_and_not_captured(sim):
+    settled(sim, "a", "b")
+    sim.wait(90)
+    assert (sim.host.listings, sim.host.captured) == (3, [])
+
+
+def test_without_wakers_they_are_listed_at_the_interval(sim):
+    sim.kernel.wakers = False
+    sim.configure(watch={"interval": 2})
+    settled(sim, "a", "b")
+    sim.wait(20)
+    assert (sim.host.listings, sim.host.captured) == (10, [])
+
+
+@pytest.mark.parametrize("machine", LIMITS)
+def test_a_change_on_a_still_screen_is_stored_soon_and_no_other_pane_is_captured(sim, machine):
+    sim.kernel.wakers = machine != "with none"
+    sim.kernel.unwatchable = {"tty1000"} if "no watch" in machine else set()
+    agent, _ = settled(sim, "a", "b")
+    agent.hit_limit(600)
+    assert state(sim.wait(LIMITS[machine]), agent) is State.LIMITED
+    assert set(sim.host.captured) == {agent.pane_id}
+
+
+@pytest.mark.parametrize("a_second", [7, 12, 98])
+def test_a_spinner_is_read_every_few_seconds_and_at_once_when_it_stops(sim, a_second):
+    [agent] = settled(sim, "a")
+    spin(sim, agent, 6, a_second)
+    sim.host.captured.clear()
+    spin(sim, agent, 16, a_second)
+    assert 3 <= len(sim.host.captured) <= 4
+    agent.print(sim.limit(600))
+    assert state(sim.wait(1), agent) is State.LIMITED
+
+
+def test_a_stop_under_output_that_never_slows_is_still_found(sim):
+    [agent] = settled(sim, "a")
+    spin(sim, agent, 10, 10)
+    agent.print(sim.limit(600))
+    for _ in range(52):
+        agent.print()
+        sim.wait(0.1)
+    assert state(sim, agent) is State.LIMITED
+
+
+def test_a_pane_that_cannot_be_heard_is_polled_while_another_spins(sim):
+    sim.kernel.unwatchable = {"tty1001"}
+    spinning, unheard = settled(sim, "a", "b")
+    spin(sim, spinning, 11, 10)
+    unheard.hit_limit(600)
+    spin(sim, spinning, 1.2, 10)
+    assert state(sim, unheard) is State.LIMITED
+
+
+def test_a_new_pane_is_found_within_the_interval_while_another_spins(sim):
+    [spinning] = settled(sim, "a")
+    spin(sim, spinning, 11, 10)
+    new = sim.agent("b")
+    spin(sim, spinning, 1.2, 10)
+    assert state(sim, new) is State.IDLE
+
+
+def test_a_change_that_nothing_tells_of_is_caught_by_the_full_look(sim, monkeypatch):
+    [agent] = settled(sim, "a")
+    monkeypatch.setattr(FakeAgent, "pane", agent.pane)
+    agent.rows += ["❯ do the task", sim.limit(3600)]
+    assert state(sim.wait(60), agent) is State.IDLE
+    assert state(sim.wait(90), agent) is State.LIMITED
+
+
+def test_a_resting_watcher_still_resumes_on_time(sim):
+    [agent] = settled(sim, "a")
+    sim.configure(resume={"margin": 0})
+    agent.hit_limit(47)
+    assert [at for at, _ in sim.wait(60) and agent.prompts] == [pytest.approx(63, abs=1.5)]
