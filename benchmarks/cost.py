@@ -82,9 +82,10 @@ def stamps():
 def cpu_row(count, busy, options):
     seconds, rival = options.seconds, None
     with farm(count) as panes, panes.busy(busy):
+        time.sleep(5)  # for tmux to finish with its new windows
         before = cpu_of(panes.server)
-        took = paced(20 if busy else 2, lambda: None)
-        unwatched = (cpu_of(panes.server) - before) / took
+        took = paced(20 if busy else 0, lambda: None)
+        unwatched = (cpu_of(panes.server) - before) / took if busy else 0
         baseline = cost_of_polling(panes, max(3, min(seconds, 15, 1000 // count)), unwatched)
         if options.claudekeeper and not busy:
             with claudekeeper(options.claudekeeper, panes) as daemon:

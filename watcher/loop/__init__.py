@@ -1,1 +1,1 @@
-"""The running watcher: look, decide, act, once every interval."""
+"""The running watcher: look, decide and act, whenever something has changed or is due."""
