@@ -1,50 +1,37 @@
-"""The frame around the tabs. Every key passes through `on_event`, and every way out through `_leave`."""
+"""The frame around the tabs. Every key passes through `on_event`."""
 
 import asyncio
 import os
 import signal
 import sys
-import time
-from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 
 from textual import events
 from textual.app import App, ComposeResult
 from textual.containers import Container, Horizontal
-from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input
 
 from watcher.common.errors import UserError
-from watcher.common.phrases import Text, joined, phrase
+from watcher.common.phrases import Text, phrase
 from watcher.common.readings import without_controls
 from watcher.config.live import LiveConfig
-from watcher.frontends.terminal.agents_tab import JUMP, AgentsTab
+from watcher.frontends.terminal import frame_lines
+from watcher.frontends.terminal.agents_tab import AgentsTab
 from watcher.frontends.terminal.driver import Driver
+from watcher.frontends.terminal.exits import QUIT, Ending, Exits
 from watcher.frontends.terminal.keys import Bar, Key, tab
-from watcher.frontends.terminal.leaving import REST, Departure
+from watcher.frontends.terminal.leaving import REST
 from watcher.frontends.terminal.overview import Overview
 from watcher.frontends.terminal.tabs import TITLES, make_tab
-from watcher.frontends.terminal.text import ACCENT, BAD, QUIET, WARNING, Label, cell, dotted, lines, words
+from watcher.frontends.terminal.text import BAD, QUIET, Label, lines, words
 from watcher.frontends.terminal.themes import PLAIN, THEMES
 from watcher.frontends.terminal.view import View
 from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Client
-from watcher.wording import WordedError, text_of
+from watcher.wording import text_of
 from watcher.wording.language import speak
-
-_QUIT = "q ctrl+c ctrl+q"
-
-
-@dataclass(frozen=True)
-class Ending:
-    """The keyboard is at rest. If there is something to do with the terminal, the UI opens again after it."""
-
-    init: bool = False
-    attach: tuple[str, ...] = ()
 
 
 class TerminalApp(App[Ending], inherit_bindings=False):
@@ -69,11 +56,8 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         self._faults: dict[str, Text] = {}
         self._loading: set[str] = set()
         self._helping = False
-        self._departure: Departure | None = None
-        self._refused: Sequence[str] = ()
-        """The keys of a departure that has just been refused. Pressed next, they insist."""
+        self._exits = Exits(self, self._views, self._agents.save, self.exit)
         self._last_key, self._last_key_at = "", 0.0
-        self._clicks = deque([0.0, 0.0], maxlen=2)
         for theme in THEMES:
             self.register_theme(theme)
         self.theme = PLAIN if self.no_color else THEMES[0].name
@@ -88,7 +72,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
             # libtmux reads this as it is imported, and Textual's stand-in for the stream has none.
             sys.stdout.encoding = "utf-8"  # type: ignore[misc]
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(number, self.attempt, self._end_on_signal)
+                asyncio.get_running_loop().add_signal_handler(number, self.attempt, self._exits.end_on_signal)
         self.watch(self.screen, "focused", self.draw, init=False)
         self.set_interval(1, self._tick)
         self._tick()
@@ -163,22 +147,17 @@ class TerminalApp(App[Ending], inherit_bindings=False):
         self._tabs.offer(
             [tab(title, partial(self.open, name), shown=name == self.tab) for name, title in TITLES.items()]
         )
-        self._summary.show(self._counts())
+        self._summary.show(frame_lines.counts(self.overview.agents))
         self._warnings.show(lines(*(words(each) for each in self._standing_warnings())))
         self._body.display = not self._helping
-        self._help.show(self._all_keys() if self._helping else None)
+        on_agents_tab = self.view is self._agents
+        self._help.show(frame_lines.all_keys(self._tab_keys(), on_agents_tab=on_agents_tab) if self._helping else None)
         self._key_bar.offer(
             [(key.choice[0], partial(self._act, key)) for key in self._keys() if key.label and key.in_bar]
         )
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.draw)
-
-    def _counts(self) -> Content:
-        agents = self.overview.agents
-        waiting = sum(agent.needs_user for agent in agents)
-        count = words(phrase("page.agents.count", n=len(agents)), QUIET) if agents else None
-        return dotted(count, words(phrase("page.agents.waiting", n=waiting), f"bold {BAD}") if waiting else None)
 
     def _standing_warnings(self) -> list[Text]:
         health = self.overview.health
@@ -188,12 +167,6 @@ class TerminalApp(App[Ending], inherit_bindings=False):
             found[0] = "" if greets else phrase("terminal.no_watcher", key="w")
         faults = [text for name, text in self._faults.items() if name in ("config", "overview", self.tab)]
         return [text for index, text in enumerate(faults) if text not in faults[:index]] + found
-
-    def _all_keys(self) -> Content:
-        keys = {key.cap: key for key in reversed(self._tab_keys()) if key.label}
-        rows = (cell(words(cap, f"bold {ACCENT}"), 10) + words(key.label) for cap, key in reversed(keys.items()))
-        unread = words(phrase("terminal.help.unread"), QUIET) if self.view is self._agents else None
-        return lines(lines(*rows), lines(unread, words(phrase("page.promise"), QUIET)), between="\n\n")
 
     def tell(self, text: Text, style: str = "") -> None:
         self._notice.show(words(text, style))
@@ -206,13 +179,13 @@ class TerminalApp(App[Ending], inherit_bindings=False):
             await super().on_event(event)
         elif not self.is_running:
             return
-        elif self._departure:
-            self._departure.swallow(event.key if isinstance(event, events.Key) else None)
+        elif self._exits.departure:
+            self._exits.departure.swallow(event.key if isinstance(event, events.Key) else None)
         elif isinstance(event, events.Key):
             await self._take_key(event)
         elif isinstance(event, events.MouseEvent):
             if isinstance(event, events.MouseDown):
-                self._clicks.append(time.monotonic())
+                self._exits.note_click()
             await super().on_event(event)
         elif self.view.typing:
             text = without_controls(event.text.replace("\r\n", "\n").replace("\r", "\n"))
@@ -249,7 +222,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
                 await started
         except UserError as error:
             self.tell(text_of(error), BAD)
-        self._refused = ()
+        self._exits.forget_refusal()
         self.draw()
 
     def _keys(self) -> Sequence[Key]:
@@ -267,7 +240,7 @@ class TerminalApp(App[Ending], inherit_bindings=False):
             Key("tab right l", partial(self.open, after), phrase("terminal.key.next_tab"), in_bar=in_bar),
             Key("shift+tab left h", partial(self.open, before)),
             Key("question_mark", self._toggle_help, phrase("terminal.key.help")),
-            Key(_QUIT, self._quit, phrase("terminal.key.quit")),
+            Key(QUIT, self._exits.quit, phrase("terminal.key.quit")),
         ]
 
     def _toggle_help(self) -> None:
@@ -298,67 +271,11 @@ class TerminalApp(App[Ending], inherit_bindings=False):
 
     # Leaving
 
-    def _quit(self) -> None:
-        self._leave(_QUIT.split(), phrase("terminal.closing"), partial(self._end, Ending()))
-
     def run_init(self) -> None:
-        self._leave(["i"], "", partial(self._end, Ending(init=True)))
+        self._exits.run_init()
 
     def jump(self, agent: AgentStatus) -> None:
-        async def go() -> None:
-            from watcher.operations import jumping
-
-            if in_popup:
-                self._check_nothing_is_lost()
-            done = await asyncio.to_thread(jumping.jump, agent)
-            self.tell(done.said)
-            if done.attach or (done.moved and in_popup):
-                await self._end(Ending(attach=done.attach))
-
-        in_popup = "TMUX" in os.environ and ("PANESITTER_CLIENT" in os.environ or "TMUX_PANE" not in os.environ)
-        self._leave([JUMP], phrase("terminal.jumping", name=agent.name), go)
-
-    def _leave(self, keys: Sequence[str], waiting: Text, then: Callable[[], Awaitable[None]]) -> None:
-        """Nothing moves or closes while a key is held, or while more keys follow."""
-
-        async def depart() -> None:
-            try:
-                await departure.rest()
-                if departure.called_off:
-                    self.tell(phrase("terminal.stayed"), WARNING)
-                else:
-                    await then()
-            finally:
-                self._departure = departure if self.return_value else None
-
-        if not self._departure:
-            departure = self._departure = Departure(keys, insists=keys == self._refused)
-            # A click acts a moment after it is taken, so the second of two may have come already.
-            departure.called_off = time.monotonic() - self._clicks[0] < REST
-            self.tell(waiting, QUIET)
-            self.attempt(depart)
-
-    def _check_nothing_is_lost(self) -> None:
-        assert self._departure
-        losses = [loss for view in self._views.values() if (loss := view.lost_by_closing())]
-        if losses and not self._departure.insists:
-            self._refused = self._departure.keys
-            raise WordedError(joined(" ", *losses, phrase("terminal.leave_anyway", key=self._refused[0])))
-
-    async def _end(self, ending: Ending) -> None:
-        self._check_nothing_is_lost()
-        await self._save()
-        assert self._departure
-        await self._departure.rest()
-        self.exit(ending)
-
-    async def _end_on_signal(self) -> None:
-        await self._save()
-        self.exit()
-
-    async def _save(self) -> None:
-        with suppress(Exception):  # a state that cannot be written must not trap the user here
-            await self._agents.save()
+        self._exits.jump(agent)
 
 
 def _reason(error: Exception) -> Text:
