@@ -36,7 +36,6 @@ class CheckedBench(Bench):
     def __init__(self):
         super().__init__(max_attempts=3, compact=True, hold_on_question=True)
         self.in_doubt_or_sent = set()
-        self.last_continue = None
 
     def record(self, observation, inbox, before, decision):
         presses = [action for action in decision.actions if isinstance(action, Press)]

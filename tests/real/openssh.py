@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import socket
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from tests.real.lab import _AGENTS, _kill_tree, _require_isolation
 from tests.support.machines import Machine
 from tests.support.waiting import until
 from tests.support.world import PANESITTER
+from tests.web.visitor import free_port
 
 _BIN = Path(_AGENTS or "", "openssh-10.5p1/bin")
 # sshd wants a user of its own and /var/empty, and finds a login's home in passwd. Only it sees these mounts.
@@ -128,8 +128,3 @@ def _running(fits, among=None):
             if fits(process):
                 found.append(process)
     return found
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]

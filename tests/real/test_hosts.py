@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from tests.hosts.conftest import at_hub, known_at_hub
-from tests.real.openssh import free_port, make_key
+from tests.real.openssh import make_key
 from tests.real.watching import sent_to, whole_minute
 from tests.support.waiting import until
 from tests.support.world import PANESITTER
+from tests.web.visitor import free_port
 from watcher.config.hosts import HostConfig
 from watcher.hosts.connection import LinkError, connect
 from watcher.hosts.ssh import link_command

@@ -10,7 +10,6 @@ from unittest.mock import patch
 
 import psutil
 
-from tests.support.waiting import until
 from tests.support.world import PANESITTER, Puppet, World
 
 # It takes what OpenSSH would take from us, and runs the command as sshd does, in a shell.
@@ -108,17 +107,6 @@ class Machine(_Elsewhere):
         self.cut()
         yield
         (self.home / "down").unlink()
-
-    @contextmanager
-    def frozen(self):
-        """The link carries nothing, and neither end is told."""
-        processes = until(self.link_processes)
-        for process in processes:
-            process.suspend()
-        yield
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.resume()
 
 
 def install_ssh(home, monkeypatch):

@@ -23,7 +23,7 @@ _PASSED = ActionResult(False, PASSED)
 
 
 async def press_option(interaction: Interaction, argument: str) -> list[BotMessage]:
-    agent, incident = await _meant(interaction)
+    agent, incident = await _pressed_for(interaction)
     asking = await interaction.client.run(questions.asking(agent.id))
     if asking is None or asking.incident != incident or not asking.questions:
         return [_result(agent, _PASSED)]
@@ -133,13 +133,13 @@ async def _send(interaction: Interaction, agent: AgentStatus, asking: Asking, an
 
 
 async def compact(interaction: Interaction, _: str) -> list[BotMessage]:
-    agent, incident = await _meant(interaction)
+    agent, incident = await _pressed_for(interaction)
     if incident is None:
         return [_result(agent, _PASSED)]
     return [_result(agent, await interaction.client.run(questions.compact(agent.id, incident, wants_answer=True)))]
 
 
-async def _meant(interaction: Interaction) -> tuple[AgentStatus, int | None]:
+async def _pressed_for(interaction: Interaction) -> tuple[AgentStatus, int | None]:
     """The agent of the message whose button was pressed, and the incident that it showed."""
     about = (interaction.about or ())[0]
     return await interaction.client.run(agents.by_id(about.agent_id)), about.incident
