@@ -7,8 +7,8 @@ import pytest
 
 from watcher.common import paths
 from watcher.common.file_watch import FileWatch
-from watcher.store import watchers
-from watcher.store.commits import Commits
+from watcher.store import commits, watchers
+from watcher.store.commits import Commits, CommitWaiter
 from watcher.store.opening import open_database
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs inotify")
@@ -55,11 +55,29 @@ async def test_each_commit_by_another_is_heard():
         closing(open_database(paths.state_file())) as ours,
         closing(open_database(paths.state_file())) as theirs,
         closing(FileWatch()) as files,
-        closing(Commits(ours, files, heard.set)) as commits,
+        closing(Commits(ours, files, heard.set)) as listener,
     ):
         theirs.execute("PRAGMA synchronous = OFF")
-        assert commits.listen()
+        assert listener.listen()
         for number in range(3):
             watchers.write_note(theirs, "note", str(number))
             await asyncio.wait_for(heard.wait(), 10)
             heard.clear()
+
+
+async def test_waiters_share_a_watch_and_hear_of_any_commit_since_their_last_rest():
+    with closing(open_database(paths.state_file())) as ours, closing(open_database(paths.state_file())) as theirs:
+        with closing(CommitWaiter(ours, 600)) as one, closing(CommitWaiter(ours, 600)) as other:
+            assert one._commits is other._commits
+            for writer in (theirs, ours):
+                watchers.write_note(writer, "note", str(id(writer)))
+                await asyncio.wait_for(one.rest(600), 10)
+                await asyncio.wait_for(other.rest(600), 10)
+        assert not commits._shared
+
+
+async def test_a_waiter_polls_where_commits_cannot_be_heard(monkeypatch):
+    monkeypatch.setattr(FileWatch, "on_change", lambda *_: False)
+    with closing(open_database(paths.state_file())) as db, closing(CommitWaiter(db, 0.01)) as waiter:
+        resting = asyncio.create_task(waiter.rest(600))
+        assert (await asyncio.wait([resting], timeout=10))[0]

@@ -23,6 +23,7 @@ from watcher.operations import wire
 from watcher.operations.calls import Call, LocalClient
 from watcher.operations.link_news import NewsFeed
 from watcher.store import hubs
+from watcher.store.commits import CommitWaiter
 from watcher.store.database import changes_by_others
 from watcher.store.opening import open_database
 from watcher.wording import WordedError
@@ -30,6 +31,7 @@ from watcher.wording import WordedError
 R = TypeVar("R")
 
 _POLL = 0.15
+"""Also the least time between two looks, each of which reads every agent."""
 _LOOK_EVERY = 10
 """For what changes with no write: a branch, a watcher that was killed, a window that resets."""
 _MOST_AT_ONCE = 200
@@ -137,21 +139,23 @@ class HostEnd:
 
     async def _follow(self) -> NoReturn:
         changes, looked_at, seen_at = None, monotonic(), monotonic()
-        while True:
-            await asyncio.sleep(_POLL)
-            if self._output.get_write_buffer_size():  # a slow link skips the states in between
-                continue
-            earlier, changes = changes, changes_by_others(self._context.db)
-            if changes == earlier and monotonic() - looked_at < _LOOK_EVERY:
-                continue
-            looked_at = monotonic()
-            if self._state_mark() != self._opened:
-                raise UserError("the state was replaced or migrated")
-            self._catch_up()
-            if self._feed and looked_at - seen_at > HOUR:
-                seen_at = looked_at
-                with suppress(sqlite3.OperationalError):
-                    hubs.seen(self._context.db, self._feed.hub, time.time())
+        with closing(CommitWaiter(self._context.db, _POLL)) as commits:
+            while True:
+                await commits.rest(looked_at + _LOOK_EVERY - monotonic())
+                while self._output.get_write_buffer_size():  # noqa: ASYNC110 - a slow link skips the states in between
+                    await asyncio.sleep(_POLL)
+                earlier, changes = changes, changes_by_others(self._context.db)
+                if changes == earlier and monotonic() - looked_at < _LOOK_EVERY:
+                    continue
+                looked_at = monotonic()
+                if self._state_mark() != self._opened:
+                    raise UserError("the state was replaced or migrated")
+                self._catch_up()
+                if self._feed and looked_at - seen_at > HOUR:
+                    seen_at = looked_at
+                    with suppress(sqlite3.OperationalError):
+                        hubs.seen(self._context.db, self._feed.hub, time.time())
+                await asyncio.sleep(_POLL)
 
     def _state_mark(self) -> object:
         return paths.identity(paths.state_file()), self._context.db.execute("PRAGMA user_version").fetchone()
