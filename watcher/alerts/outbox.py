@@ -145,7 +145,10 @@ class Outbox:
         self.collect()
 
     def read_mutes(self) -> None:
-        self.mutes = stored.mutes(self._journal.db, self._clock())
+        before, self.mutes = self.mutes, stored.mutes(self._journal.db, self._clock())
+        if self.mutes != before:
+            for sender in self._senders.values():
+                sender.wake.set()
 
     def _take_over_from_courier(self) -> None:
         db = self._journal.db

@@ -55,5 +55,9 @@ class Refusals:
         """Empty if nothing refused is still waiting."""
         return next(reversed(self._reasons.values()), "")
 
+    @property
+    def next_try_at(self) -> float:
+        return self._since + self._wait
+
     def _wait_is_over(self, now: float) -> bool:
-        return not self._since <= now < self._since + self._wait
+        return not self._since <= now < self.next_try_at

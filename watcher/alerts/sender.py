@@ -11,7 +11,7 @@ import structlog
 from notifiers import DeliveryError
 from watcher.alerts import messages
 from watcher.alerts.destinations import Destination
-from watcher.alerts.planning import SUMMARY, Dispatch, Rules, Task, plan
+from watcher.alerts.planning import GATHER, SUMMARY, Dispatch, Rules, Task, plan
 from watcher.alerts.refusals import Refusals, back_off
 from watcher.common.privacy import redact
 from watcher.common.times import DAY, Clock, local_time
@@ -22,7 +22,8 @@ log = structlog.get_logger(__name__)
 
 _SEND_TIMEOUT = 60
 _GIVE_UP_AFTER = 30 * DAY
-_RECHECK = 0.5
+_RECHECK = 5
+"""For what wakes nobody: the end of quiet hours, an edit of the config, a clock that jumps."""
 
 
 class DeliveryKeeper(Protocol):
@@ -61,13 +62,19 @@ class Sender:
         while not self._finishing:
             self.wake.clear()
             async with self._dispatching:
-                pause = await self.work(self._clock())
+                pause = await self.work(now := self._clock())
             if pause:
                 await asyncio.sleep(pause)
             elif pause is None:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_RECHECK if self._pending() else None):
+                    async with asyncio.timeout(self._rest(now) if self._pending() else None):
                         await self.wake.wait()
+
+    def _rest(self, now: float) -> float:
+        """Until something that waits may be free to go."""
+        gathered = (delivery.alert.at + GATHER for delivery in self._unsent())
+        moments = (*gathered, *self._outbox.mutes.values(), self._refusals.next_try_at)
+        return min([_RECHECK, *(moment - now for moment in moments if moment > now)])
 
     def _unsent(self) -> list[Delivery]:
         return [delivery for delivery in self.deliveries if not delivery.handled]
