@@ -15,6 +15,7 @@ from watcher.common import paths
 from watcher.config.live import LiveConfig
 from watcher.jobs import overview, results, runner
 from watcher.jobs.claim import RunResult, claim, lock_job
+from watcher.jobs.holds import Holds
 from watcher.jobs.scheduler import Scheduler
 from watcher.jobs.store import RunStatus
 from watcher.observe.processes import ProcessTable
@@ -135,7 +136,7 @@ class Bench:
         return [claim.run.started_at for claim in self.simulate(start, end, play)]
 
     def status(self, now, name="job"):
-        return worded(overview.job_status(self.context, overview.find(self.context, name), now), "note")
+        return worded(overview.job_status(self.context, overview.find(self.context, name), Holds(self.context, now)), "note")
 
     def alerts(self):
         """Those since the last call."""

@@ -22,7 +22,7 @@ def statuses():
 
 def listed():
     with open_context() as context:
-        return worded(overview.job_status(context, context.config.jobs[0], time.time()), "note")
+        return worded(overview.job_statuses(context, time.time())[0], "note")
 
 
 @pytest.mark.slow

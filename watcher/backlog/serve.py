@@ -16,6 +16,7 @@ from watcher.common.phrases import phrase
 from watcher.config.backlogs import BacklogConfig
 from watcher.context import Context
 from watcher.jobs.planning import WindowFollower
+from watcher.jobs.ticks import rest_towards
 from watcher.policy.actions import Event
 from watcher.store import deliveries
 from watcher.store.database import transaction
@@ -23,8 +24,6 @@ from watcher.wording import text_of
 
 log = structlog.get_logger(__name__)
 
-_LONGEST_SLEEP = 1
-"""Short, because the wall clock jumps when a laptop wakes and the config may be edited."""
 _POLL = 10
 """How long the end of a run by hand may go unseen."""
 
@@ -45,7 +44,7 @@ async def serve(context: Context) -> None:
                 except sqlite3.OperationalError as error:
                     # Not raised: that would end the runs that are under way.
                     log.warning("no backlog can start while the state cannot be written", reason=str(error))
-            await asyncio.sleep(min(_LONGEST_SLEEP, max(poll_at - time.time(), 0.01)))
+            await rest_towards(poll_at)
     finally:
         await scheduler.close()
 

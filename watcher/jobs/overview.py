@@ -10,6 +10,7 @@ from watcher.config.jobs import JobConfig
 from watcher.config.when.kinds import EachWindow, RandomMoment
 from watcher.context import Context
 from watcher.jobs import store
+from watcher.jobs.holds import Holds
 from watcher.jobs.notes import JobNote
 from watcher.jobs.planning import next_start, state_of, timing_of
 from watcher.jobs.session_runs import waits_for_reset
@@ -73,14 +74,19 @@ def find(context: Context, name: str) -> JobConfig:
     raise WordedError(phrase("job.none_yet", name=shorten(name, 60)))
 
 
-def job_status(context: Context, job: JobConfig, now: float) -> JobStatus:
-    next_run, running, note = _standing(context, job, now)
+def job_statuses(context: Context, now: float) -> list[JobStatus]:
+    holds = Holds(context, now)
+    return [job_status(context, job, holds) for job in context.config.jobs]
+
+
+def job_status(context: Context, job: JobConfig, holds: Holds) -> JobStatus:
+    next_run, running, note = _standing(context, job, holds)
     return JobStatus(job.name, job.when, job.enabled, next_run, running, note.after_name(job) if note else "")
 
 
-def _standing(context: Context, job: JobConfig, now: float) -> tuple[float | None, bool, JobNote | None]:
+def _standing(context: Context, job: JobConfig, holds: Holds) -> tuple[float | None, bool, JobNote | None]:
     """Its next start, whether it is running, and why it waits."""
-    next_run, note = next_start(context, job, state_of(context, job, now), now)
+    next_run, note = next_start(context, job, state_of(context, job, holds.now), holds)
     unfinished = (run for run in store.runs_with(context.db, RunStatus.RUNNING) if run.job == job.name)
     run = next((run for run in unfinished if run.prompt_id or ProcessTable.exists(run.owner)), None)
     if run:
@@ -92,7 +98,7 @@ def _standing(context: Context, job: JobConfig, now: float) -> tuple[float | Non
 
 def forecast(context: Context, job: JobConfig, now: float, number: int = 3) -> JobForecast:
     timing, plan = timing_of(context, job), state_of(context, job, now).plan
-    start, _, note = _standing(context, job, now)
+    start, _, note = _standing(context, job, Holds(context, now))
     starts: list[JobStart] = []
     while start is not None and len(starts) < number:
         local = format_in_full(datetime.fromtimestamp(start, timing.zone))

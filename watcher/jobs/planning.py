@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from detectors.claude import ClaudeDetector
-from detectors.models import limit_covers
 from watcher.common.phrases import phrase
 from watcher.common.times import MINUTE
 from watcher.config.jobs import JobConfig
@@ -14,16 +12,15 @@ from watcher.config.when.kinds import Once, OnDay
 from watcher.config.work import WorkConfig
 from watcher.context import Context
 from watcher.jobs import store
+from watcher.jobs.holds import Holds
 from watcher.jobs.notes import JobNote
-from watcher.jobs.store import JobState, RunStatus
+from watcher.jobs.store import JobState
 from watcher.jobs.timing import SchedulePosition, Timing
-from watcher.jobs.usage import reserve_window, uses_account_of, window_open_at
+from watcher.jobs.usage import window_open_at
 from watcher.policy.actions import Event
 from watcher.store import deliveries
-from watcher.store import statuses as agents
 from watcher.store.database import transaction
 
-_LIMITS_CONSULTED = 10
 _WINDOW_POLL = 5 * MINUTE
 
 
@@ -97,43 +94,17 @@ def _plan_after_damage(context: Context, job: JobConfig, fresh: SchedulePosition
     return started(context, job, SchedulePosition(now, now), now)
 
 
-def next_start(context: Context, job: JobConfig, state: JobState, now: float) -> tuple[float | None, JobNote | None]:
-    """When the job may next start, which is `now` if it is overdue, and why it waits."""
-    due_at = state.due_at
+def next_start(context: Context, job: JobConfig, state: JobState, holds: Holds) -> tuple[float | None, JobNote | None]:
+    """When the job may next start, which is `holds.now` if it is overdue, and why it waits."""
+    due_at, now = state.due_at, holds.now
     if not job.enabled:
         return None, JobNote.DISABLED
     if due_at is None:
         return None, JobNote.RETIRED if state.plan.has_run else JobNote.TIME_PASSED
-    limited_until, reserved = _limited_until(context, job), reserve_window(context, job, now)
-    reserved_until = reserved.resets_at if reserved else 0
+    limited_until, reserved_until = holds.on(job)
     start, note = timing_of(context, job).start_at(due_at, now, max(limited_until, reserved_until))
     if note is JobNote.LIMIT and reserved_until > limited_until:
         note = JobNote.RESERVE
     if state.deferral and state.deferral.limits and due_at > now:
         note = JobNote.DEFERRED
     return start, note
-
-
-def _limited_until(context: Context, job: JobConfig) -> float:
-    """Only limits that surely apply. If we miss one, the run fails at no cost and is deferred."""
-    if job.session:  # the session's queue waits through its limit
-        return 0
-    limited = store.runs_with(context.db, RunStatus.LIMIT, _last_success(context), _LIMITS_CONSULTED)
-    resets = [run.reset_at for run in limited if run.command == (job.command or "") and run.limit_covers(job.model)]
-    if not job.command:
-        resets += [
-            each.reset_at
-            for each in agents.list_agents(context.db, context.socket)
-            if each.agent == ClaudeDetector.name
-            and each.reset_at
-            and uses_account_of(context, job, each.id)
-            and isinstance(each.evidence, str)
-            and limit_covers(each.evidence, job.model)
-        ]
-    return max((reset_at + context.config.resume.margin for reset_at in resets if reset_at), default=0)
-
-
-def _last_success(context: Context) -> int:
-    """The id of the newest run that got an answer, which shows that earlier limits are over."""
-    newest = (store.runs_with(context.db, status, limit=1) for status in (RunStatus.OK, RunStatus.ALL_CLEAR))
-    return max((run.id for found in newest for run in found if run.tokens), default=0)

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from watcher.common.times import MINUTE
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
 from watcher.jobs import planning, session_runs, store, usage
 from watcher.jobs.claim import Claim, claim, lock_job, unfinished
+from watcher.jobs.holds import Holds
 from watcher.jobs.notes import JobNote
 from watcher.jobs.store import JobState
-from watcher.store.database import transaction
+from watcher.store.database import changes_by_others, transaction
 
 
 class Scheduler:
@@ -21,20 +23,33 @@ class Scheduler:
         self._agents_up_by = agents_up_by
         self._known = store.names(context.db)
         self._windows = planning.WindowFollower(context)
+        self._settled: tuple[float, float, object] = (0, 0, None)
+
+    def is_settled(self, now: float) -> bool:
+        """Whether `claim_due` would find what it last did: no job due. The quota's feed may be a minute ahead."""
+        since, until, basis = self._settled
+        return since <= now < until and basis == self._basis()
 
     def claim_due(self, now: float) -> Iterator[Claim]:
-        configured = self._context.config.jobs
+        configured, holds, basis = self._context.config.jobs, Holds(self._context, now), self._basis()
         self.forget_removed()
-        ahead = []
+        ahead, any_due = [], False
         for job in configured:
-            start = self._start_of(job, now)
-            if start is not None and start > now:
+            if (start := self._start_of(job, holds)) is None:
+                continue
+            any_due |= start <= now
+            if start > now:
                 ahead.append(start)
-            elif start is not None and self._awaits_agent(job, now):
+            elif self._awaits_agent(job, now):
                 ahead.append(now + 1)
-            elif start is not None and (claimed := self._claim(job, now)):
+            elif claimed := self._claim(job, now):
                 yield claimed
         self.next_start = min(ahead, default=None)
+        self._settled = now, now if any_due else min([now + MINUTE, *ahead]), basis
+
+    def _basis(self) -> object:
+        db = self._context.db
+        return self._context.config, changes_by_others(db), db.total_changes
 
     def forget_removed(self) -> None:
         """Only jobs that were known: `jobs add` stores a plan a moment before our config follows."""
@@ -48,9 +63,10 @@ class Scheduler:
             job.session is not None and now < self._agents_up_by and not session_runs.is_up(self._context, job.session)
         )
 
-    def _start_of(self, job: JobConfig, now: float) -> float | None:
+    def _start_of(self, job: JobConfig, holds: Holds) -> float | None:
+        now = holds.now
         state = self._follow_windows(job, planning.state_of(self._context, job, now), now)
-        start, note = planning.next_start(self._context, job, state, now)
+        start, note = planning.next_start(self._context, job, state, holds)
         if note is JobNote.RESERVE and (state.due_at or 0) <= now:
             usage.tell_of_reserve(self._context, job, now)
         return start
@@ -69,7 +85,7 @@ class Scheduler:
         claimed = None
         try:
             # Checked again under the lock: a run by hand may have just done the deferred run.
-            if self._start_of(job, now) == now:
+            if self._start_of(job, Holds(self._context, now)) == now:
                 claimed = claim(self._context, job, lock, now)
         finally:
             if claimed is None:

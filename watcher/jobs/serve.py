@@ -14,6 +14,7 @@ from watcher.jobs import runner, session_runs, store
 from watcher.jobs.claim import Claim
 from watcher.jobs.scheduler import Scheduler
 from watcher.jobs.store import RunStatus
+from watcher.jobs.ticks import rest_towards
 from watcher.policy.actions import Event
 from watcher.store import deliveries, watchers
 from watcher.store.database import transaction
@@ -21,8 +22,6 @@ from watcher.work import worktrees
 
 log = structlog.get_logger(__name__)
 
-_LONGEST_SLEEP = 1
-"""Short, because the wall clock jumps when a laptop wakes and the config may be edited."""
 _POLL = 10
 """How long a change that another process made to the state may go unseen."""
 _STRAYS_NOTE = "stray worktrees"
@@ -48,7 +47,7 @@ class _JobLoop:
                 if self._context.config is not config or not 0 < self._poll_at - now <= _POLL:
                     config = self._context.config
                     self._poll(now)
-                await asyncio.sleep(min(_LONGEST_SLEEP, max(self._poll_at - time.time(), 0.01)))
+                await rest_towards(self._poll_at)
         finally:
             for task in self._tasks.values():
                 task.cancel()
@@ -62,7 +61,7 @@ class _JobLoop:
             for run in store.runs_with(self._context.db, RunStatus.RUNNING):
                 if run.job not in self._tasks:
                     self._start(run.job, runner.recover(self._context, run.job))
-            for claim in self._scheduler.claim_due(now):
+            for claim in () if self._scheduler.is_settled(now) else self._scheduler.claim_due(now):
                 self._start(claim.job.name, self._execute(claim))
         except sqlite3.OperationalError as error:
             # Not raised: that would end the runs that are under way.

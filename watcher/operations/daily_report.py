@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from datetime import time as time_of_day
 
 from watcher.common.phrases import joined, phrase
+from watcher.common.tasks import monotonic, next_multiple
 from watcher.common.times import DAY, HOUR, local_time
 from watcher.context import Context
 from watcher.operations import report, report_text
@@ -29,7 +30,7 @@ async def serve(context: Context, at: time_of_day) -> None:
     while True:
         day = day_due(at, time.time())
         # Also when one is due: after a start or a sleep, the watcher must look at the panes first.
-        await asyncio.sleep(_POLL)
+        await asyncio.sleep(next_multiple(monotonic() + _POLL, 1) - monotonic())
         if day and day != done:
             await send_once(context, day)
             done = day

@@ -24,7 +24,7 @@ from watcher.operations.calls import operation
 @operation
 async def list_jobs(context: Context) -> list[JobStatus]:
     now = time.time()
-    return [overview.job_status(context, job, now) for job in context.config.jobs]
+    return overview.job_statuses(context, now)
 
 
 @operation
