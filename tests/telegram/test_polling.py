@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 import time
 
 import pytest
@@ -85,6 +86,23 @@ def test_a_command_that_hangs_or_fails_stops_no_later_one(telegram, bot_alone, m
         said = [telegram.say(text) for text in ("/odd 600", "/odd x", "/mute")]
         starts = [telegram.answer_to(message)["plain"][:11] for message in said]
     assert starts == ["That took t", "That failed", "Nothing is "]
+
+
+def test_only_commands_that_read_pass_a_slow_one(telegram, bot_alone, monkeypatch):
+    is_up = threading.Event()
+
+    async def start_slowly(*_):
+        await asyncio.to_thread(is_up.wait, 20)
+        return [replier.BotMessage("Started")]
+
+    monkeypatch.setitem(commands.COMMANDS, "new", start_slowly)
+    monkeypatch.setattr(dispatcher, "_SLOW_AFTER", 0.05)
+    with bot_alone():
+        new, prompt, status, stop = [telegram.say(text) for text in ("/new api", "fix it", "/status", "/stop")]
+        passed = [telegram.answer_to(status), telegram.ask("/help")]
+        assert telegram.sent == passed
+        is_up.set()
+        assert [telegram.answer_to(message) for message in (new, prompt, stop)] == telegram.sent[2:]
 
 
 def test_an_offset_from_before_telegram_renumbered_hides_nothing(telegram, bot_alone):

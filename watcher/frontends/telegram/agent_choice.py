@@ -1,8 +1,9 @@
 """Which agent the owner means: the one named, the one replied to, the only one, or the one whose button is pressed."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
 
@@ -14,12 +15,23 @@ from watcher.frontends.telegram.replier import BotMessage
 from watcher.operations import agents
 from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Client
-from watcher.wording import WordedError
+from watcher.wording import WordedError, say
 
 ForAgent = Callable[[AgentStatus], Awaitable[BotMessage | list[BotMessage]]]
 
 PASSED = joined(" ", phrase("reply.not_done", reason=phrase("refusal.passed")), phrase("bot.see_status"))
 MOST_BUTTONS = 40
+_MOST_APART = 10
+"""Telegram takes about a message a second, and every later answer waits behind them."""
+_NAMES_IN_A_MESSAGE = 70
+
+
+@dataclass(frozen=True)
+class AgentReply(BotMessage):
+    """Its text is an agent's name and this outcome, so many agents can share one."""
+
+    name: str = ""
+    outcome: Text = ""
 
 
 async def named_or_all(client: Client, name: str) -> list[AgentStatus]:
@@ -98,7 +110,23 @@ def ask(
 
 async def _act_on_each(act: ForAgent, chosen: Sequence[AgentStatus]) -> list[BotMessage]:
     results = await asyncio.gather(*map(act, chosen))
-    return [message for each in results for message in (each if isinstance(each, list) else [each])]
+    messages = [message for each in results for message in (each if isinstance(each, list) else [each])]
+    return _by_outcome(messages) if len(messages) > _MOST_APART else messages
+
+
+def _by_outcome(messages: Sequence[BotMessage]) -> list[BotMessage]:
+    alike, merged = defaultdict(list), []
+    for message in messages:
+        if isinstance(message, AgentReply):
+            alike[say(message.outcome)].append(message)
+        else:
+            merged.append(message)
+    for outcome, replies in alike.items():
+        for start in range(0, len(replies), _NAMES_IN_A_MESSAGE):
+            some = replies[start : start + _NAMES_IN_A_MESSAGE]
+            names = ", ".join(_fitted(each.name) for each in some)
+            merged.append(BotMessage(joined(": ", names, outcome)) if len(some) > 1 else some[0])
+    return merged
 
 
 def labels(found: Sequence[AgentStatus]) -> list[str]:

@@ -62,6 +62,8 @@ MENU: dict[str, Handler] = {
 }
 # Telegram sends /start when a chat with the bot is opened.
 COMMANDS = MENU | {"start": MENU["help"]}
+ONLY_READ = ("status", "screen", "last", "plan", "report", "quota", "help")
+"""They change nothing, so they need not wait behind a slow command. Any other may be meant for the agent of a /new."""
 
 
 async def run_command(interaction: Interaction, text: str) -> list[BotMessage]:

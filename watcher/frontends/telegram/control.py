@@ -6,7 +6,7 @@ from detectors import State
 from watcher.common.phrases import Text, joined, phrase
 from watcher.common.text import shorten
 from watcher.common.times import parse_duration
-from watcher.frontends.telegram.agent_choice import choose, choose_incident, known_names, split_name
+from watcher.frontends.telegram.agent_choice import AgentReply, choose, choose_incident, known_names, split_name
 from watcher.frontends.telegram.interaction import Interaction
 from watcher.frontends.telegram.message_index import AgentReference
 from watcher.frontends.telegram.replier import BotMessage
@@ -47,7 +47,7 @@ async def _ask(client: Client, what: Ask, agent: AgentStatus, incident: int | No
 
 def _reply(agent: AgentStatus, text: Text, *, dialog: bool = False) -> BotMessage:
     about = AgentReference(agent.id, dialog=dialog or agent.state is State.NEEDS_INPUT)
-    return BotMessage(joined(": ", agent.name, text), about=about)
+    return AgentReply(joined(": ", agent.name, text), about=about, name=agent.name, outcome=text)
 
 
 async def resume_now(interaction: Interaction, _: str) -> list[BotMessage]:

@@ -13,11 +13,11 @@ from watcher.common.privacy import mask
 from watcher.common.text import shorten
 from watcher.config.live import LiveConfig
 from watcher.frontends.telegram import buttons, presses
-from watcher.frontends.telegram.commands import COMMANDS, run_command
+from watcher.frontends.telegram.commands import COMMANDS, ONLY_READ, run_command
 from watcher.frontends.telegram.incoming import ButtonPress, Incoming, IncomingText
 from watcher.frontends.telegram.interaction import GatheredAnswers, Interaction
 from watcher.frontends.telegram.message_index import AgentReference, MessageIndex
-from watcher.frontends.telegram.message_queue import LateInput, MessageQueue
+from watcher.frontends.telegram.message_queue import CompleteInput, LateInput, MessageQueue
 from watcher.frontends.telegram.replier import BotMessage, Replier
 from watcher.frontends.telegram.update_log import UpdateLog
 from watcher.operations.calls import Client, CutOffError
@@ -27,6 +27,7 @@ from watcher.wording import WordedError, text_of
 log = structlog.get_logger(__name__)
 
 _COMMAND_TIMEOUT = 45
+_SLOW_AFTER = 2
 _MOST_LISTED = 10
 _LOOK_FIRST = phrase("bot.look_first")
 
@@ -75,11 +76,17 @@ class Dispatcher:
 
     async def _answer_in_order(self, queue: MessageQueue) -> None:
         while True:
-            taken = await queue.take()
-            replies = [_too_late(taken.parts)] if isinstance(taken, LateInput) else await self._answer(taken.incoming)
-            first = taken.parts[0]
-            answered = partial(self._update_log.answered, message_ids(taken.parts))
-            self._replier.reply(replies, first.message_id, first.topic, answered)
+            in_turn = self._tasks.create_task(self._reply_to(await queue.take()))
+            await asyncio.wait([in_turn], timeout=_SLOW_AFTER)
+            while not in_turn.done():
+                reading = queue.take_out_of_turn(ONLY_READ)
+                await (self._reply_to(reading) if reading else queue.rest_until(in_turn))
+
+    async def _reply_to(self, taken: CompleteInput | LateInput) -> None:
+        replies = [_too_late(taken.parts)] if isinstance(taken, LateInput) else await self._answer(taken.incoming)
+        first = taken.parts[0]
+        answered = partial(self._update_log.answered, message_ids(taken.parts))
+        self._replier.reply(replies, first.message_id, first.topic, answered)
 
     async def _answer(self, incoming: Incoming) -> list[BotMessage]:
         try:

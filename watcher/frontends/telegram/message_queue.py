@@ -61,9 +61,27 @@ class MessageQueue:
             parts.append(part)
         return CompleteInput(replace(first, text=text), [*parts])
 
+    def take_out_of_turn(self, commands: Collection[str]) -> CompleteInput | None:
+        """The first of these commands that waits, and is neither late nor the start of a long text."""
+        for each in self._waiting:
+            if (
+                isinstance(each, IncomingText)
+                and split_command(each.text)[0].lower() in commands
+                and not _may_go_on(each)
+                and time.time() - each.at <= FRESH_FOR
+            ):
+                self._waiting.remove(each)
+                return CompleteInput(each, [each])
+        return None
+
+    async def rest_until(self, task: asyncio.Task[None]) -> None:
+        """Until it has ended, or something arrives."""
+        self._arrived.clear()
+        task.add_done_callback(lambda _: self._arrived.set())
+        await self._arrived.wait()
+
     async def _part_after(self, last: IncomingText) -> IncomingText | None:
-        # Some clients cut at the limit, and some at a line or a word in the second half.
-        if _size(last.text) < _MESSAGE_LIMIT // 2 - _TRIMMED:
+        if not _may_go_on(last):
             return None
         await self._wait(_NEXT_PART_WITHIN)
         following = self._waiting[0] if self._waiting else None
@@ -83,10 +101,16 @@ class MessageQueue:
         )
 
     async def _wait(self, seconds: float | None) -> None:
-        if not self._waiting:
-            self._arrived.clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._arrived.wait(), seconds)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not self._waiting:
+                    self._arrived.clear()
+                    await self._arrived.wait()
+
+
+def _may_go_on(message: IncomingText) -> bool:
+    """Some clients cut at the limit, and some at a line or a word in the second half."""
+    return _size(message.text) >= _MESSAGE_LIMIT // 2 - _TRIMMED
 
 
 def _size(text: str) -> int:

@@ -34,6 +34,9 @@ async def _listing(interaction: Interaction, name: str) -> BotMessage:
     clearings: list[tuple[Text, ButtonAction]] = []
     left_out = 0
     for label, agent in zip(labels(found), found, strict=True):
+        if not agent.queued or len(removals) == _MOST_SHOWN:
+            left_out += agent.queued
+            continue
         waiting = await interaction.client.run(queue.waiting(agent.id))
         remove = partial(_remove, interaction, name, agent.via)
         shown = waiting[: _MOST_SHOWN - len(removals)]
