@@ -136,7 +136,9 @@ class Bench:
         return [claim.run.started_at for claim in self.simulate(start, end, play)]
 
     def status(self, now, name="job"):
-        return worded(overview.job_status(self.context, overview.find(self.context, name), Holds(self.context, now)), "note")
+        return worded(
+            overview.job_status(self.context, overview.find(self.context, name), Holds(self.context, now)), "note"
+        )
 
     def alerts(self):
         """Those since the last call."""

@@ -1,8 +1,8 @@
-"""Waiting for the end of a turn. The watcher stores what it sees, and this reads that a few times a second."""
+"""Waiting for the end of a turn. The watcher stores what it sees, and this reads that after each commit."""
 
-import asyncio
 import math
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -19,9 +19,12 @@ from watcher.operations.panes import read_agent
 from watcher.policy.actions import PromptStatus
 from watcher.store import agents, prompts, watchers
 from watcher.store.agents import Agent
+from watcher.store.commits import CommitWaiter
 from watcher.store.prompts import Prompt
 
 _POLL = 0.25
+_LOOK_EVERY = 2
+"""For what changes with no write: a watcher that was killed, or is stuck."""
 _CATCH_UP = 2
 """Seconds, beyond its interval, in which the watcher will have acted on a change."""
 _WATCHER_RESTART = 10
@@ -65,18 +68,19 @@ async def wait(
     waiter = _Waiter(context, agent_id, prompt_id)
     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
     standing, since = None, 0.0
-    while True:
-        sign, now = waiter.sign(), time.monotonic()
-        is_new = (sign and sign.ending) != standing
-        if is_new:
-            standing, since = sign and sign.ending, now
-        if sign and (now - since >= sign.patience or (is_new and sign.at_rest and await waiter.screen_agrees())):
-            return waiter.result(sign.ending, sign.text)
-        if now >= deadline:
-            if sign and sign.ending in (Ending.NEEDS_USER, Ending.NO_WATCHER):  # these say more than the time does
+    with closing(CommitWaiter(context.db, _POLL)) as commits:
+        while True:
+            sign, now = waiter.sign(), time.monotonic()
+            is_new = (sign and sign.ending) != standing
+            if is_new:
+                standing, since = sign and sign.ending, now
+            if sign and (now - since >= sign.patience or (is_new and sign.at_rest and await waiter.screen_agrees())):
                 return waiter.result(sign.ending, sign.text)
-            return waiter.result(Ending.TIMEOUT, phrase("wait.timeout", name=waiter.name))
-        await asyncio.sleep(min(_POLL, deadline - now))
+            if now >= deadline:
+                if sign and sign.ending in (Ending.NEEDS_USER, Ending.NO_WATCHER):  # these say more than the time does
+                    return waiter.result(sign.ending, sign.text)
+                return waiter.result(Ending.TIMEOUT, phrase("wait.timeout", name=waiter.name))
+            await commits.rest(min(_LOOK_EVERY, deadline - now, since + sign.patience - now if sign else math.inf))
 
 
 class _Waiter:
