@@ -31,7 +31,8 @@ def test_it_shows_and_steers_a_hosts_agent_and_says_when_that_is_lost(world, far
             await owner.sign_in()
             await (await owner.live(other)).screen_with("usage limit reached")
             live = await owner.live()
-            history = await live.next("host_history", lambda view: view["events"].get(str(other)))
+            await (await owner.live(other)).next("events", lambda view: view.get("events"))
+            history = await live.next("host_history", lambda view: view["lanes"])
             [lane] = history["lanes"]
             assert (history["host"], lane["title"], lane["spans"][-1][2]) == ("far", "far/work", None)
             for each in (own, other):
@@ -40,7 +41,7 @@ def test_it_shows_and_steers_a_hosts_agent_and_says_when_that_is_lost(world, far
             assert [each.queued for each in (*world.statuses(), *far.statuses())] == [1, 0]
             with far.down():
                 await live.next("overview", lambda view: view["warnings"] and view["agents"][0]["lost"])
-                await (await owner.live()).next("host_history", lambda view: not view["events"])
+                await (await owner.live()).next("host_history", lambda view: not view["lanes"])
                 refused = await owner.call(other, "send", text="no")
                 assert not (refused["done"] or refused["in_doubt"]) and "far is lost" in refused["text"]
 

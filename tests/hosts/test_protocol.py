@@ -56,7 +56,7 @@ async def others_go_on(hub):
 def test_the_operations_of_a_link_take_no_path_command_or_key():
     taken = {name for each in protocol.OPERATIONS for name in wire.types_of(each)[0].model_fields}
     ids, times = {"agent_id", "prompt_id", "incident"}, {"at", "since", "until", "seconds"}
-    choices = {"what", "mode", "answers", "now", "masked", "wants_answer", "most", "rows"}
+    choices = {"what", "mode", "answers", "now", "masked", "wants_answer", "most", "most_turns", "rows"}
     assert taken == ids | times | choices | {"text", "source", "target", "evidence", "earlier"}
     modules = {each.partition(".")[0] for each in protocol.OPERATIONS}
     assert not modules & {"alerts", "backlog", "jobs", "notes"} and "projects.new" not in protocol.OPERATIONS

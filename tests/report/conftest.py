@@ -58,7 +58,7 @@ class Past:
                 self.turn(agent, 600 * (turns - turn), 300, prompt, answer)
 
     def lanes(self, seconds=DAY):
-        return timeline.lanes(self.db, self.now - seconds, self.now)
+        return timeline.lanes(self.db, self.now - seconds, self.now, with_spans=True)
 
     def spans(self, seconds=DAY):
         """Those of the one lane, as (state, length)."""

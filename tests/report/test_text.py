@@ -83,3 +83,25 @@ def test_after_a_power_cut_the_work_counts_and_the_stranded_queue_needs_the_user
 def test_an_answer_never_stands_in_for_a_prompt_that_is_not_known(past, world):
     past.turn(past.agent("work"), 100, 60, "", "Deleted the cache.")
     assert re.search(r"\d:\d\d \(1m\)\n  → Deleted the cache\.", world.run("report").stdout)
+
+
+def test_a_long_history_lists_its_end_and_sums_the_whole(past, world):
+    agent = past.agent("work")
+    past.note(agent, 9000, "limit", "the oldest line")
+    for number in range(300):
+        past.note(agent, 8000 - number, "keys", f"line {number}.")
+    text = world.run("history").stdout
+    assert "line 50." in text and "line 299." in text and "line 49." not in text
+    assert "the latest 250; `--all`" in text and "1 stop, 0 resumes" in text
+    whole = world.run("history", "--all").stdout
+    assert "the oldest line" in whole and "--all" not in whole
+    assert len(json.loads(world.run("history", "--json").stdout)) == 301
+
+
+def test_turns_that_are_not_read_are_counted_and_the_reader_is_told_where_they_are(past):
+    past.crowd(3, 10)
+    made = perform(report.report(most_turns=7))
+    assert [(agent.count, len(agent.turns)) for agent in made.agents] == [(10, 2)] * 3
+    assert [turn.prompt[:8] for turn in made.agents[0].turns] == ["Task 0.8", "Task 0.9"]
+    assert "report --all --since 24h" in say(report_text.where_the_rest_is(made))
+    assert not report_text.where_the_rest_is(perform(report.report(most_turns=30)))

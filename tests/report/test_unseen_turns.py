@@ -4,7 +4,7 @@ import pytest
 
 from tests.records.files import ClaudeFiles, call, error, prompt, result, said
 from watcher.observe.records.source import RecordSource
-from watcher.store import turns
+from watcher.store import marks, turns
 
 KEY = "sk-abcdefghijklmnop0123456789"
 
@@ -31,7 +31,11 @@ class Recorded:
         self.sim.wait(0.01)
 
     def listed(self):
-        return [turn for each in turns.finished(self.sim.db, 0, self.sim.now).values() for turn in each]
+        return [
+            turn
+            for each in marks.subjects(self.sim.db)
+            for turn in turns.finished(self.sim.db, each.agent_id, 0, self.sim.now)
+        ]
 
 
 @pytest.fixture

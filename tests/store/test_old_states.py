@@ -96,6 +96,13 @@ def test_every_field_that_the_old_release_printed_is_still_printed(old, back_the
     assert [{name: row[name] for name in was if name in row} for was, row in zip(before, now, strict=True)] == before
 
 
+@pytest.mark.parametrize("old", ["schema-5"], indirect=True)
+def test_the_report_is_as_it_was_printed(old, back_then):
+    before, now = old.facts["printed"]["report --json"], json.loads(output("report --json"))
+    without_host = [{**agent, "host": ""} for agent in before["agents"]]
+    assert without_host and [{**agent, "host": ""} for agent in now["agents"]] == without_host
+
+
 def test_old_history_goes_by_its_session(back_then):
     rows = json.loads(output("history --json --since 365d"))
     assert rows and all(row["name"] == row["session"] for row in rows)

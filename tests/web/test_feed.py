@@ -9,10 +9,11 @@ import pytest
 
 from tests.support.waiting import eventually
 from tests.web.visitor import UPGRADE
+from watcher.context import open_context
 from watcher.frontends.web import feed, viewer, views
 from watcher.frontends.web.auth import KEY_HEADER
 from watcher.jobs import store as stored_jobs
-from watcher.operations import screens
+from watcher.operations import revisions, screens
 from watcher.policy.actions import PromptStatus
 from watcher.store import agents, events, prompts, statuses
 from watcher.tmux import panes
@@ -28,8 +29,8 @@ def quick_rounds(monkeypatch):
 @pytest.fixture
 def rounds(monkeypatch):
     """Grows by one with each round of the feed."""
-    made, list_agents = [], statuses.list_agents
-    monkeypatch.setattr(statuses, "list_agents", lambda *given, **more: made.append(1) or list_agents(*given, **more))
+    made, of_state = [], revisions.of_state
+    monkeypatch.setattr(revisions, "of_state", lambda: made.append(1) or of_state())
     return made
 
 
@@ -82,6 +83,19 @@ async def test_only_shown_panes_are_looked_at_and_nothing_with_no_browser(world,
     assert (len(rounds), len(looked_at)) == before
 
 
+async def test_the_agents_are_read_again_only_when_the_state_has_changed(world, context, owner, rounds, monkeypatch):
+    monkeypatch.setattr(feed, "_SLOW_EVERY", 3600)
+    live = await owner.live()
+    await live.next("quota")
+    read, list_agents = [], statuses.list_agents
+    monkeypatch.setattr(statuses, "list_agents", lambda *given, **more: read.append(1) or list_agents(*given, **more))
+    await more(rounds)
+    assert not read
+    with open_context() as watchers:
+        await pane(world, watchers, "first")
+    await live.next("overview", lambda view: view["agents"])
+
+
 async def test_a_still_pane_is_not_captured_again(world, context, client):
     agent = await pane(world, context, "first")
     stamp = (await client.run(screens.snapshot(agent.id))).stamp
@@ -98,6 +112,7 @@ async def test_a_still_pane_is_not_captured_again(world, context, client):
 async def test_a_stuck_browser_is_dropped_and_holds_up_no_other(owner, rounds, monkeypatch):
     monkeypatch.setattr(viewer, "SEND_PATIENCE", 1)
     monkeypatch.setattr(feed, "MOST_VIEWERS", 2)
+    monkeypatch.setattr(revisions, "changes_by_others", lambda db: len(rounds))
     monkeypatch.setattr(feed, "cleaned", lambda view: view)
     monkeypatch.setattr(views, "overview", lambda *_: asyncio.sleep(0, {"round": len(rounds), "bulk": "x" * 10**6}))
     headers = UPGRADE | {"Host": f"127.0.0.1:{owner.port}", "Origin": owner.origin, "Cookie": owner.cookie}
@@ -128,7 +143,9 @@ async def test_the_timeline_events_and_warnings(context, owner):
     (state, start, end), latest = history["lanes"][0]["spans"]
     assert (state, end, latest) == ("working", now - 600, ["limited", now - 600, None])
     assert now - start == pytest.approx(24 * 3600, abs=660)
-    assert history["events"][str(agent.id)] == [{"at": now - 600, "kind": "limit", "detail": "hit it"}]
+    assert (await (await owner.live(agent.id)).next("events"))["events"] == [
+        {"at": now - 600, "kind": "limit", "detail": "hit it"}
+    ]
 
 
 async def test_a_prompt_in_doubt_is_told_from_those_that_are_only_held(context, client):

@@ -16,7 +16,7 @@ from watcher.store.hubs import Forwarded
 from watcher.store.prompts import MAX_QUEUED, Prompt
 from watcher.store.statuses import AgentStatus
 
-VERSION = 1
+VERSION = 2
 GREETING = re.compile(rb"panesitter-link (?P<protocol>\d{1,6}) (?P<version>[\w.+-]{1,40}) (?P<machine>[\w-]{1,100})")
 """Its form never changes, so that any two releases can tell that they differ."""
 LONGEST = 8 << 20

@@ -141,6 +141,23 @@ def runs_since(db: Database, moment: float) -> list[Run]:
     return _runs(db, "started_at >= ?", moment)
 
 
+def tallies_since(db: Database, moment: float) -> dict[str, tuple[dict[str, int], Run]]:
+    """By job, of the runs that had not ended by then: how many have each status, and the newest."""
+    rows = db.execute(
+        """SELECT job, status, count(*), max(id) FROM job_runs WHERE status = :running OR CASE WHEN json_valid(record)
+           THEN coalesce(json_extract(record, '$.ended_at'), started_at) >= :moment END
+           GROUP BY job, status ORDER BY max(id) DESC""",
+        {"running": RunStatus.RUNNING, "moment": moment},
+    )
+    found: dict[str, tuple[dict[str, int], Run]] = {}
+    for job, status, count, newest in rows.fetchall():
+        if job not in found and (run := get_run(db, newest)):
+            found[job] = {}, run
+        if job in found:
+            found[job][0][status] = count
+    return found
+
+
 def runs_with(db: Database, status: RunStatus, after_id: int = 0, limit: int = -1) -> list[Run]:
     return _runs(db, "status = ? AND id > ?", status, after_id, limit=limit)
 

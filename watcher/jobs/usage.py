@@ -15,7 +15,7 @@ from watcher.observe import quota as sources
 from watcher.policy.actions import Alert, Event
 from watcher.policy.activity import Activity
 from watcher.policy.quota import Window
-from watcher.store import agents, events, timeline, usage, watchers
+from watcher.store import agents, marks, timeline, usage, watchers
 from watcher.work import usage as headless_usage
 from watcher.work.programs import account_of
 
@@ -63,8 +63,8 @@ def _working_spans(context: Context, job: WorkConfig | None, since: float) -> li
     seen_until = max((beat.swept_at for beat in watchers.heartbeats(context.db).values()), default=0)
     return [
         (span.start, max(span.start, min(span.end, seen_until)))
-        for agent_id, changes in events.changes_since(context.db, since).items()
-        if changes[-1].agent == ClaudeDetector.name and uses_account_of(context, job, agent_id)
-        for span in timeline.spans_of(changes, since, math.inf)
+        for each in marks.subjects(context.db, since)
+        if each.agent == ClaudeDetector.name and uses_account_of(context, job, each.agent_id)
+        for span in timeline.spans_of(marks.between(context.db, each.agent_id, since, math.inf), since, math.inf)
         if span.state is Activity.WORKING
     ]

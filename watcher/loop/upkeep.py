@@ -16,6 +16,7 @@ from watcher.store.events import RETENTION
 
 log = structlog.get_logger(__name__)
 
+PRUNED = (events, deliveries, prompts, requests, usage, starts, hosts, hubs)
 _RECORDS = {"agents": agents.Agent, "deliveries": deliveries.Delivery, "drop_box": Alert}
 
 
@@ -23,7 +24,7 @@ def forget_the_old(roster: Roster, journal: Journal, outbox: Outbox, now: float)
     for agent in roster.forget_the_long_gone(now):
         outbox.resolve_all(agent.cause(), phrase("outcome.forgotten"))
     journal.add(partial(unwatched.forget, own_socket=roster.socket, before=now - RETENTION))
-    for table in (events, deliveries, prompts, requests, usage, starts, hosts, hubs):
+    for table in PRUNED:
         journal.add(partial(table.prune, before=now - RETENTION), replaces=table)
 
 

@@ -59,7 +59,7 @@ async def send_once(context: Context, day: date) -> None:
 
 
 async def _alert(client: Client, seconds: float) -> Alert:
-    made = await client.run(report.report(seconds))
+    made = await client.run(report.report(seconds, report_text.turns_in(_ROOM)))
     hours = math.ceil((made.until - made.since) / HOUR)
     see_all = phrase("report.see_all_or_ask", since=f"{hours}h")
     short = report_text.shortened(made, _RESUME, _ROOM)

@@ -1,7 +1,7 @@
 """What happened, and where the time went."""
 
 import time
-from collections.abc import Callable
+from dataclasses import dataclass
 
 from watcher.common.errors import UserError
 from watcher.context import Context
@@ -12,38 +12,51 @@ from watcher.policy.activity import Activity
 from watcher.store import events, lookup, timeline, turns
 from watcher.store.events import Entry as Entry
 
+_STOPS = ("limit", "error")
+
+
+@dataclass(frozen=True)
+class Totals:
+    stops: int
+    resumes: int
+    seconds: dict[Activity, float]
+    """As the report counts them."""
+
 
 @operation
-async def entries(context: Context, since: float, target: str | None = None) -> list[Entry]:
-    """Stops, resumes, turns and keystrokes, oldest first. `target` may be a session or a name that no agent has now."""
+async def entries(context: Context, since: float, target: str | None = None, most: int | None = None) -> list[Entry]:
+    """Stops, resumes, turns and keystrokes, oldest first. Here and below, `most` keeps the newest.
+
+    `target` may be a session or a name that no agent has now.
+    """
     if there := await _on_a_host(context, target):
-        return await RoutingClient(context).run(entries(since, there[1]).on(there[0]))
-    found = events.since(context.db, since)
-    meant = await _meant(context, target, found)
-    return turns.timed(context.db, [entry for entry in found if meant(entry.agent_id, entry.session)])
+        return await RoutingClient(context).run(entries(since, there[1], most).on(there[0]))
+    return turns.timed(context.db, events.since(context.db, since, await _meant(context, target, since), most))
 
 
 @operation
-async def of_agent(context: Context, agent_id: int) -> list[Entry]:
+async def of_agent(context: Context, agent_id: int, since: float = 0, most: int | None = None) -> list[Entry]:
     """Oldest first. Here and in `latest`, a turn's `seconds` run from its start to its end."""
-    return events.of_agent(context.db, agent_id)
+    return events.of_agent(context.db, agent_id, since, most)
 
 
 @operation
 async def latest(context: Context, since: float, most: int) -> list[Entry]:
-    """At most so many of each agent's, oldest first."""
-    return events.latest(context.db, since, most)
+    """Of all agents, oldest first."""
+    return events.since(context.db, since, most=most)
 
 
 @operation
-async def totals(context: Context, since: float, target: str | None = None) -> dict[Activity, float]:
-    """The seconds of all those agents together, as the report counts them."""
+async def totals(context: Context, since: float, target: str | None = None) -> Totals:
+    """Of all those agents together."""
     if there := await _on_a_host(context, target):
         return await RoutingClient(context).run(totals(since, there[1]).on(there[0]))
-    lanes = timeline.lanes(context.db, since, time.time())
-    meant = await _meant(context, target, events.since(context.db, since) if target else [])
-    own = (lane for lane in lanes if any(meant(each, lane.session) for each in (lane.agent_id, *lane.earlier_ids)))
-    return timeline.totals(span for lane in own for span in lane.spans)
+    db, whose = context.db, await _meant(context, target, since)
+    lanes = timeline.lanes(db, since, time.time())
+    if whose:
+        lanes = [each for each in lanes if each.session == target or any(id_ in whose.agent_ids for id_ in each.ids)]
+    stops, resumes = (events.count(db, kinds, since, whose) for kinds in (_STOPS, ["resumed"]))
+    return Totals(stops, resumes, timeline.totals(lanes))
 
 
 async def _on_a_host(context: Context, target: str | None) -> tuple[str, str] | None:
@@ -61,14 +74,16 @@ async def _on_a_host(context: Context, target: str | None) -> tuple[str, str] | 
     return (meant.via, target) if meant.via else None
 
 
-async def _meant(context: Context, target: str | None, found: list[Entry]) -> Callable[[int, str], bool]:
-    """Tells by an agent's id and session."""
-    if not target:
-        return lambda agent_id, session: target is None
+async def _meant(context: Context, target: str | None, since: float) -> events.Whose | None:
+    """None for everyone."""
+    if target is None:
+        return None
+    # An argument may hold bytes that are not UTF-8, and then it is nobody's name.
+    name = target.encode(errors="replace").decode()
     try:
-        wanted = {agent.id for agent in await find(context, target)}
+        return events.Whose({agent.id for agent in await find(context, target)} if target else (), name)
     except UserError:
-        wanted = {entry.agent_id for entry in found if entry.name == target != entry.session}
-        if not wanted and all(entry.session != target for entry in found):
+        whose = events.Whose(events.once_called(context.db, name, since), name)
+        if not events.since(context.db, since, whose, most=1):
             raise
-    return lambda agent_id, session: agent_id in wanted or session == target
+        return whose

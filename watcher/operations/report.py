@@ -1,7 +1,7 @@
 """The report: what needs the user now, what each agent did, and where its time went."""
 
 import time
-from collections import Counter, defaultdict
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
@@ -21,6 +21,7 @@ from watcher.policy.activity import activity
 from watcher.policy.departures import left_behind
 from watcher.store import agents, boards, events, hosts, lookup, statuses, turns
 from watcher.store import timeline as stored
+from watcher.store.database import Database
 from watcher.store.timeline import Lane as Lane
 from watcher.store.timeline import Span as Span
 from watcher.store.turns import FinishedTurn as FinishedTurn
@@ -50,8 +51,10 @@ class Need:
 @dataclass(frozen=True)
 class AgentReport:
     lane: Lane
+    count: int
+    """Of its turns."""
     turns: tuple[FinishedTurn, ...] = field(repr=False)
-    """Oldest first."""
+    """The latest of them, oldest first."""
 
 
 @dataclass(frozen=True)
@@ -112,22 +115,17 @@ class Report:
 @operation
 async def timeline(context: Context, since: float, until: float) -> list[Lane]:
     """By name, those that have quit included. A span that still lasts ends at `until`, which is not after now."""
-    return stored.lanes(context.db, since, until)
+    return stored.lanes(context.db, since, until, with_spans=True)
 
 
 @operation
-async def report(context: Context, seconds: float = DAY) -> Report:
-    """On the last `seconds`."""
+async def report(context: Context, seconds: float = DAY, most_turns: int | None = None) -> Report:
+    """On the last `seconds`. With `most_turns`, each machine lists no more than that, and counts the rest."""
     db, now = context.db, time.time()
     since = now - min(seconds, events.RETENTION)
-    lanes = stored.lanes(db, since, now)
-    finished = turns.finished(db, since, now)
-    by_agent = [
-        AgentReport(lane, tuple(turn for each in (*lane.earlier_ids, lane.agent_id) for turn in finished.get(each, ())))
-        for lane in lanes
-    ]
+    by_agent = list(_agents(db, since, now, most_turns))
     client = LocalClient(context)
-    far, missing = await on_every_host(context, report(seconds))
+    far, missing = await on_every_host(context, report(seconds, most_turns))
     return Report(
         since,
         now,
@@ -140,6 +138,21 @@ async def report(context: Context, seconds: float = DAY) -> Report:
         tuple(await client.run(quota.windows())),
         partial=len(far) < len(context.hosts),
     )
+
+
+def _agents(db: Database, since: float, until: float, most_turns: int | None) -> Iterator[AgentReport]:
+    lanes = stored.lanes(db, since, until)
+    counts = {id_: events.count_turns(db, id_, since, until) for lane in lanes for id_ in lane.ids}
+    in_lanes = [sum(counts[id_] for id_ in lane.ids) for lane in lanes]
+    each = max(in_lanes, default=0)
+    if most_turns is not None:
+        each = bisect_right(range(1, each + 1), most_turns, key=lambda most: sum(min(n, most) for n in in_lanes))
+    for lane, count in zip(lanes, in_lanes, strict=True):
+        listed: list[FinishedTurn] = []
+        for id_ in reversed(lane.ids):
+            if counts[id_] and len(listed) < each:
+                listed[:0] = turns.finished(db, id_, since, until, each - len(listed))
+        yield AgentReport(lane, count, tuple(listed))
 
 
 def _needs(context: Context, now: float) -> Iterator[Need]:
@@ -164,18 +177,11 @@ def _needs(context: Context, now: float) -> Iterator[Need]:
 def _jobs(context: Context, since: float) -> tuple[JobReport, ...]:
     from watcher.jobs import store  # a watcher with no jobs does not load them until it is asked for a report
 
-    by_job = defaultdict(list)
-    for run in store.runs(context.db):
-        if run.status is store.RunStatus.RUNNING or (run.ended_at or run.started_at) >= since:
-            by_job[run.job].append(run)
     found = []
-    for name, runs in sorted(by_job.items()):
-        last = runs[0]
+    for name, (counts, last) in sorted(store.tallies_since(context.db, since).items()):
         answer = first_line(store.answer(context.db, last.id))
         line = answer if last.status.ok else scrubbed(last.detail, mask) or answer
-        found.append(
-            JobReport(name, dict(Counter(run.status.value for run in runs)), last.started_at, last.status, line)
-        )
+        found.append(JobReport(name, counts, last.started_at, last.status, line))
     return tuple(found)
 
 

@@ -1,11 +1,15 @@
 """The report in words, whole or in a given room. Whatever is left out is counted."""
 
+import math
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 
 from watcher.common.phrases import Text, joined, phrase, scrubbed
 from watcher.common.text import shorten
+from watcher.common.times import HOUR
 from watcher.operations.report import (
     Activity,
     AgentReport,
@@ -25,6 +29,10 @@ _TURNS = (20, 10, 5, 3, 2, 1, 0)
 _ROWS = (50, 40, 30, 25, 20, 15, 12, 10, 8, 6, 4, 3, 2, 1)
 _SHOWN = 0.5  # fewer seconds would read as none
 _BLIND = (Activity.UNKNOWN, Activity.UNWATCHED)
+_SHORTEST_TURN = 10
+"""Bytes."""
+MOST_TO_READ = 2000
+"""Turns, in a report that is read on a phone or a page."""
 _LANDED = "landed"
 _NOTICED = 60
 """Any agent's start, and any restart of the watcher, has a blind moment. It is not worth a paragraph."""
@@ -34,24 +42,39 @@ def title(report: Report) -> Text:
     return phrase("report.title", since=report.since)
 
 
+def turns_in(room: int) -> int:
+    """No more can fit, so no more need be read."""
+    return room // _SHORTEST_TURN
+
+
+def where_the_rest_is(report: Report) -> Text:
+    """Empty if it holds every turn."""
+    if all(len(agent.turns) == agent.count for agent in report.agents):
+        return ""
+    hours = math.ceil(round(report.until - report.since) / HOUR)
+    return phrase("report.see_all", command=f"panesitter report --all --since {hours}h")
+
+
 def whole(report: Report, resume: str) -> Text:
     """`resume` is the reader's command for lifting a hold."""
-    return _text(report, resume, None, None)
+    return joined("\n\n", *_paragraphs(report, _ranked(report), resume, None, None))
 
 
 def shortened(report: Report, resume: str, room: int) -> Text | None:
     """In `room` bytes, or None if the whole fits. Older turns go first, and then the ends of the lists."""
+    ranked = _ranked(report)
 
-    def fits(text: Text) -> bool:
-        return len(say(text, report.until).encode()) <= room
+    def fits(most_turns: int | None, most_rows: int | None) -> bool:
+        """It words no more than it takes to tell."""
+        listed = (agent.count if most_turns is None else min(agent.count, most_turns) for agent in report.agents)
+        paragraphs = filter(None, _paragraphs(report, ranked, resume, most_turns, most_rows))
+        sizes = accumulate(len(say(each, report.until).encode()) + 2 for each in paragraphs)
+        return sum(listed) <= turns_in(room) and all(size - 2 <= room for size in sizes)
 
-    # No turn takes less, and wording thousands of them only to measure them is slow.
-    if 10 * sum(len(agent.turns) for agent in report.agents) <= room and fits(whole(report, resume)):
+    if fits(None, None):
         return None
-    for most_turns, most_rows in [*((turns, None) for turns in _TURNS), *((0, rows) for rows in _ROWS)]:
-        if fits(text := _text(report, resume, most_turns, most_rows)):
-            break
-    return text
+    ways = [*((turns, None) for turns in _TURNS), *((0, rows) for rows in _ROWS)]
+    return joined("\n\n", *_paragraphs(report, ranked, resume, *next((way for way in ways if fits(*way)), ways[-1])))
 
 
 def time_spent(seconds: Mapping[Activity, float]) -> Text:
@@ -59,24 +82,44 @@ def time_spent(seconds: Mapping[Activity, float]) -> Text:
     return joined(", ", *spent)
 
 
-def _text(report: Report, resume: str, most_turns: int | None, most_rows: int | None) -> Text:
+@dataclass(frozen=True)
+class _Ranked:
+    active: list[AgentReport]
+    """The busiest first, so that they are the last to be left out."""
+    idle: list[str]
+    in_all: Text
+
+
+def _ranked(report: Report) -> _Ranked:
+    agents = report.agents
+    ranked = sorted(agents, key=lambda each: (-each.count, -each.lane.totals[Activity.WORKING], -_not_idle(each)))
+    in_all = phrase("report.in_all", n=sum(agent.count for agent in agents), agents=len(agents))
+    return _Ranked(
+        list(filter(_did_something, ranked)),
+        sorted(agent.lane.title for agent in agents if not _did_something(agent)),
+        joined("\n", in_all, time_spent(totals([agent.lane for agent in agents]))),
+    )
+
+
+def _paragraphs(
+    report: Report, ranked: _Ranked, resume: str, most_turns: int | None, most_rows: int | None
+) -> Iterator[Text]:
+    """Some are empty."""
+
     def listed(heading: Text, rows: Sequence[Text]) -> Text:
         return joined("\n", heading, *rows[:most_rows], _more(rows, most_rows)) if rows else ""
 
     needs = [_need(need, resume, report.until, brief=most_rows is not None) for need in report.needs]
     stuck = sum(card.state != _LANDED for board in report.backlogs for card in board.cards)
     no_needs = phrase("report.no_needs_known") if report.partial else phrase("report.no_needs")
-    return joined(
-        "\n\n",
-        phrase("report.cut") if report.cut else None,
-        listed(phrase("report.needs"), needs) or (phrase("report.only_cards", n=stuck) if stuck else no_needs),
-        listed("", [joined(" ", "⚠", warning) for warning in report.warnings]),
-        *_agents(report.agents, most_turns, most_rows),
-        listed(phrase("report.jobs"), [_job(job) for job in report.jobs]),
-        *(_backlog(board, most_turns, most_rows) for board in report.backlogs[:most_rows]),
-        _more(report.backlogs, most_rows),
-        listed(phrase("report.quota"), [_window(window, report.until) for window in report.quota]),
-    )
+    yield phrase("report.cut") if report.cut else ""
+    yield listed(phrase("report.needs"), needs) or (phrase("report.only_cards", n=stuck) if stuck else no_needs)
+    yield listed("", [joined(" ", "⚠", warning) for warning in report.warnings])
+    yield from _agents(ranked, most_turns, most_rows) if report.agents else [phrase("report.no_agents")]
+    yield listed(phrase("report.jobs"), [_job(job) for job in report.jobs])
+    yield from (_backlog(board, most_turns, most_rows) for board in report.backlogs[:most_rows])
+    yield _more(report.backlogs, most_rows)
+    yield listed(phrase("report.quota"), [_window(window, report.until) for window in report.quota])
 
 
 def _more(rows: Sequence[object], most: int | None) -> Text:
@@ -94,19 +137,13 @@ def _need(need: Need, resume: str, now: float, *, brief: bool) -> Text:
     return joined("\n  ", line, resumes if need.resumable else phrase("report.need.attach", command=need.attach))
 
 
-def _agents(agents: Sequence[AgentReport], most_turns: int | None, most_rows: int | None) -> Iterator[Text]:
-    """The busiest first, so that they are the last to be left out."""
-    if not agents:
-        yield phrase("report.no_agents")
-    ranked = sorted(agents, key=lambda each: (-len(each.turns), -each.lane.totals[Activity.WORKING], -_not_idle(each)))
-    active = list(filter(_did_something, ranked))
-    if len(active) > 2:
-        in_all = phrase("report.in_all", n=sum(len(agent.turns) for agent in agents), agents=len(agents))
-        yield joined("\n", in_all, time_spent(totals(span for agent in agents for span in agent.lane.spans)))
+def _agents(ranked: _Ranked, most_turns: int | None, most_rows: int | None) -> Iterator[Text]:
+    if len(active := ranked.active) > 2:
+        yield ranked.in_all
     yield from (_agent(agent, most_turns) for agent in active[:most_rows])
     if most_rows and len(active) > most_rows:
         yield phrase("report.more_agents", n=len(active) - most_rows)
-    if idle := sorted(agent.lane.title for agent in agents if not _did_something(agent)):
+    if idle := ranked.idle:
         yield joined(" ", phrase("report.idle", names=", ".join(idle[:most_rows])), _more(idle, most_rows))
 
 
@@ -116,18 +153,19 @@ def _not_idle(agent: AgentReport) -> float:
 
 def _did_something(agent: AgentReport) -> bool:
     seconds = agent.lane.totals
-    return bool(agent.turns) or any(seconds[each] >= (_NOTICED if each in _BLIND else _SHOWN) for each in _TOTALLED)
+    return bool(agent.count) or any(seconds[each] >= (_NOTICED if each in _BLIND else _SHOWN) for each in _TOTALLED)
 
 
 def _agent(agent: AgentReport, most_turns: int | None) -> Text:
-    lane, count = agent.lane, len(agent.turns)
+    lane, count = agent.lane, agent.count
     if lane.gone:
-        heading = phrase("report.agent_gone", name=lane.title, n=count, at=lane.spans[-1].end)
+        heading = phrase("report.agent_gone", name=lane.title, n=count, at=lane.end)
     else:
         heading = phrase("report.agent", name=lane.title, n=count)
-    skipped = 0 if most_turns is None else max(count - most_turns, 0)
+    shown = agent.turns[::-1][:most_turns][::-1]
+    skipped = count - len(shown)
     earlier = phrase("report.earlier_turns", n=skipped) if 0 < skipped < count else None
-    return joined("\n", heading, time_spent(lane.totals), earlier, *map(_turn, agent.turns[skipped:]))
+    return joined("\n", heading, time_spent(lane.totals), earlier, *map(_turn, shown))
 
 
 def _turn(turn: FinishedTurn) -> Text:

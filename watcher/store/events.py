@@ -1,17 +1,20 @@
-"""History: stops, resumes, finished turns, keystrokes and changes of state."""
+"""History: stops, resumes, finished turns and keystrokes."""
 
-from collections import defaultdict
+import json
+import math
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from watcher.common.phrases import Phrase, Text
 from watcher.common.times import DAY
+from watcher.store import marks
 from watcher.store.database import Database
 from watcher.store.records import text_from_json, to_json
 
 RETENTION = 30 * DAY
 STATE = "state"
-"""The kind of event whose detail is the `Activity` that an agent began."""
+"""The kind of event whose detail is the `Activity` that an agent began. It is kept as a mark."""
 KEYS = "keys"
 FINISHED = "finished"
 
@@ -36,7 +39,19 @@ class Entry:
 _COLUMNS = "at, agent_id, session, agent, kind, detail, seconds, reset_at, name, phrase"
 
 
+@dataclass(frozen=True)
+class Whose:
+    """The events of these agents, and any that happened in that session."""
+
+    agent_ids: Collection[int]
+    session: str
+
+
 def add(db: Database, entry: Entry) -> None:
+    if entry.kind == STATE:
+        subject = marks.Subject(entry.agent_id, entry.name, entry.session, entry.agent, entry.at)
+        marks.add(db, subject, [(entry.at, marks.activity_called(str(entry.detail)))])
+        return
     detail, coded = ("", to_json(entry.detail)) if isinstance(entry.detail, Phrase) else (entry.detail, None)
     row = (entry.at, entry.agent_id, entry.session, entry.agent, entry.kind, detail, entry.seconds, entry.reset_at)
     db.execute(f"INSERT INTO events ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, entry.name, coded))
@@ -48,59 +63,53 @@ def _entry(row: Any) -> Entry:
     return Entry(at, agent_id, session, agent, kind, detail, seconds, reset_at, name)
 
 
-def since(db: Database, moment: float, kind: str | None = None) -> list[Entry]:
-    """Those of one kind, or else all but changes of state. Oldest first."""
-    query = f"SELECT {_COLUMNS} FROM events WHERE at >= ? AND kind {'=' if kind else '!='} ? ORDER BY id"
-    return [_entry(row) for row in db.execute(query, (moment, kind or STATE))]
+def _newest(db: Database, condition: str, values: tuple[object, ...], most: int | None) -> list[Entry]:
+    """In the order written."""
+    chosen = f"SELECT id FROM events WHERE {condition} ORDER BY at DESC LIMIT ?"
+    query = f"SELECT {_COLUMNS} FROM events WHERE id IN ({chosen}) ORDER BY id"
+    return [_entry(row) for row in db.execute(query, (*values, -1 if most is None else most))]
 
 
-def of_agent(db: Database, agent_id: int) -> list[Entry]:
-    """All but its changes of state, oldest first."""
-    query = f"SELECT {_COLUMNS} FROM events WHERE agent_id = ? AND kind != ? ORDER BY id"
-    return [_entry(row) for row in db.execute(query, (agent_id, STATE))]
+def _within(moment: float, whose: Whose | None) -> tuple[str, tuple[object, ...]]:
+    if whose is None:
+        return "at >= ?", (moment,)
+    # With the moment in each half, each is a range of one index.
+    condition = "(agent_id IN (SELECT value FROM json_each(?)) AND at >= ? OR session = ? AND at >= ?)"
+    return condition, (json.dumps(list(whose.agent_ids)), moment, whose.session, moment)
 
 
-def latest(db: Database, moment: float, most: int) -> list[Entry]:
-    """At most so many of each agent's since that moment, without changes of state. Oldest first."""
-    query = f"""SELECT {_COLUMNS} FROM events WHERE id IN (SELECT id FROM (
-        SELECT id, row_number() OVER (PARTITION BY agent_id ORDER BY id DESC) AS place
-        FROM events WHERE at >= ? AND kind != ?) WHERE place <= ?) ORDER BY id"""
-    return [_entry(row) for row in db.execute(query, (moment, STATE, most))]
+def since(db: Database, moment: float, whose: Whose | None = None, most: int | None = None) -> list[Entry]:
+    """Oldest first, as all lists of events are. Here and below, `most` keeps the newest."""
+    return _newest(db, *_within(moment, whose), most)
 
 
-class Change(NamedTuple):
-    at: float
-    state: str
-    name: str
-    session: str
-    agent: str
+def count(db: Database, kinds: Collection[str], moment: float, whose: Whose | None = None) -> int:
+    condition, values = _within(moment, whose)
+    query = f"SELECT count(*) FROM events WHERE kind IN ({', '.join('?' * len(kinds))}) AND {condition}"
+    return int(db.execute(query, (*kinds, *values)).fetchone()[0])
 
 
-_LAST_BEFORE = f"SELECT max(id) FROM events WHERE kind = '{STATE}' AND at < :moment GROUP BY agent_id"
-# Older releases wrote no change of state when a stop began to wait for the user, but they did note their alert.
-_HELD_STOP = """kind = 'held' AND (
-    detail IN ('the limit has reset, but the resume is held', 'the resume after an error is held')
-    OR phrase LIKE '%"resume_held.reset"%' OR phrase LIKE '%"resume_held_after.failed"%')"""
+def of_agent(db: Database, agent_id: int, moment: float = -math.inf, most: int | None = None) -> list[Entry]:
+    return _newest(db, "agent_id = ? AND at >= ?", (agent_id, moment), most)
 
 
-def changes_since(db: Database, moment: float) -> dict[int, list[Change]]:
-    """By agent id, its changes of state in the order written, from its last one before `moment`."""
-    rows = db.execute(
-        f"""SELECT agent_id, at, CASE kind WHEN 'held' THEN 'waiting' ELSE detail END, name, session, agent FROM events
-            WHERE id IN ({_LAST_BEFORE} UNION ALL SELECT id FROM events WHERE {_HELD_STOP}
-                UNION ALL SELECT id FROM events WHERE kind = '{STATE}' AND at >= :moment) ORDER BY id""",
-        {"moment": moment},
-    )
-    changes = defaultdict(list)
-    for row in rows:
-        changes[row[0]].append(Change._make(row[1:]))
-    return changes
+_TURNS = f"kind = '{FINISHED}' AND agent_id = ? AND at BETWEEN ? AND ?"
+
+
+def turns(db: Database, agent_id: int, moment: float, until: float, most: int | None) -> list[Entry]:
+    return _newest(db, _TURNS, (agent_id, moment, until), most)
+
+
+def count_turns(db: Database, agent_id: int, moment: float, until: float) -> int:
+    return int(db.execute(f"SELECT count(*) FROM events WHERE {_TURNS}", (agent_id, moment, until)).fetchone()[0])
+
+
+def once_called(db: Database, name: str, moment: float) -> set[int]:
+    """The agents that have gone by that name since then, other than after their session."""
+    query = "SELECT agent_id FROM events WHERE at >= :moment AND name = :name AND session != :name"
+    return {agent_id for (agent_id,) in db.execute(query, {"moment": moment, "name": name})}
 
 
 def prune(db: Database, before: float) -> None:
-    """An agent that is still there keeps the state that it was in, however long that has lasted."""
-    db.execute(
-        f"""DELETE FROM events WHERE at < :moment
-            AND NOT (id IN ({_LAST_BEFORE}) AND agent_id IN (SELECT id FROM agents))""",
-        {"moment": before},
-    )
+    db.execute("DELETE FROM events WHERE at < ?", (before,))
+    marks.prune(db, before)

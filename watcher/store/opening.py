@@ -70,8 +70,12 @@ def _migrate(db: Database, path: Path | None) -> None:
     with transaction(db):
         # Read again under the lock: another process may have got here first.
         for migration in MIGRATIONS[_version(db) :]:
-            for statement in migration.split(";\n"):
-                db.execute(statement)
+            for step in [migration] if isinstance(migration, str) else migration:
+                if callable(step):
+                    step(db)
+                    continue
+                for statement in step.split(";\n"):
+                    db.execute(statement)
         db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 

@@ -1,6 +1,9 @@
 """The state's schema. `PRAGMA user_version` counts the migrations applied; a released one is never changed."""
 
+from collections.abc import Callable
+
 from watcher.store import migration_3
+from watcher.store.database import Database
 
 _VERSION_1 = """
 CREATE TABLE agents (
@@ -161,4 +164,54 @@ CREATE TABLE hub_alerts (
 )
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2, migration_3.STATEMENTS, _VERSION_4, _VERSION_5)
+# A long history is read quickly. Changes of state become marks, with running totals, and the rest gets indexes.
+_MARKS = """
+CREATE TABLE marks (
+    agent_id INTEGER NOT NULL,
+    at REAL NOT NULL,
+    state TEXT NOT NULL,
+    working REAL NOT NULL,  -- this and the rest are the seconds spent so before it
+    limited REAL NOT NULL,
+    failed REAL NOT NULL,
+    waiting REAL NOT NULL,
+    idle REAL NOT NULL,
+    unknown REAL NOT NULL,
+    unwatched REAL NOT NULL,
+    PRIMARY KEY (agent_id, at)
+) WITHOUT ROWID;
+CREATE TABLE subjects (
+    agent_id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    session TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    changed_at REAL NOT NULL
+)
+"""
+_VERSION_6 = """
+DROP INDEX events_by_time;
+DROP INDEX events_by_kind;
+DELETE FROM events WHERE kind = 'state';
+CREATE INDEX events_by_time ON events (at);
+CREATE INDEX events_by_kind ON events (kind, agent_id, at);
+CREATE INDEX events_by_agent ON events (agent_id, at);
+CREATE INDEX events_by_session ON events (session, at);
+CREATE INDEX deliveries_by_receipt ON deliveries (destination, receipt);
+CREATE INDEX deliveries_by_time ON deliveries (posted_at);
+CREATE INDEX prompts_by_time ON prompts (added_at)
+"""
+
+
+def _make_marks(db: Database) -> None:
+    from watcher.store.migration_6 import make_marks  # the status line opens the state too, and must start fast
+
+    make_marks(db)
+
+
+MIGRATIONS: tuple[str | tuple[str | Callable[[Database], None], ...], ...] = (
+    _VERSION_1,
+    _VERSION_2,
+    migration_3.STATEMENTS,
+    _VERSION_4,
+    _VERSION_5,
+    (_MARKS, _make_marks, _VERSION_6),
+)

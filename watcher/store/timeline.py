@@ -1,17 +1,16 @@
-"""Where each agent's time went, from the changes of state in its history. `loop/chronicle.py` writes those."""
+"""Where each agent's time went, from the marks in its history. `loop/chronicle.py` writes those."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from detectors import State
 from watcher.common.labels import with_session
 from watcher.policy.activity import Activity
-from watcher.store import agents, events, statuses, watchers
+from watcher.store import agents, marks, statuses, watchers
 from watcher.store.database import Database
-from watcher.store.events import Change
-
-_ACTIVITIES = {each.value: each for each in Activity} | {State.NEEDS_INPUT: Activity.WAITING}  # of older releases
+from watcher.store.marks import TOTALLED, Change
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,73 +30,90 @@ class Lane:
     session: str
     agent: str
     gone: bool
-    spans: tuple[Span, ...] = field(repr=False)  # asyncio.run makes the repr of its result
-    """In order, without overlaps. No span covers the time in which it was gone."""
+    start: float
+    end: float
+    """Of the time in the period that it was there."""
     totals: dict[Activity, float]
     """Seconds, for every activity but GONE."""
     earlier_ids: tuple[int, ...] = ()
     via: str = ""
     """The host that it is from, and with which its name starts. Empty on this machine."""
+    spans: tuple[Span, ...] = field(default=(), repr=False)  # asyncio.run makes the repr of its result
+    """Only if they were asked for. In order, without overlaps. No span covers the time in which it was gone."""
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return *self.earlier_ids, self.agent_id
 
     @property
     def title(self) -> str:
         return with_session(self.name, self.session)
 
 
-def lanes(db: Database, since: float, until: float) -> list[Lane]:
+def lanes(db: Database, since: float, until: float, *, with_spans: bool = False) -> list[Lane]:
     """By name, every agent that was there at some time between the two."""
-    present = {each.id: each for each in statuses.list_agents(db) if each.state is not State.GONE}
-    seen_until = {socket: beat.swept_at for socket, beat in watchers.heartbeats(db).items() if not beat.looking}
-    sockets = {agent.id: agent.socket for agent in agents.load(db) if agent.watched}
-    found = []
-    for agent_id, changes in events.changes_since(db, since).items():
-        last, status = changes[-1], present.get(agent_id)
-        if (socket := sockets.get(agent_id)) in seen_until:
-            changes.append(last._replace(at=max(seen_until[socket], last.at), state=Activity.UNWATCHED))
-        # Nobody saw how long the last state of an agent that is no longer there lasted.
-        if spans := spans_of(changes, since, until if status else min(until, changes[-1].at)):
-            name, session = (status.name, status.session) if status else (last.name, last.session)
-            found.append(Lane(agent_id, name, session, last.agent, status is None, spans, totals(spans)))
-    return sorted(_joined(found), key=lambda lane: (lane.name.casefold(), lane.session, lane.spans[0].start))
+    found = _joined(_separate(db, since, until, with_spans))
+    return sorted(found, key=lambda lane: (lane.name.casefold(), lane.session, lane.start))
 
 
-def totals(spans: Iterable[Span]) -> dict[Activity, float]:
-    seconds = dict.fromkeys(Activity, 0.0)
-    del seconds[Activity.GONE]
-    for span in spans:
-        seconds[span.state] += span.end - span.start
-    return seconds
+def totals(of_lanes: Sequence[Lane]) -> dict[Activity, float]:
+    return {state: math.fsum(lane.totals[state] for lane in of_lanes) for state in TOTALLED}
 
 
 def spans_of(changes: Sequence[Change], since: float, until: float) -> tuple[Span, ...]:
     """One agent's. Its last state is taken to last until `until`."""
-    marks: list[tuple[float, Activity]] = []
-    for change in changes:
-        at, state = change.at, _ACTIVITIES.get(change.state, Activity.UNKNOWN)
-        if state is Activity.UNWATCHED and marks:
-            if marks[-1][1] is Activity.GONE:
-                continue
-            # A killed watcher's last heartbeat can be older than its last change of state.
-            at = max(at, marks[-1][0])
-        # After the clock was set back, an hour may have passed twice. The later telling stands.
-        while marks and marks[-1][0] >= at:
-            marks.pop()
-        if not marks or marks[-1][1] is not state:
-            marks.append((at, state))
-    ends = [*(at for at, _ in marks[1:]), until]
-    cut = ((state, max(at, since), min(end, until)) for (at, state), end in zip(marks, ends, strict=True))
-    return tuple(Span(state, start, end) for state, start, end in cut if end > start and state is not Activity.GONE)
+    if not changes:
+        return ()
+    edges = [max(changes[0][0], since), *(at for at, _ in changes[1:]), until]
+    cut = zip(changes, edges, edges[1:], strict=False)
+    return tuple(
+        Span(state, start, end) for (_, state), start, end in cut if end > start and state is not Activity.GONE
+    )
+
+
+def _separate(db: Database, since: float, until: float, with_spans: bool) -> Iterator[Lane]:
+    present = {each.id: each for each in statuses.list_agents(db) if each.state is not State.GONE}
+    last_looks = {socket: beat.swept_at for socket, beat in watchers.heartbeats(db).items() if not beat.looking}
+    seen_until = {
+        agent.id: at for socket, at in last_looks.items() for agent in agents.load(db, socket) if agent.watched
+    }
+    for agent_id, name, session, agent, changed_at in marks.subjects(db, since):
+        status, lost_at = present.get(agent_id), math.inf
+        if agent_id in seen_until and (newest := marks.last_before(db, agent_id, math.inf)):
+            changed_at = max(seen_until[agent_id], changed_at)
+            lost_at = math.inf if newest.state is Activity.GONE else max(changed_at, newest.at)
+        # Nobody saw how long the last state of an agent that is no longer there lasted.
+        end = until if status else min(until, changed_at)
+        first, last = marks.first_from(db, agent_id, since), marks.last_before(db, agent_id, end)
+        if not (first and last):
+            continue
+        start, end = max(first.at, since), last.at if last.state is Activity.GONE else end
+        if end <= start:
+            continue
+        known_until = max(start, min(end, lost_at))
+        both = zip(TOTALLED, first.seconds_by(start), last.seconds_by(known_until), strict=True)
+        seconds = {state: after - before for state, before, after in both}
+        seconds[Activity.UNWATCHED] += end - known_until
+        spans: tuple[Span, ...] = ()
+        if with_spans:
+            changes = marks.between(db, agent_id, start, end)
+            if known_until < end and changes[-1][1] is not Activity.UNWATCHED:
+                changes.append((known_until, Activity.UNWATCHED))
+            spans = spans_of(changes, start, end)
+        name, session = (status.name, status.session) if status else (name, session)
+        yield Lane(agent_id, name, session, agent, status is None, start, end, seconds, spans=spans)
 
 
 def _joined(separate: Iterable[Lane]) -> list[Lane]:
-    namesakes: dict[tuple[str, str, str], list[Lane]] = defaultdict(list)
-    for lane in sorted(separate, key=lambda lane: lane.spans[0].start):
+    namesakes: dict[tuple[str, str, str], list[list[Lane]]] = defaultdict(list)
+    for lane in sorted(separate, key=lambda lane: lane.start):
         alike = namesakes[lane.name, lane.session, lane.agent]
-        if earlier := next((each for each in alike if each.gone and each.spans[-1].end <= lane.spans[0].start), None):
-            alike.remove(earlier)
-            both = {state: seconds + earlier.totals[state] for state, seconds in lane.totals.items()}
-            ids = (*earlier.earlier_ids, earlier.agent_id)
-            alike.append(replace(lane, spans=earlier.spans + lane.spans, totals=both, earlier_ids=ids))
-        else:
-            alike.append(lane)
-    return [lane for alike in namesakes.values() for lane in alike]
+        place = next((n for n, each in enumerate(alike) if each[-1].gone and each[-1].end <= lane.start), None)
+        alike.append([] if place is None else alike.pop(place))
+        alike[-1].append(lane)
+    return [_as_one(parts) if parts[1:] else parts[0] for alike in namesakes.values() for parts in alike]
+
+
+def _as_one(parts: list[Lane]) -> Lane:
+    ids, spans = tuple(each.agent_id for each in parts[:-1]), tuple(span for each in parts for span in each.spans)
+    return replace(parts[-1], start=parts[0].start, totals=totals(parts), earlier_ids=ids, spans=spans)

@@ -47,6 +47,8 @@ SENTENCES: Table = {
     "report.see_all": "`{command}` has all of it.",
     "report.see_all_or_ask": "`panesitter report --all --since {since}` or /report {since} has all of it.",
     "report.see_file": "The file has all of it.",
+    "report.file_has_more": "The file has more of it.",
+    "history.only_latest": "These are the latest {most:,}; `--all` lists the rest. The sums are of the whole period.",
     "report.daily": "daily report",
     "report.bad_since": "Say how far back to go, like /report 8h or /report 3d.",
     "report_total.working": "working {seconds:duration}",

@@ -29,13 +29,14 @@ from watcher.wording.times import format_clock
 
 app = typer.Typer()
 
-_STOPS = ("limit", "error")
+_MOST_ROWS = 250
 
 
 @app.command()
 def history(
     target: OptionalTarget = None,
     since: Annotated[str, typer.Option(metavar="DURATION", help="How far back to go. 30 days are kept.")] = "7d",
+    everything: Annotated[bool, typer.Option("--all", help=f"List more than the latest {_MOST_ROWS}.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show stops, resumes, finished turns, time spent waiting, and what was typed."""
@@ -46,7 +47,8 @@ def history(
 
     now = time.time()
     start = now - duration("--since", since)
-    entries = perform(recorded.entries(start, target))
+    most = None if everything or as_json else _MOST_ROWS
+    entries = perform(recorded.entries(start, target, most and most + 1))
     if as_json:
         print_json(
             [
@@ -57,22 +59,23 @@ def history(
         )
         return
     totals = perform(recorded.totals(start, target))
-    spent = time_spent(totals)
+    spent = time_spent(totals.seconds)
     in_all = spent and phrase("cli.history.in_all", spent=spent)
     if not entries:
         print_said(joined("\n", phrase("cli.history.nothing", span=now - start), in_all))
         return
     rows = Table.of_columns("when", "name", "session", "what", "detail")
-    for entry in entries:
+    shown = entries[-most:] if most else entries
+    for entry in shown:
         kind, detail = say(phrase(f"event_kind.{entry.kind}")), shorten(say(entry.detail), 300)
         if entry.seconds:
             detail = say(phrase("cli.history.after", took=entry.seconds, detail=detail))
         rows.add_row(format_clock(entry.at, now), *map(printable, (entry.name, entry.session, kind, detail)))
     rows.show()
-    stops = phrase("cli.history.stops", n=sum(entry.kind in _STOPS for entry in entries))
-    resumes = phrase("cli.history.resumes", n=sum(entry.kind == "resumed" for entry in entries))
-    waiting = sum(totals[each] for each in (Activity.LIMITED, Activity.FAILED, Activity.WAITING))
-    print_said("", joined("\n", phrase("cli.history.sum", stops=stops, resumes=resumes, waiting=waiting), in_all))
+    cut = phrase("history.only_latest", most=len(shown)) if len(shown) < len(entries) else None
+    stops, resumes = phrase("cli.history.stops", n=totals.stops), phrase("cli.history.resumes", n=totals.resumes)
+    waiting = sum(totals.seconds[each] for each in (Activity.LIMITED, Activity.FAILED, Activity.WAITING))
+    print_said("", joined("\n", cut, phrase("cli.history.sum", stops=stops, resumes=resumes, waiting=waiting), in_all))
 
 
 @app.command()

@@ -29,7 +29,8 @@ def report(
     from watcher.operations import report as reports
     from watcher.operations import report_text
 
-    made = perform(reports.report(duration("--since", since)))
+    most_turns = None if everything or as_json else report_text.turns_in(_ROOM)
+    made = perform(reports.report(duration("--since", since), most_turns))
     if as_json:
         print_json(_as_json(made))
         return

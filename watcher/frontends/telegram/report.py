@@ -20,12 +20,14 @@ async def report(interaction: Interaction, since: str) -> list[BotMessage]:
     seconds = _seconds(since) if since else DAY
 
     async def write(client: Client) -> list[BotMessage]:
-        made = await client.run(reports.report(seconds))
+        made = await client.run(reports.report(seconds, report_text.MOST_TO_READ))
         title, whole = report_text.title(made), report_text.whole(made, _RESUME)
         if short := report_text.shortened(made, _RESUME, _ROOM):
-            file = TextFile("report.txt", redact(say(joined("\n\n", title, whole))))
+            rest = report_text.where_the_rest_is(made)
+            file = TextFile("report.txt", redact(say(joined("\n\n", title, whole, rest))))
+            see_file = phrase("report.file_has_more") if rest else phrase("report.see_file")
             return [
-                BotMessage(joined("\n\n", short, phrase("report.see_file")), title),
+                BotMessage(joined("\n\n", short, see_file), title),
                 BotMessage(file=file, title=title),
             ]
         return [BotMessage(whole, title)]

@@ -19,7 +19,7 @@ from watcher.operations.history import Entry
 from watcher.wording import pages
 from watcher.wording.times import format_clock
 
-_EVENTS_PER_AGENT = 100
+_MOST_EVENTS = 2000
 _OVERLAP = 5 * MINUTE
 """An event can be stored a while after its moment."""
 _STYLES = {
@@ -52,10 +52,10 @@ class HistoryTab(View):
     async def _read(self, host: str) -> None:
         now = time.time()
         since = self._read_at.get(host, now - 7 * DAY)  # the week is read once
-        fresh = await self.shell.client.run(history.latest(since, _EVENTS_PER_AGENT).on(host))
+        fresh = await self.shell.client.run(history.latest(since, _MOST_EVENTS).on(host))
         self._read_at[host] = now - _OVERLAP
         others = [entry for entry in self._rows.items if entry.at < since or entry.via != host]
-        self._rows.show(sorted([*fresh[::-1], *others], key=lambda entry: -entry.at))
+        self._rows.show(sorted([*fresh[::-1], *others], key=lambda entry: -entry.at)[:_MOST_EVENTS])
 
     async def _read_host(self, host: str) -> Text:
         """Returns a sentence if that failed."""

@@ -34,8 +34,9 @@ async def whole_report(client: Client, body: Body) -> View:
     hours = field(body, "hours", int)
 
     async def read(client: Client) -> View:
-        found = await client.run(report.report(hours * HOUR))
-        return {"text": joined("\n\n", report_text.title(found), report_text.whole(found, "panesitter resume"))}
+        found = await client.run(report.report(hours * HOUR, report_text.MOST_TO_READ))
+        whole, rest = report_text.whole(found, "panesitter resume"), report_text.where_the_rest_is(found)
+        return {"text": joined("\n\n", report_text.title(found), whole, rest)}
 
     return await client.in_thread(read)
 

@@ -50,6 +50,7 @@ class Viewer:
                     case {"show": int() | None as agent_id} if agent_id != self.agent_id:
                         self.agent_id = agent_id
                         self._latest.pop("screen", None)
+                        self._latest.pop("events", None)
                         on_choice()
 
     async def _write(self) -> None:

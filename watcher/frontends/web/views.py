@@ -8,7 +8,7 @@ from watcher.common.labels import from_home
 from watcher.common.phrases import Text, phrase, scrubbed
 from watcher.common.privacy import mask
 from watcher.common.times import DAY, MINUTE
-from watcher.frontends.web.text import styled_rows
+from watcher.frontends.web.text import cleaned, styled_rows
 from watcher.operations import health, history, jobs, projects, queue, quota, report
 from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Client
@@ -59,27 +59,27 @@ def _prompt_status(status: PromptStatus, *, is_held: bool) -> str:
     return "held" if is_held and status is not PromptStatus.UNSURE else status
 
 
-async def past_day(client: Client, statuses: list[AgentStatus], host: str = "") -> View:
-    """On one machine."""
+async def past_day(client: Client, host: str = "") -> View:
+    """On one machine. It is `cleaned` already, since that need not look at its many numbers."""
     now = time.time()
-    since = (now - DAY) // (10 * MINUTE) * (10 * MINUTE)
-    lanes = await client.run(report.timeline(since, now).on(host))
-    entries = await client.run(history.latest(since, _EVENTS_PER_AGENT).on(host))
-    return {
-        "lanes": [_lane(lane, now) for lane in lanes],
-        "events": {
-            str(status.id): [event(entry, _start_of) for entry in entries if entry.agent_id == status.id]
-            for status in statuses
-            if status.via == host
-        },
-    }
+    lanes = await client.run(report.timeline(_a_day_before(now), now).on(host))
+    return {"lanes": [_lane(lane, now) for lane in lanes]}
+
+
+async def recent_events(client: Client, agent_id: int) -> View:
+    entries = await client.run(history.of_agent(agent_id, _a_day_before(time.time()), _EVENTS_PER_AGENT))
+    return {"agent": agent_id, "events": [event(entry, _start_of) for entry in entries]}
+
+
+def _a_day_before(now: float) -> float:
+    return (now - DAY) // (10 * MINUTE) * (10 * MINUTE)
 
 
 def _lane(lane: report.Lane, now: float) -> View:
     """A span that still lasts has no end. The page adds them up, for whichever hours it shows."""
     now -= 0.001  # what goes by a host's clock and back is rounded
     spans = [(span.state, round(span.start, 1), None if span.end >= now else round(span.end, 1)) for span in lane.spans]
-    return {"title": lane.title, "gone": lane.gone, "spans": spans}
+    return {"title": cleaned(lane.title), "gone": lane.gone, "spans": spans}
 
 
 def event(entry: history.Entry, scrub: Callable[[str], str]) -> View:

@@ -22,7 +22,7 @@ const CONNECTION_LABELS = {
   "signed-out": [say("page.connection.signed_out"), say("page.connection.signed_out.detail")],
 };
 
-const views = { overview: null, history: { lanes: [], events: {} }, jobs: null, quota: null, faults: { warnings: [] } };
+const views = { overview: null, history: { lanes: [] }, events: null, jobs: null, quota: null, faults: { warnings: [] } };
 const hostHistories = new Map();
 let chosenId = null;
 const connection = new Connection(receive, setConnectionState);
@@ -73,7 +73,7 @@ function draw() {
   drawSidebar(agents, chosen);
   byId("empty").hidden = Boolean(chosen);
   byId("pane").hidden = byId("skip").hidden = !chosen;
-  if (chosen) drawPane(chosen, (chosen.via ? hostHistories.get(chosen.via) : views.history)?.events[chosen.id]);
+  if (chosen) drawPane(chosen, views.events?.agent === chosen.id ? views.events : null);
   drawAsking(chosen);
   drawControls(chosen);
   drawProjects(projects);

@@ -25,7 +25,8 @@ const EVENTS = {
 };
 let shown = null;
 
-export function drawPane(agent, events) {
+/** `recent` is null until it has come. */
+export function drawPane(agent, recent) {
   shown = agent;
   byId("pane").dataset.agent = agent.id;
   fill(byId("name"), agent.name);
@@ -39,8 +40,9 @@ export function drawPane(agent, events) {
   fill(byId("queue-count"), agent.queued && String(agent.queued));
   const emptyQueue = emptyItem(say("page.queue.empty"));
   fill(byId("queue"), agent.queue.length ? agent.queue.map(queueItem) : emptyQueue);
+  const events = recent?.events;
   const noEvents = agent.via && !events ? say("page.events.unknown", { host: agent.via }) : say("page.events.none");
-  fill(byId("events"), events?.length ? events.map(eventItem).reverse() : emptyItem(noEvents));
+  fill(byId("events"), events?.length ? events.map(eventItem).reverse() : recent && emptyItem(noEvents));
 }
 
 const emptyItem = (text) => element("li", { class: "quiet" }, text);
