@@ -27,6 +27,27 @@ def listed(world, *command):
     return json.loads(world.run(*command, "--json").stdout)
 
 
+def test_history_covers_every_machine_and_names_one_that_is_lost(world, far):
+    here, there = world.agent("here"), far.agent("work")
+    far.watch()
+    world.watch(hosts=[far.entry])
+    for agent, name in ((there, "far/work"), (here, "here")):
+        known_at_hub(name, state="idle")
+        agent.turn(limit(3600))
+        known_at_hub(name, state="limited")
+    limits = [(each["host"], each["name"]) for each in listed(world, "history") if each["kind"] == "limit"]
+    assert limits == [("far", "work"), (host_name(), "here")]
+    both = world.run("history")
+    assert "far/work" in both.stdout and "2 stops" in both.stdout and not both.stderr
+    assert "1 stop," in world.run("history", "here").stdout
+
+    with far.down():
+        known_at_hub("far/work", lost=True)
+        alone = world.run("history")
+        assert "far is lost" in alone.stderr and "1 stop," in alone.stdout
+        assert not world.run("history", "here").stderr
+
+
 def test_each_command_meets_the_agent_or_the_prompt_that_it_names_and_no_other(world, far, machines):
     box = machines("box")
     here, there, third = world.agent("work"), far.agent("work"), box.agent("work")

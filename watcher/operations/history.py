@@ -1,13 +1,15 @@
 """What happened, and where the time went."""
 
+import heapq
 import time
 from dataclasses import dataclass
 
 from watcher.common.errors import UserError
+from watcher.common.phrases import Text, phrase
 from watcher.context import Context
 from watcher.operations.agents import find
-from watcher.operations.calls import operation
-from watcher.operations.client import RoutingClient
+from watcher.operations.calls import Call, R, operation
+from watcher.operations.client import RoutingClient, on_every_host
 from watcher.policy.activity import Activity
 from watcher.store import events, lookup, timeline, turns
 from watcher.store.events import Entry as Entry
@@ -21,6 +23,36 @@ class Totals:
     resumes: int
     seconds: dict[Activity, float]
     """As the report counts them."""
+
+
+@dataclass(frozen=True)
+class History:
+    entries: tuple[Entry, ...]
+    totals: Totals | None
+    missing: tuple[Text, ...]
+    """A sentence on each host that is left out."""
+
+
+@operation
+async def everywhere(context: Context, since: float, target: str | None, most: int | None, *, summed: bool) -> History:
+    """`entries` and, if `summed`, `totals`. With no target, they are of the hosts' agents too."""
+    lost = (host for host in context.hosts.values() if target is None and not host.linked)
+    missing: list[Text] = [phrase("host.absent", absence=host.absence) for host in lost]
+
+    async def ask(call: Call[R]) -> list[R]:
+        far, failed = await on_every_host(context, call) if target is None else ([], [])
+        missing.extend(each for each in failed if each not in missing)
+        return [await RoutingClient(context).run(call), *far]
+
+    # Merged and not sorted, so that each machine's events keep their order where its clock was set back.
+    found = tuple(heapq.merge(*await ask(entries(since, target, most)), key=lambda entry: entry.at))
+    sums = _added(await ask(totals(since, target))) if summed else None
+    return History(found[-most:] if most else found, sums, tuple(missing))
+
+
+def _added(parts: list[Totals]) -> Totals:
+    seconds = {state: sum(each.seconds.get(state, 0) for each in parts) for state in parts[0].seconds}
+    return Totals(sum(each.stops for each in parts), sum(each.resumes for each in parts), seconds)
 
 
 @operation

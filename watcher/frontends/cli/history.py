@@ -48,8 +48,10 @@ def history(
     now = time.time()
     start = now - duration("--since", since)
     most = None if everything or as_json else _MOST_ROWS
-    entries = perform(recorded.entries(start, target, most and most + 1))
-    if as_json:
+    found = perform(recorded.everywhere(start, target, most and most + 1, summed=not as_json))
+    entries, totals = found.entries, found.totals
+    print_said(*found.missing, to_error=True)
+    if totals is None:
         print_json(
             [
                 {"at": iso(e.at), **name_and_host(e.name, e.via), "session": e.session, "agent": e.agent}
@@ -58,7 +60,6 @@ def history(
             ]
         )
         return
-    totals = perform(recorded.totals(start, target))
     spent = time_spent(totals.seconds)
     in_all = spent and phrase("cli.history.in_all", spent=spent)
     if not entries:
