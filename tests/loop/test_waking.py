@@ -60,6 +60,17 @@ def test_a_spinner_is_read_every_few_seconds_and_at_once_when_it_stops(sim, a_se
     assert state(sim.wait(1), agent) is State.LIMITED
 
 
+@pytest.mark.parametrize("a_second", [1, 2])
+def test_a_program_that_prints_slowly_for_ever_is_looked_at_less_and_less(sim, a_second):
+    other = sim.agent("top")
+    other.in_front = False
+    settled(sim)
+    spin(sim, other, 10, a_second)
+    sim.host.listings = 0
+    spin(sim, other, 20, a_second)
+    assert sim.host.listings <= 7
+
+
 def test_a_stop_under_output_that_never_slows_is_still_found(sim):
     [agent] = settled(sim, "a")
     spin(sim, agent, 10, 10)

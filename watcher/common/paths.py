@@ -1,27 +1,37 @@
 """Where files live: the XDG folders, on macOS too."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 
-def _folder(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser() / "panesitter"
+def _in_folder(variable: str, default: str, name: str) -> Path:
+    return _join(os.path.expanduser(os.environ.get(variable) or default), name)  # noqa: PTH111
+
+
+@cache  # an idle watcher asks for three of these every second
+def _join(folder: str, name: str) -> Path:
+    return Path(folder, "panesitter", name)
 
 
 def config_file() -> Path:
-    return _folder("XDG_CONFIG_HOME", "~/.config") / "config.toml"
+    return _in_folder("XDG_CONFIG_HOME", "~/.config", "config.toml")
+
+
+def in_state_folder(name: str) -> Path:
+    return _in_folder("XDG_STATE_HOME", "~/.local/state", name)
 
 
 def state_folder() -> Path:
-    return _folder("XDG_STATE_HOME", "~/.local/state")
+    return in_state_folder("")
 
 
 def state_file() -> Path:
-    return state_folder() / "state.db"
+    return in_state_folder("state.db")
 
 
 def log_file() -> Path:
-    return state_folder() / "watcher.log"
+    return in_state_folder("watcher.log")
 
 
 def private_folder(folder: Path) -> Path:

@@ -21,6 +21,8 @@ from watcher.tmux.panes import Pane
 _SETTLE = 0.1
 """Seconds from a write to the look, for the rest of the screen to be drawn."""
 _GROWTH = 3
+_QUIET_SPELL = 1.5
+"""Seconds. A dialog that blinks, or a clock, prints more often than this."""
 _SHOWN_AS = {Activity.BUSY: State.WORKING, Activity.IDLE: State.IDLE}
 
 
@@ -156,7 +158,7 @@ class Pacer:
 
 
 def _pause_after(last: _Pace | None) -> float:
-    kept_printing = last and monotonic() - last.looked_at < last.pause * _GROWTH + _SETTLE
+    kept_printing = last and monotonic() - last.looked_at < last.pause + _QUIET_SPELL
     return last.pause * _GROWTH if last and kept_printing else _SETTLE
 
 

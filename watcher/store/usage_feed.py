@@ -43,7 +43,7 @@ def account_of(variables: Mapping[str, str] = os.environ) -> str:
 
 
 def feed_file() -> Path:
-    return paths.state_folder() / "usage-feed.json"
+    return paths.in_state_folder("usage-feed.json")
 
 
 def stamp() -> tuple[int, int, int] | None:
