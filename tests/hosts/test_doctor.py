@@ -36,8 +36,8 @@ def doctor(world, monkeypatch):
 
 FAULTS = {
     "none": (scripted(), "far answers through `ssh me@far`"),
-    "a banner": (f"printf 'Welcome\\nhalf'; {scripted()}", "prints “Welcome”, which the link passes over"),
-    "a binary banner": (f"printf '\\377\\033[2J\\000'; head -c 99999 /dev/zero; {scripted()}", "link passes over"),
+    "a banner": (f"printf 'Welcome\\nhalf'; {scripted()}", "prints “Welcome”, which the link ignores"),
+    "a binary banner": (f"printf '\\377\\033[2J\\000'; head -c 99999 /dev/zero; {scripted()}", "link ignores"),
     "an endless banner": ("yes $(printf %0200d 0)", "in its startup files, print only when it is interactive"),
     "an endless stderr": (f"yes >&2 & {scripted()}", "far answers"),
     "a clock ahead": (scripted(ahead=7220), "2h ahead of this one. Resumes go by it, so switch on time sync"),

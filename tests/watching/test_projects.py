@@ -94,7 +94,7 @@ def test_a_refusal_starts_nothing_and_says_that_the_prompt_is_not_kept(world, ch
 def test_with_no_watcher_or_only_a_dry_run_nothing_starts_then_or_later(world):
     agent = world.puppet("api")
     world.watch(arguments=["--dry-run"], projects=[project(world, agent)])
-    assert "no watcher is running, and a dry run starts nothing" in world.run("new", "api", "hello").stderr
+    assert "no watcher is running (a dry run does not count)" in world.run("new", "api", "hello").stderr
     world.start_watcher()
     assert world.run("new", "api").returncode == 0
     assert (len(agent.starts), agent.prompts) == (1, [])

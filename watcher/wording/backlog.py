@@ -138,7 +138,7 @@ _RUN: Table = {
     "backlog_pause.limit": "Claude hit a usage limit",
     "backlog_pause.reserve": "the rest of the {window} is your reserve",
     "backlog_pause.hours": "it may not work at this hour",
-    "backlog_pause.outage": "Claude keeps failing with an error that should pass",
+    "backlog_pause.outage": "Claude keeps failing with a temporary error",
     "backlog_end.tokens": "It reached its cap of {n:,} tokens.",
     "backlog_end.time": "It reached its cap of {limit:duration}, or would have while it waited.",
     "backlog_end.waves": ("It reached its cap of {n} wave.", "It reached its cap of {n} waves."),

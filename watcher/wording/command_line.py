@@ -89,7 +89,9 @@ SENTENCES: Table = {
         "No dashboard is being served: another program has port {port}. Do not open the link; set a port "
         "under [web] in {file}."
     ),
-    "cli.web.silent": "No dashboard is being served: what has port {port} does not answer. See `panesitter status`.",
+    "cli.web.silent": (
+        "No dashboard is being served: the program on port {port} does not answer. See `panesitter status`."
+    ),
     "event_kind.limit": "limit",
     "event_kind.bounced": "bounced",
     "event_kind.error": "error",

@@ -79,7 +79,7 @@ SENTENCES: Table = {
     "host_refusal.unknown": "no host is called {host!r} under [[hosts]]",
     "host_refusal.not_sent": "{host} does not answer, so nothing was sent",
     "host_refusal.cut_off": (
-        "{host} was cut off before it answered; that may have been done, so look before you repeat it"
+        "the link to {host} dropped before it answered; this may have been done, so check before you repeat it"
     ),
     "host_refusal.no_answer": "no answer came from {host}",
     "host_refusal.other_prompt": "no prompt with the id {prompt} waits on this machine; one on a host is {ids}",
@@ -95,7 +95,7 @@ SENTENCES: Table = {
     "host_doctor.too_slow": "{host} connects, then stops answering; check its load, and how fast `ssh {ssh} true` is",
     "host_doctor.slow": "{host} is slow, taking {took:.1f} s to answer; check its load and the network",
     "host_doctor.banner": (
-        "the shell on {host} prints “{banner}”, which the link passes over; in its startup files, print only when "
+        "the shell on {host} prints “{banner}”, which the link ignores; in its startup files, print only when "
         "it is interactive"
     ),
     "host_doctor.only_from_here": (

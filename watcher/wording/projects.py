@@ -45,7 +45,7 @@ SENTENCES: Table = {
     ),
     "start_refusal.unknown": "no project is called {project!r}. The config lists: {names}",
     "start_refusal.no_watcher": (
-        "no watcher is running, and a dry run starts nothing. Run `panesitter watch` or `panesitter service start`"
+        "no watcher is running (a dry run does not count). Run `panesitter watch` or `panesitter service start`"
     ),
     "start_refusal.which_server": "watchers run on several tmux servers. Choose one with -S: {sockets}",
     "start_refusal.no_answer": (

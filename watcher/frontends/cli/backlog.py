@@ -16,7 +16,7 @@ backlog_app = typer.Typer(help="Work through a checklist, and commit only what p
 app.add_typer(backlog_app, name="backlog")
 
 Branch = Annotated[
-    str, typer.Option(metavar="NAME", help="Where cards land. Default: the last, or panesitter/backlog.")
+    str, typer.Option(metavar="NAME", help="The branch to commit to. Default: the last used, or panesitter/backlog.")
 ]
 Name = Annotated[str, typer.Option("--name", metavar="NAME", help="A [[backlogs]] table. Default: this repository's.")]
 Cards = Annotated[list[int], typer.Argument(metavar="CARD...", help="Numbers from `backlog list`.")]
@@ -25,14 +25,16 @@ Cards = Annotated[list[int], typer.Argument(metavar="CARD...", help="Numbers fro
 @backlog_app.command()
 def run(
     file: Annotated[
-        str, typer.Argument(metavar="[FILE]", help="A Markdown checklist. Default: the stored board.")
+        str, typer.Argument(metavar="[FILE]", help="A Markdown checklist. Default: the cards of earlier runs.")
     ] = "",
     branch: Branch = "",
     workers: Annotated[int | None, typer.Option(min=1, max=32, metavar="N", help="Agents at once. Default: 2.")] = None,
-    verify: Annotated[list[str] | None, typer.Option(metavar="COMMAND", help="A gate. Repeat it for several.")] = None,
+    verify: Annotated[
+        list[str] | None, typer.Option(metavar="COMMAND", help="Must pass before a commit. Repeat it for several.")
+    ] = None,
     name: Name = "",
 ) -> None:
-    """Fix each card in a worktree of its own, and commit those that pass.
+    """Give each item (card) of a checklist to Claude Code, and commit the work that passes.
 
     Run it again to carry on. The exit code is 0 if every card has landed, and otherwise 1.
     """
@@ -61,7 +63,9 @@ def run(
 @backlog_app.command()
 def add(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="What to do. The first line is its title.")],
-    files: Annotated[list[str] | None, typer.Option("--file", metavar="PATH", help="A file that it owns.")] = None,
+    files: Annotated[
+        list[str] | None, typer.Option("--file", metavar="PATH", help="A file that it may change.")
+    ] = None,
     after: Annotated[list[int] | None, typer.Option(metavar="CARD", help="A card that it waits for.")] = None,
     severity: Annotated[str, typer.Option(metavar="LEVEL", help="critical, high, medium or low.")] = "",
     branch: Branch = "",
@@ -113,7 +117,7 @@ def show(card: Annotated[int, typer.Argument(metavar="CARD", help="A number from
 
 @backlog_app.command()
 def retry(cards: Cards) -> None:
-    """Put a card back on the board. A parked one goes on with its work and its conversation."""
+    """Let a card run again. A parked one keeps its work and its conversation."""
     from watcher.frontends.cli.client import perform
     from watcher.operations import backlog
 

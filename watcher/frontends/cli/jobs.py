@@ -36,24 +36,34 @@ def add(
     name: Annotated[str, typer.Argument(metavar="NAME", help="What to call it.")],
     when: Annotated[str, typer.Option(metavar="TEXT", help=_WHEN)],
     prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="What to ask.")] = None,
-    prompt_file: Annotated[Path | None, typer.Option(metavar="FILE", help="Or read it from here at each run.")] = None,
-    template: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Or draw it from these.")] = None,
+    prompt_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Or read the prompt from this file at each run.")
+    ] = None,
+    template: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Or pick the prompt from these.")] = None,
     topic: Annotated[list[str] | None, typer.Option(metavar="TEXT", help="Fills a template's {topic}.")] = None,
     lesson: Annotated[str | None, typer.Option(metavar="SUBJECT", help=_LESSON)] = None,
     lesson_description: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Makes --lesson a category of your own.")
+        str | None, typer.Option(metavar="TEXT", help="Describes a --lesson subject of your own.")
     ] = None,
     persona: Annotated[Path | None, typer.Option(metavar="FILE", help="Add this to Claude's system prompt.")] = None,
     cwd: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Run headless here. Default: this folder.")] = None,
-    session: Annotated[str | None, typer.Option(metavar="NAME", help="Or queue it in this watched session.")] = None,
+    session: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Or give the prompt to the agent in this tmux session.")
+    ] = None,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Such as haiku.")] = None,
     timeout: Annotated[str | None, typer.Option(metavar="TIME", help="For each turn. Default: 30m.")] = None,
     timezone: Annotated[str | None, typer.Option(metavar="ZONE", help="Default: this machine's.")] = None,
-    blackout: Annotated[list[str] | None, typer.Option(metavar="HOURS", help="Not then, such as 23:00-07:00.")] = None,
-    active_hours: Annotated[str | None, typer.Option(metavar="HOURS", help="Only then.")] = None,
-    random_offset: Annotated[str | None, typer.Option(metavar="TIME", help="Wait up to this long in a window.")] = None,
+    blackout: Annotated[
+        list[str] | None, typer.Option(metavar="HOURS", help="Never start in these hours, such as 23:00-07:00.")
+    ] = None,
+    active_hours: Annotated[str | None, typer.Option(metavar="HOURS", help="Start only in these hours.")] = None,
+    random_offset: Annotated[
+        str | None, typer.Option(metavar="TIME", help="With 'each usage window', wait a random time up to this.")
+    ] = None,
     notify: Annotated[str | None, typer.Option(metavar="WHEN", help="always (the default) or trouble.")] = None,
-    all_clear: Annotated[str | None, typer.Option(metavar="WORD", help="Stay quiet if this is the answer.")] = None,
+    all_clear: Annotated[
+        str | None, typer.Option(metavar="WORD", help="Send no alert if this is the whole answer.")
+    ] = None,
     worktree: Annotated[bool, typer.Option("--worktree", help="Work in a fresh git worktree and branch.")] = False,
     remote: Annotated[str | None, typer.Option(metavar="NAME", help="Push that branch to this remote.")] = None,
 ) -> None:
