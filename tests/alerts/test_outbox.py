@@ -13,7 +13,7 @@ from tests.support.waiting import eventually
 from watcher.alerts.destinations import Destination, destinations_for
 from watcher.alerts.outbox import Outbox
 from watcher.alerts.sender import Sender
-from watcher.config.model import Alerts, Config
+from watcher.config.model import Alerts, Config, Telegram
 from watcher.policy.actions import Alert, Choice, Event
 from watcher.store import deliveries
 from watcher.store.database import Journal
@@ -41,7 +41,7 @@ class DeliveryKeeper:
 class Post:
     def __init__(self, destination, **settings):
         self.outbox = DeliveryKeeper()
-        self.sender = Sender(destination, self.outbox, lambda: Alerts(**settings), time.time)
+        self.sender = Sender(destination, self.outbox, lambda: Alerts.read(settings), time.time)
 
     def add(self, event, name, at=NIGHT, **fields):
         delivery = Delivery(
@@ -250,7 +250,7 @@ async def test_a_mute_holds_only_its_session_and_ends_by_itself(telegram, chat):
 @pytest.mark.parametrize(("events", "wanted"), [(["finished", "held"], "finished"), (["held"], "held")])
 async def test_an_alert_that_repeats_another_goes_only_where_that_one_does_not(telegram, events, wanted):
     chat = {"token": telegram.token, "chat_id": telegram.chat_id, "api_url": telegram.url, "events": events}
-    config = Config(telegram=chat)
+    config = Config.read({"telegram": chat})
     outbox = Outbox(Journal(open_database(None)), "socket", lambda: config)
     await outbox.open(destinations_for(config))
     outbox.post(Alert(Event.FINISHED, "finished"))
@@ -262,7 +262,7 @@ async def test_an_alert_that_repeats_another_goes_only_where_that_one_does_not(t
 
 
 async def test_a_chat_migration_is_followed_told_and_remembered(telegram):
-    config = Config(telegram={"token": telegram.token, "chat_id": telegram.chat_id, "api_url": telegram.url})
+    config = Config(telegram=Telegram(telegram.token, str(telegram.chat_id), api_url=telegram.url))
     journal = Journal(open_database(None))
     telegram.fail("sendMessage", 400, "Bad Request: group chat was upgraded", migrate_to_chat_id=-100777)
 

@@ -69,7 +69,7 @@ def test_the_examples_load():
 def test_the_manual_lists_every_key():
     settings = (ROOT / "docs/backlog.md").read_text().partition("## Settings")[2]
     keys = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| ([^|]+)", settings, re.MULTILINE)))
-    assert sorted(keys) == sorted(BacklogConfig.model_fields)
+    assert sorted(keys) == sorted(BacklogConfig.__struct_fields__)
 
 
 @pytest.mark.slow

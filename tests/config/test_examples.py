@@ -1,19 +1,14 @@
 import re
 import tomllib
-import typing
 from pathlib import Path
 
 from watcher.config.live import detectors_for
-from watcher.config.load import VARIABLES
+from watcher.config.load import VARIABLES, _keys_at
 from watcher.config.model import Config
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "examples/config.toml").read_text(encoding="utf-8")
-SETTINGS = {
-    table: set((typing.get_args(field.annotation) or [field.annotation])[0].model_fields)
-    for table, field in Config.model_fields.items()
-    if table not in ("jobs", "backlogs")
-}
+SETTINGS = {table: set(_keys_at((table,))) for table in Config.__struct_fields__ if table not in ("jobs", "backlogs")}
 
 
 def test_the_example_states_the_real_defaults(load):

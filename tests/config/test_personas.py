@@ -19,7 +19,9 @@ def add(home):
     def add(command="claude", content=b"\xef\xbb\xbfBe brief.\r\n", name="p.md"):
         if content is not None:
             (home / name).write_bytes(content)
-        return added_to(command, Session(name="work", cwd=home, persona=name), detectors_for(Config()).detectors)
+        return added_to(
+            command, Session.read({"name": "work", "cwd": home, "persona": name}), detectors_for(Config()).detectors
+        )
 
     return add
 

@@ -127,7 +127,7 @@ def test_other_errors_are_given_up_after_the_quick_retries():
 
 def test_a_max_attempts_that_the_user_set_holds_even_at_the_default_value():
     bench = Bench()
-    bench.settings = Config.model_validate({"resume": {"max_attempts": 8}}).settings_for("")
+    bench.settings = Config.read({"resume": {"max_attempts": 8}}).settings_for("")
     assert len(bench.see(failed(server_refused=True)).wait(24 * HOUR).keys) == 8
 
 

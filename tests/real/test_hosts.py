@@ -38,7 +38,7 @@ def restrict(ssh, sshd):
 
 async def failure(**keys):
     with pytest.raises(LinkError) as raised:
-        async with connect(HostConfig(**{"name": "far", "ssh": "far"} | keys)):
+        async with connect(HostConfig.read({"name": "far", "ssh": "far"} | keys)):
             pass
     return say(raised.value.text)
 
@@ -113,7 +113,7 @@ async def test_what_the_users_config_does_for_a_login_is_not_done_for_a_link(ssh
         f"ControlMaster auto\nControlPersist yes\nControlPath {home}/shared",
         f"PermitLocalCommand yes\nLocalCommand touch {home}/local",
     )
-    async with connect(HostConfig(**far.entry)):
+    async with connect(HostConfig.read(far.entry)):
         assert "SSH_TTY" not in far.sshd.links()[0].environ()
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.1", port))
@@ -124,7 +124,7 @@ async def test_a_shared_connection_that_is_open_is_used_and_left_open(ssh, far, 
     ssh.configure(f"ControlMaster auto\nControlPersist 60\nControlPath {home}/shared")
     ssh.run("far", "true")
     far.sshd.authorized_keys.write_text("")
-    async with connect(HostConfig(**far.entry)):
+    async with connect(HostConfig.read(far.entry)):
         assert far.sshd.links()
     until(lambda: not far.sshd.links())
     assert ssh.run("-O", "exit", "far").returncode == 0
@@ -159,7 +159,7 @@ def test_ssh_gets_no_token_and_ends_with_the_hub(ssh, far, world, telegram, endi
 
 
 def test_ssh_is_told_to_end_by_itself_when_the_network_is_down(ssh, far):
-    settings = ssh.run("-G", *link_command(HostConfig(**far.entry))[1:]).stdout
+    settings = ssh.run("-G", *link_command(HostConfig.read(far.entry))[1:]).stdout
     assert int(re.search(r"serveraliveinterval (\d+)", settings)[1]) > 0
 
 

@@ -14,7 +14,7 @@ from tests.backlog.support import Project, writes
 from tests.quota.support import feed
 from tests.terminal.support import opened, store
 from watcher.common import paths
-from watcher.config.model import Ui
+from watcher.config.model import Theme
 from watcher.context import open_context
 from watcher.frontends.terminal.themes import THEMES
 from watcher.store import events, prompts
@@ -61,7 +61,7 @@ def colours(ui):
 
 
 async def test_every_theme_and_a_language_apply_while_it_runs(world, home, monkeypatch):
-    names = get_args(Ui.model_fields["theme"].annotation)
+    names = get_args(Theme)
     assert sorted(names) == sorted(theme.name for theme in THEMES)
     store(home, "work", State.NEEDS_INPUT)
     feed(time.time(), 62, time.time() + 3600)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from msgspec import structs
+
 from watcher.backlog import branch as branches
 from watcher.backlog import checklist, editing, recovery, schedule, store, summaries, waves
 from watcher.backlog.branch import Branch
@@ -105,9 +107,10 @@ async def _begin(
         store.save_board(db, board)
     for note in news:
         listener.on_news(note)
-    given = {"workers": workers or settings.workers, "verify": verify or settings.verify or board.verify}
+    verify = verify or settings.verify or board.verify
+    settings = structs.replace(settings, workers=workers or settings.workers, verify=verify)
     agent = HeadlessAgent(tuple(program), settings.timeout, settings.model)
-    return Run(context, settings.model_copy(update=given), board, board.run, branch, agent, place, listener)
+    return Run(context, settings, board, board.run, branch, agent, place, listener)
 
 
 async def _see_to_the_end(run: Run) -> None:

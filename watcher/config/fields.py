@@ -1,20 +1,66 @@
 """The kinds of value that the config holds."""
 
 import re
+from collections.abc import Callable, Iterable
 from datetime import time
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, PlainValidator, StringConstraints
 
 from watcher.common.hours import Hours, parse_clock
 from watcher.common.times import parse_duration
-from watcher.policy import prompts
+from watcher.config.section import After, Before
 from watcher.wording import in_english
 
+# Unicode's white space. Python's own takes in four control characters too.
+_SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True, str_strip_whitespace=True)
+
+def one_or_more(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def one_of(choices: Iterable[str]) -> Callable[[object], object]:
+    """msgspec would refuse the value too, but would quote it, and not say what to write."""
+    *others, last = known = [str(choice) for choice in choices]
+
+    def check(value: object) -> object:
+        if value not in known:
+            raise ValueError(f"give {', '.join(map(repr, others))} or {last!r}")
+        return value
+
+    return check
+
+
+def whole_number(value: object) -> int:
+    """The environment gives it as text."""
+    try:
+        return int(value if isinstance(value, int) else re.sub(r"\.0+$", "", str(value).strip()))
+    except ValueError:
+        raise ValueError("give a whole number") from None
+
+
+def _switch(value: object) -> bool:
+    word = (f"{value:.17g}" if isinstance(value, float) else str(value)).lower()
+    is_on = word in ("true", "t", "yes", "y", "on", "1")
+    if not is_on and word not in ("false", "f", "no", "n", "off", "0"):
+        raise ValueError("give true or false")
+    return is_on
+
+
+def _utf8(text: str) -> str:
+    """The environment can hold any bytes."""
+    if text.encode(errors="replace").decode() != text:
+        raise ValueError("this is not UTF-8 text")
+    return text
+
+
+def _stripped(text: str) -> str:
+    return text.strip(_SPACES)
+
+
+def _not_empty(text: str) -> str:
+    if not text:
+        raise ValueError("this is empty; give it a value")
+    return text
 
 
 def _seconds(value: object) -> float:
@@ -36,6 +82,8 @@ def _pattern(pattern: str) -> str:
 
 def _own_prompt(text: str) -> str:
     """Text that the config itself holds may be a command or name files: the user wrote it there."""
+    from watcher.policy import prompts
+
     try:
         cleaned = prompts.clean(text)
     except prompts.UnfitTextError as error:
@@ -68,17 +116,18 @@ def _time_of_day(value: object) -> time:
         raise ValueError('give a time of day, like "07:30" or "7am"') from None
 
 
-def _listed(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
+def _hours(value: object) -> Hours:
+    return Hours.parse(str(value))
 
 
-Duration = Annotated[float, BeforeValidator(_seconds)]
-PositiveDuration = Annotated[Duration, AfterValidator(_positive)]
-HoursOfDay = Annotated[Hours, PlainValidator(lambda value: Hours.parse(str(value)))]
-TimeOfDay = Annotated[time, PlainValidator(_time_of_day)]
-Text = Annotated[str, StringConstraints(min_length=1)]
-Pattern = Annotated[str, StringConstraints(min_length=1, strip_whitespace=False), AfterValidator(_pattern)]
-OwnPrompt = Annotated[str, AfterValidator(_own_prompt)]
-UserPath = Annotated[Path, PlainValidator(_folder)]
-OneOrMore = BeforeValidator(_listed)
-WebAddress = Annotated[str, AfterValidator(_web_address)]
+Switch = Before[bool, _switch]
+Duration = Before[float, _seconds]
+PositiveDuration = After[Duration, _positive]
+HoursOfDay = Before[Hours, _hours]
+TimeOfDay = Before[time, _time_of_day]
+Stripped = After[After[str, _utf8], _stripped]
+Text = After[Stripped, _not_empty]
+Pattern = After[After[After[str, _utf8], _not_empty], _pattern]
+OwnPrompt = After[Stripped, _own_prompt]
+UserPath = Before[Path, _folder]
+WebAddress = After[Stripped, _web_address]

@@ -1,12 +1,10 @@
 """`[[hosts]]`: the other machines that this watcher is the hub of."""
 
 import re
-from typing import Annotated
-
-from pydantic import AfterValidator, model_validator
 
 from watcher.common.labels import THIS_MACHINE
-from watcher.config.fields import Section, Text, UserPath
+from watcher.config.fields import Text, UserPath
+from watcher.config.section import After, Section
 
 _ONLY_THE_DESTINATION = (
     'give only the destination, like "me@server" or "ssh://me@server:2222"; options go in ~/.ssh/config'
@@ -36,17 +34,16 @@ def _command(command: str) -> str:
     return command
 
 
-class HostConfig(Section):
-    name: Annotated[Text, AfterValidator(_name)]
-    ssh: Annotated[Text, AfterValidator(_destination)]
-    command: Annotated[Text, AfterValidator(_command)] | None = None
+class HostConfig(Section, frozen=True):
+    name: After[Text, _name]
+    ssh: After[Text, _destination]
+    command: After[Text, _command] | None = None
     identity_file: UserPath | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _has_no_keys_of_ssh(cls, table: object) -> object:
-        """Or the hint would be that `host` and `port` belong under [web]."""
-        for key in ("host", "hostname", "user", "port"):
-            if isinstance(table, dict) and key in table:
-                raise ValueError(f"there is no setting {key}; as `ssh`, {_ONLY_THE_DESTINATION}")
-        return table
+
+def without_keys_of_ssh(table: object) -> object:
+    """Or the hint would be that `host` and `port` belong under [web]."""
+    for key in ("host", "hostname", "user", "port"):
+        if isinstance(table, dict) and key in table:
+            raise ValueError(f"there is no setting {key}; as `ssh`, {_ONLY_THE_DESTINATION}")
+    return table

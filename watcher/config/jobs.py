@@ -1,11 +1,11 @@
 """The `[[jobs]]` tables."""
 
 import re
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Literal, Self, get_args
 
-from pydantic import AfterValidator, model_validator
-
-from watcher.config.fields import OneOrMore, OwnPrompt, Text, UserPath
+from watcher.config.fields import OwnPrompt, Stripped, Switch, Text, UserPath, one_of, one_or_more
+from watcher.config.section import After, Before, SettingError
 from watcher.config.work import Name, When, WorkConfig
 
 PLACEHOLDER = "{topic}"
@@ -21,10 +21,11 @@ def _branch_prefix(prefix: str) -> str:
     return prefix
 
 
-Prompts = Annotated[tuple[OwnPrompt, ...], OneOrMore]
+_Notify = Literal["always", "trouble"]
+Prompts = Before[tuple[OwnPrompt, ...], one_or_more]
 
 
-class JobConfig(WorkConfig):
+class JobConfig(WorkConfig, frozen=True, kw_only=True):
     when: When
 
     prompt: OwnPrompt | None = None
@@ -38,11 +39,11 @@ class JobConfig(WorkConfig):
     session: Text | None = None
     cwd: UserPath | None = None
 
-    notify: Literal["always", "trouble"] = "always"
+    notify: Before[_Notify, one_of(get_args(_Notify))] = "always"
     all_clear: Text | None = None
 
-    worktree: bool = False
-    branch_prefix: Annotated[str, AfterValidator(_branch_prefix)] = "panesitter/"
+    worktree: Switch = False
+    branch_prefix: After[Stripped, _branch_prefix] = "panesitter/"
 
     @property
     def topic_pool(self) -> str:
@@ -53,8 +54,20 @@ class JobConfig(WorkConfig):
     def draws_prompts(self) -> bool:
         return bool(self.templates or self.lesson)
 
-    @model_validator(mode="after")
-    def _knows_its_lesson(self) -> Self:
+    @classmethod
+    def read(cls, table: Mapping[str, object]) -> Self:
+        job = super().read(table)
+        if not job.worktree and (key := next((key for key in _WORKTREE_ONLY if key in job.given), None)):
+            raise SettingError(f"{key} needs worktree = true")
+        return job
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._knows_its_lesson()
+        self._has_one_prompt()
+        self._has_one_place()
+
+    def _knows_its_lesson(self) -> None:
         if self.lesson_description and not self.lesson:
             raise ValueError('lesson_description needs the name of your category, like lesson = "astronomy"')
         if self.topic_pool and self.topic_pool not in TOPIC_POOLS:
@@ -62,10 +75,8 @@ class JobConfig(WorkConfig):
                 f"no built-in lesson is called {self.lesson!r}; choose from {', '.join(TOPIC_POOLS)}, "
                 "or give a category of your own a lesson_description"
             )
-        return self
 
-    @model_validator(mode="after")
-    def _has_one_prompt(self) -> Self:
+    def _has_one_prompt(self) -> None:
         if sum(map(bool, (self.prompt, self.prompt_file, self.templates, self.lesson))) != 1:
             raise ValueError("give exactly one of prompt, prompt_file, templates and lesson")
         if self.topics and not self.templates:
@@ -74,10 +85,8 @@ class JobConfig(WorkConfig):
             raise ValueError(f"give topics and put {PLACEHOLDER} in every template, or do neither")
         if len(self.templates) * len(self.topics) > _LARGEST_POOL:
             raise ValueError(f"templates and topics make over {_LARGEST_POOL:,} prompts; give fewer")
-        return self
 
-    @model_validator(mode="after")
-    def _has_one_place(self) -> Self:
+    def _has_one_place(self) -> None:
         if self.session and self.persona:
             raise ValueError(
                 "a running session cannot take a job's persona; move persona to its [[sessions]] table, "
@@ -85,8 +94,5 @@ class JobConfig(WorkConfig):
             )
         if self.session and (key := next((key for key in _HEADLESS_ONLY if getattr(self, key)), None)):
             raise ValueError(f"{key} is for headless jobs; remove either it or session")
-        if not self.worktree and (key := next((key for key in _WORKTREE_ONLY if key in self.model_fields_set), None)):
-            raise ValueError(f"{key} needs worktree = true")
         if self.worktree and not self.cwd:
             raise ValueError("worktree needs cwd, the folder of a git repository")
-        return self

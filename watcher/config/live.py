@@ -3,18 +3,23 @@
 import tomllib
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from detectors import Detector
-from detectors.custom import CustomAgent
-from detectors.registry import Registry, load_detectors
-from detectors.rules import Rule
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.config.load import parse_config, read_text
 from watcher.config.model import Config
 
+if TYPE_CHECKING:
+    from detectors.registry import Registry
 
-def detectors_for(config: Config) -> Registry:
+
+def detectors_for(config: Config) -> "Registry":
+    from detectors.custom import CustomAgent
+    from detectors.registry import load_detectors
+    from detectors.rules import Rule
+
     try:
         rules = [(rule.agent, Rule(rule.name, rule.state, rule.pattern, rule.region)) for rule in config.rules]
         agents = [
@@ -43,7 +48,7 @@ class LiveConfig:
         return parse_config(self.text, self._named_sessions)
 
     @cached_property
-    def registry(self) -> Registry:
+    def registry(self) -> "Registry":
         return detectors_for(self.config)
 
     def detector(self, name: str) -> Detector:

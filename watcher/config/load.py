@@ -1,6 +1,5 @@
 """Reads the config file, lays the environment over it, and explains what is wrong in one line."""
 
-import difflib
 import os
 import re
 import tomllib
@@ -9,13 +8,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
-
-from notifiers.registry import secrets_in
 from watcher.common import paths, privacy
 from watcher.common.errors import UserError
 from watcher.config.model import Config
+from watcher.config.section import NOT_A_LIST, NOT_A_TABLE, UNKNOWN, Place, SettingError
 
 _MAX_BYTES = 1_000_000
 _VARIABLES = {
@@ -38,8 +34,6 @@ _SECRET_START = re.compile(r"\d{5,}:[\w-]{8,}|(?<=://)(?<!ssh://)[^\s'\"]{8,}")
 
 # Parsing a dotted key takes the square of its length.
 _ENDLESS_KEY = re.compile(r"""(?:^|[\[{,])(?:[ \t]{0,9}[\w"'-]++[ \t]{0,9}\.){100}""", re.MULTILINE)
-
-_Place = tuple[str | int, ...]
 
 
 def read_text(path: Path) -> str:
@@ -86,14 +80,14 @@ def parse_config(text: str, sessions: Sequence[str] = (), environment: Mapping[s
         raise UserError(f"{path}: {error}{_syntax_hint(text, str(error))}") from None
     origins = _overlay(data, sessions, environment)
     try:
-        config = Config.model_validate(data)
-    except ValidationError as invalid:
-        # A mistyped key is often why another one is missing.
-        first = min(invalid.errors(include_input=False), key=lambda error: error["type"] != "extra_forbidden")
-        problem = _SECRET_START.sub(privacy.MASK, _explain(first, origins, path))
+        config = Config.read(data)
+    except SettingError as error:
+        problem = _SECRET_START.sub(privacy.MASK, _explain(error, origins, path))
         raise UserError(" ".join(problem.splitlines())) from None
     privacy.keep_secret(config.telegram.token, config.telegram.token.partition(":")[2], config.watch.dead_man_url or "")
     for destination in config.notify:
+        from notifiers.privacy import secrets_in
+
         privacy.keep_secret(*secrets_in(destination.url))
     return config
 
@@ -136,9 +130,9 @@ def _syntax_hint(text: str, error: str) -> str:
     return '; text and durations go in quotes, like "90s", and switches are true or false' if "=" in line else ""
 
 
-def _overlay(data: dict[str, Any], named: Sequence[str], environment: Mapping[str, str]) -> dict[_Place, str]:
+def _overlay(data: dict[str, Any], named: Sequence[str], environment: Mapping[str, str]) -> dict[Place, str]:
     """Add the environment and the command line to `data`. Returns where each added value came from."""
-    origins: dict[_Place, str] = {}
+    origins: dict[Place, str] = {}
 
     def append(table: str, row: dict[str, str], origin: str) -> None:
         rows = data.setdefault(table, [])
@@ -160,44 +154,38 @@ def _overlay(data: dict[str, Any], named: Sequence[str], environment: Mapping[st
     return origins
 
 
-def _explain(error: ErrorDetails, origins: dict[_Place, str], path: Path) -> str:
-    place = error["loc"]
-    match error["type"]:
-        case "extra_forbidden":
-            cause = f"no such setting; {_suggestion(place)}"
-        case "missing":
-            cause = "this is missing; add it"
-        case "tuple_type" if len(place) == 1:
-            cause = f"write each one under a [[{place[0]}]] heading, with double brackets"
-        case "model_type" if len(place) > 1:
-            cause = f"write each one under a [[{place[0]}]] heading, with {_keys_at(place)[0]} = …"
-        case "string_too_short":
-            cause = "this is empty; give it a value"
-        case "string_type":
-            cause = "this is text, so put it in quotes"
-        case "model_type":
-            cause = f"write its settings under a [{place[0]}] heading"
-        case _:
-            cause = error["msg"].removeprefix("Value error, ")
-            cause = cause[:1].lower() + cause[1:]
+def _explain(error: SettingError, origins: dict[Place, str], path: Path) -> str:
+    place, fault = error.explained()
+    if fault == UNKNOWN:
+        cause = f"{fault}; {_suggestion(place)}"
+    elif fault == NOT_A_LIST and len(place) == 1:
+        cause = f"write each one under a [[{place[0]}]] heading, with double brackets"
+    elif fault == NOT_A_TABLE and len(place) > 1:
+        cause = f"write each one under a [[{place[0]}]] heading, with {_keys_at(place)[0]} = …"
+    elif fault == NOT_A_TABLE:
+        cause = f"write its settings under a [{place[0]}] heading"
+    else:
+        cause = fault[:1].lower() + fault[1:]
     if place[:2] in origins:
         return f"{origins[place[:2]]}: {cause}"
     if not place or (place == ("telegram",) and ("telegram", "token") in origins):
         return f"{path}: {cause}" if not place else f"TELEGRAM_BOT_TOKEN: {cause}"
     table, *rest = place
-    if error["type"] == "extra_forbidden" and not rest:
+    if fault == UNKNOWN and not rest:
         return f"{path}: {table}: {cause}"
     heading = f"[[{table}]] number {int(rest.pop(0)) + 1}" if rest and isinstance(rest[0], int) else f"[{table}]"
     return f"{path}: {' '.join([heading, *(key for key in rest if isinstance(key, str))])}: {cause}"
 
 
-def _suggestion(place: _Place) -> str:
+def _suggestion(place: Place) -> str:
+    import difflib
+
     key, known = str(place[-1]).lower(), _keys_at(place[:-1])
     if key in _VARIABLE_PLACES:
         return "in the file, that is [{}] {}".format(*_VARIABLE_PLACES[key])
     if close := difflib.get_close_matches(key, known, 1, 0.75):
         return f"did you mean {close[0]}?"
-    if homes := [_heading(table) for table in Config.model_fields if key in _keys_at((table,))]:
+    if homes := [_heading(table) for table in Config.__struct_fields__ if key in _keys_at((table,))]:
         return f"it belongs under {' or '.join(homes)}"
     if close := difflib.get_close_matches(key, known, 1):
         return f"did you mean {close[0]}?"
@@ -205,13 +193,14 @@ def _suggestion(place: _Place) -> str:
 
 
 def _heading(table: str) -> str:
-    return f"[[{table}]]" if Config.model_fields[table].default == () else f"[{table}]"
+    return f"[[{table}]]" if getattr(Config(), table) == () else f"[{table}]"
 
 
-def _keys_at(place: _Place) -> list[str]:
-    model: type[BaseModel] = Config
+def _keys_at(place: Place) -> list[str]:
+    section: Any = Config
     for key in place:
         if isinstance(key, str):
-            kind = model.model_fields[key].annotation
-            model = next(k for k in (kind, *typing.get_args(kind)) if isinstance(k, type) and issubclass(k, BaseModel))
-    return list(model.model_fields)
+            section = typing.get_type_hints(section)[key]
+            while typing.get_args(section):
+                section = typing.get_args(section)[0]
+    return list(section.__struct_fields__)

@@ -3,9 +3,9 @@
 import hashlib
 import re
 from collections import Counter
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from msgspec import Meta
 
 from detectors import State
 from detectors.rules import Region
@@ -14,18 +14,22 @@ from watcher.config.backlogs import BacklogConfig
 from watcher.config.fields import (
     Duration,
     HoursOfDay,
-    OneOrMore,
     OwnPrompt,
     Pattern,
     PositiveDuration,
-    Section,
+    Stripped,
+    Switch,
     Text,
     TimeOfDay,
     UserPath,
     WebAddress,
+    one_of,
+    one_or_more,
+    whole_number,
 )
-from watcher.config.hosts import HostConfig
+from watcher.config.hosts import HostConfig, without_keys_of_ssh
 from watcher.config.jobs import JobConfig
+from watcher.config.section import After, Before, Section
 from watcher.policy.actions import Event
 from watcher.policy.inputs import Settings
 from watcher.tmux import client, versions
@@ -60,81 +64,86 @@ def _project_name(name: str) -> str:
     return name
 
 
-Events = Annotated[tuple[Event, ...], OneOrMore]
+def _commands(commands: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(re.fullmatch(r"/[\w:-]+", command) for command in commands):
+        raise ValueError('give slash commands without arguments, like ["/compact"]')
+    return commands
 
 
-class Watch(Section):
+Events = Before[tuple[Before[Event, one_of(Event)], ...], one_or_more]
+QuietMode = Literal["silent", "summary"]
+Theme = Literal["dark", "light", "catppuccin", "dracula", "gruvbox", "nord", "solarized", "plain"]
+
+
+class Watch(Section, frozen=True):
+    secrets = ("dead_man_url",)
+
     interval: PositiveDuration = 1
     command: Text = "claude"
-    start_if_missing: bool = True
-    only_named: bool = True
-    capture_lines: int = Field(default=500, ge=0, le=100_000)
-    dead_man_url: WebAddress | None = Field(default=None, repr=False)
+    start_if_missing: Switch = True
+    only_named: Switch = True
+    capture_lines: Before[Annotated[int, Meta(ge=0, le=100_000)], whole_number] = 500
+    dead_man_url: WebAddress | None = None
     dead_man_every: PositiveDuration = MINUTE
 
 
-class Resume(Section):
+class Resume(Section, frozen=True):
     text: OwnPrompt = "continue"
     margin: Duration = 60
     stagger: Duration = 15
     cooldown: Duration = 180
     fallback_wait: PositiveDuration = 300
     error_wait: PositiveDuration = 15
-    max_attempts: int = Field(default=8, ge=1)
-    max_per_day: int | None = Field(default=None, ge=0)
-    compact: bool = False
+    max_attempts: Before[Annotated[int, Meta(ge=1)], whole_number] = 8
+    max_per_day: Before[Annotated[int, Meta(ge=0)], whole_number] | None = None
+    compact: Switch = False
 
 
-class Restart(Section):
+class Restart(Section, frozen=True):
     wait: PositiveDuration = 5
-    max_attempts: int = Field(default=5, ge=0)
+    max_attempts: Before[Annotated[int, Meta(ge=0)], whole_number] = 5
 
 
-class Alerts(Section):
+class Alerts(Section, frozen=True):
     delay: Duration = 5
     finished_after: Duration = MINUTE
     stalled_after: PositiveDuration = 20 * MINUTE
     unknown_after: Duration = MINUTE
     quiet_hours: HoursOfDay | None = None
-    quiet_mode: Literal["silent", "summary"] = "silent"
+    quiet_mode: Before[QuietMode, one_of(get_args(QuietMode))] = "silent"
 
 
-class Prompts(Section):
-    allow_commands: Annotated[tuple[str, ...], OneOrMore] = ("/compact",)
-    allow_file_mentions: bool = False
-    hold_on_question: bool = False
-
-    @field_validator("allow_commands")
-    @classmethod
-    def _are_commands(cls, commands: tuple[str, ...]) -> tuple[str, ...]:
-        if not all(re.fullmatch(r"/[\w:-]+", command) for command in commands):
-            raise ValueError('give slash commands without arguments, like ["/compact"]')
-        return commands
+class Prompts(Section, frozen=True):
+    allow_commands: After[Before[tuple[Stripped, ...], one_or_more], _commands] = ("/compact",)
+    allow_file_mentions: Switch = False
+    hold_on_question: Switch = False
 
 
-class Quota(Section):
-    reserve: float = Field(default=0, ge=0, le=100, strict=True)
+class Quota(Section, frozen=True):
+    reserve: Annotated[float, Meta(ge=0, le=100)] = 0
 
 
-class Telegram(Section):
-    token: Annotated[str, AfterValidator(check_token)] = Field(default="", repr=False)
-    chat_id: Annotated[str, BeforeValidator(check_chat)] = ""
-    topic: int | None = None
-    owners: Annotated[tuple[int, ...], OneOrMore] = ()
-    send_only: bool = False
+class Telegram(Section, frozen=True):
+    secrets = ("token",)
+
+    token: After[Stripped, check_token] = ""
+    chat_id: Before[str, check_chat] = ""
+    topic: Before[int, whole_number] | None = None
+    owners: Before[tuple[Before[int, whole_number], ...], one_or_more] = ()
+    send_only: Switch = False
     api_url: WebAddress | None = None
     events: Events = tuple(Event)
 
-    @model_validator(mode="after")
-    def _has_chat(self) -> Self:
+    def __post_init__(self) -> None:
         if self.token and not self.chat_id:
             raise ValueError("there is a bot token but no chat_id; set TELEGRAM_CHAT_ID, or run `panesitter init`")
-        return self
 
 
-class Destination(Section):
-    url: Text = Field(repr=False)
-    name: str = ""
+class Destination(Section, frozen=True):
+    secrets = ("url",)
+
+    url: Text
+    name: Stripped = ""
     events: Events = tuple(Event)
 
     @property
@@ -144,23 +153,23 @@ class Destination(Section):
         return self.name or f"{scheme}-{hashlib.sha256(self.url.encode()).hexdigest()[:4]}"
 
 
-class Report(Section):
+class Report(Section, frozen=True):
     daily_at: TimeOfDay | None = None
 
 
-class Web(Section):
-    enabled: bool = False
+class Web(Section, frozen=True):
+    enabled: Switch = False
     host: Text = "127.0.0.1"
-    port: int = Field(default=8765, ge=1, le=65535)
+    port: Before[Annotated[int, Meta(ge=1, le=65535)], whole_number] = 8765
 
 
-class Ui(Section):
-    language: Language = ENGLISH
-    theme: Literal["dark", "light", "catppuccin", "dracula", "gruvbox", "nord", "solarized", "plain"] = "dark"
+class Ui(Section, frozen=True):
+    language: Before[Language, one_of(get_args(Language))] = ENGLISH
+    theme: Before[Theme, one_of(get_args(Theme))] = "dark"
 
 
-class Session(Section):
-    name: Annotated[Text, AfterValidator(check_session_name)]
+class Session(Section, frozen=True):
+    name: After[Text, check_session_name]
     command: Text | None = None
     cwd: UserPath | None = None
     boot_prompt: OwnPrompt | None = None
@@ -168,11 +177,11 @@ class Session(Section):
     resume_text: OwnPrompt | None = None
 
 
-class Project(Section):
-    name: Annotated[Text, AfterValidator(_project_name)]
+class Project(Section, frozen=True):
+    name: After[Text, _project_name]
     cwd: UserPath
     command: Text | None = None
-    session: Annotated[Text, AfterValidator(check_session_name)] | None = None
+    session: After[Text, check_session_name] | None = None
     persona: UserPath | None = None
 
     @property
@@ -180,23 +189,23 @@ class Project(Section):
         return self.session or re.sub(r"[:#\\$.;]|^[%=@]", "_", self.name)
 
 
-class UserRule(Section):
+class UserRule(Section, frozen=True):
     name: Text
-    state: State
+    state: Before[State, one_of(State)]
     pattern: Pattern
     agent: Text | None = None
-    region: Region | None = None
+    region: Before[Region, one_of(Region)] | None = None
 
 
-class UserAgent(Section):
+class UserAgent(Section, frozen=True):
     name: Text
     process: Pattern
     prompt: Pattern
 
 
-class Config(Section):
+class Config(Section, frozen=True):
     watch: Watch = Watch()
-    resume: Resume = Resume()
+    resume: Before[Resume, Resume.read] = Resume()
     restart: Restart = Restart()
     alerts: Alerts = Alerts()
     prompts: Prompts = Prompts()
@@ -210,12 +219,11 @@ class Config(Section):
     projects: tuple[Project, ...] = ()
     rules: tuple[UserRule, ...] = ()
     agents: tuple[UserAgent, ...] = ()
-    jobs: tuple[JobConfig, ...] = ()
+    jobs: tuple[Before[JobConfig, JobConfig.read], ...] = ()
     backlogs: tuple[BacklogConfig, ...] = ()
-    hosts: tuple[HostConfig, ...] = ()
+    hosts: tuple[Before[HostConfig, without_keys_of_ssh], ...] = ()
 
-    @model_validator(mode="after")
-    def _names_are_unique(self) -> Self:
+    def __post_init__(self) -> None:
         names = {
             "sessions": [session.name for session in self.sessions],
             "projects": [project.name.lower() for project in self.projects],
@@ -229,7 +237,6 @@ class Config(Section):
             for name, times in Counter(listed).items():
                 if times > 1:
                     raise ValueError(f"[[{table}]]: the name {name!r} is taken; give each a name of its own")
-        return self
 
     def session(self, name: str) -> Session | None:
         return next((session for session in self.sessions if session.name == name), None)
@@ -256,7 +263,7 @@ class Config(Section):
             fallback_wait=self.resume.fallback_wait,
             error_wait=self.resume.error_wait,
             max_attempts=self.resume.max_attempts,
-            then_hourly="max_attempts" not in self.resume.model_fields_set,
+            then_hourly="max_attempts" not in self.resume.given,
             max_per_day=self.resume.max_per_day,
             restart_wait=self.restart.wait,
             max_restarts=self.restart.max_attempts,

@@ -3,12 +3,21 @@
 import re
 import shlex
 from datetime import time, tzinfo
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from msgspec import Meta
 
 from watcher.common.times import MINUTE, local_zone
-from watcher.config.fields import Duration, HoursOfDay, OneOrMore, PositiveDuration, Section, Text
+from watcher.config.fields import (
+    Duration,
+    HoursOfDay,
+    PositiveDuration,
+    Switch,
+    Text,
+    one_or_more,
+    whole_number,
+)
+from watcher.config.section import After, Before, Section
 
 
 def _name(name: str) -> str:
@@ -51,29 +60,27 @@ def _words(text: str) -> str:
     return text
 
 
-Name = Annotated[Text, AfterValidator(_name)]
-When = Annotated[Text, AfterValidator(_when)]
-Argument = Annotated[Text, AfterValidator(_argument)]
-Command = Annotated[Text, AfterValidator(_command)]
+Name = After[Text, _name]
+When = After[Text, _when]
+Argument = After[Text, _argument]
+Command = After[Text, _command]
 
 
-class WorkConfig(Section):
-    model_config = ConfigDict(defer_build=True)
-
+class WorkConfig(Section, frozen=True, kw_only=True):
     name: Name
-    enabled: bool = True
-    timezone: Annotated[Text, AfterValidator(_zone)] | None = None
-    blackout: Annotated[tuple[HoursOfDay, ...], OneOrMore] = ()
+    enabled: Switch = True
+    timezone: After[Text, _zone] | None = None
+    blackout: Before[tuple[HoursOfDay, ...], one_or_more] = ()
     active_hours: HoursOfDay | None = None
 
     model: Argument | None = None
-    command: Annotated[Command, AfterValidator(_words)] | None = None
+    command: After[Command, _words] | None = None
     timeout: PositiveDuration = 30 * MINUTE
 
     base: Argument = "HEAD"
     remote: Argument | None = None
-    verify: Annotated[tuple[Command, ...], OneOrMore] = ()
-    verify_rounds: int = Field(default=2, ge=0, le=20)
+    verify: Before[tuple[Command, ...], one_or_more] = ()
+    verify_rounds: Before[Annotated[int, Meta(ge=0, le=20)], whole_number] = 2
     verify_timeout: PositiveDuration = 10 * MINUTE
 
     when: When | None = None
@@ -90,17 +97,18 @@ class WorkConfig(Section):
 
         return ZoneInfo(self.timezone) if self.timezone else local_zone()
 
-    @model_validator(mode="after")
-    def _has_hours(self) -> Self:
+    def __post_init__(self) -> None:
+        self._has_hours()
+        self._offset_has_a_window()
+
+    def _has_hours(self) -> None:
         from watcher.config.when.hours import allows
 
         clocks = (time(hour, minute) for hour in range(24) for minute in range(60))
         if not any(allows(clock, self.blackout, self.active_hours) for clock in clocks):
             raise ValueError("blackout and active_hours leave no time of day at which it could start")
-        return self
 
-    @model_validator(mode="after")
-    def _offset_has_a_window(self) -> Self:
+    def _offset_has_a_window(self) -> None:
         from watcher.config.when.grammar import parse_when
         from watcher.config.when.kinds import EachWindow
 
@@ -108,4 +116,3 @@ class WorkConfig(Section):
             raise ValueError(
                 'random_offset is for when = "each usage window"; try "randomly between 9am and 10am daily"'
             )
-        return self

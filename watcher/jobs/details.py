@@ -46,7 +46,7 @@ def of_run(context: Context, number: int) -> RunDetails:
 def of_job(context: Context, job: JobConfig, now: float) -> JobDetails:
     runs, state = store.runs(context.db, job.name), planning.state_of(context, job, now)
     return JobDetails(
-        {key: _setting(value) for key, value in job if key in job.model_fields_set},
+        {key: _setting(getattr(job, key)) for key in job.given},
         len(state.pool_used),
         lessons.pool_size(job) or len(job.templates) * (len(job.topics) or 1),
         overview.forecast(context, job, now),

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any
 
 import tomlkit
-from pydantic import ValidationError
+from msgspec import structs
 from tomlkit.items import Array
 
 from watcher.common import paths
@@ -19,6 +19,7 @@ from watcher.common.phrases import phrase
 from watcher.config.edit import rewrite_config
 from watcher.config.jobs import JobConfig
 from watcher.config.load import parse_config, read_text
+from watcher.config.section import MISSING, SettingError
 from watcher.config.when.grammar import spell_out
 from watcher.config.when.kinds import After, OnDay
 from watcher.context import Context
@@ -47,13 +48,12 @@ def add(context: Context, settings: Mapping[str, object]) -> None:
 
 def _checked(settings: Mapping[str, object]) -> JobConfig:
     try:
-        return JobConfig.model_validate(settings)
-    except ValidationError as invalid:
-        error = invalid.errors(include_input=False)[0]
-        setting = f"{error['loc'][0]}: " if error["loc"] else ""
-        if error["type"] == "missing":
-            raise WordedError(phrase("job_edit.missing", setting=str(error["loc"][0]))) from None
-        raise UserError(setting + error["msg"].removeprefix("Value error, ")) from None
+        return JobConfig.read(settings)
+    except SettingError as error:
+        place, cause = error.explained()
+        if cause == MISSING:
+            raise WordedError(phrase("job_edit.missing", setting=str(place[0]))) from None
+        raise UserError(f"{place[0]}: {cause}" if place else cause) from None
 
 
 def _check_folder(job: JobConfig) -> None:
@@ -118,7 +118,7 @@ def set_enabled(context: Context, name: str, enabled: bool) -> None:
     job = overview.find(context, name)
     _rewrite(context, lambda text: _change_table(text, name, switch))
     # Planned now, so that a job which is off and on again between two watchers does not catch up.
-    planning.state_of(context, job.model_copy(update={"enabled": enabled}), time.time())
+    planning.state_of(context, structs.replace(job, enabled=enabled), time.time())
 
 
 def _rewrite(context: Context, change: Callable[[str], str]) -> None:

@@ -1,10 +1,9 @@
 """Dataclasses to JSON and back. A record that cannot be read costs that record, and no other."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+import msgspec
 
 from watcher.common.phrases import Text
 from watcher.store.database import Database, transaction
@@ -15,23 +14,16 @@ RECORD = "CAST(record AS BLOB)"
 """Select it so, and a byte that is not UTF-8 makes the record unreadable. As text, that byte would be replaced."""
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
 def to_json(record: object) -> str:
-    kind: Any = type(record)
-    return _adapter(kind).dump_json(record).decode()
+    """What JSON has no form for, such as a path among a phrase's parameters, is stored as text."""
+    return msgspec.json.encode(record, enc_hook=str).decode()
 
 
 def from_json(kind: type[T], stored: str | bytes) -> T | None:
-    untyped: Any = kind
     try:
-        record: T = _adapter(untyped).validate_json(stored)
-    except ValidationError:
+        return msgspec.json.decode(stored, type=kind, strict=False)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
         return None
-    return record
 
 
 def text_from_json(stored: str) -> Text:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from watcher.common.phrases import Text
 from watcher.store.database import Database
 from watcher.store.records import from_json, to_json
@@ -28,6 +30,16 @@ class Request:
     wanted: NewAgent | Reopening
 
 
+class _ForNewAgent(Struct):
+    at: float
+    wanted: NewAgent
+
+
+class _ForReopening(Struct):
+    at: float
+    wanted: Reopening
+
+
 @dataclass(frozen=True)
 class Reply:
     agent_id: int | None = None
@@ -48,7 +60,13 @@ def add(db: Database, socket: str, request: Request) -> int:
 def waiting(db: Database, socket: str) -> dict[int, Request]:
     """By number, oldest first."""
     rows = db.execute("SELECT id, request FROM starts WHERE socket = ? AND request NOT NULL ORDER BY id", (socket,))
-    return {number: request for number, stored in rows if (request := from_json(Request, stored))}
+    return {number: request for number, stored in rows if (request := _request_from(stored))}
+
+
+def _request_from(stored: str) -> Request | None:
+    """Only its fields say which kind it is."""
+    found = from_json(_ForNewAgent, stored) or from_json(_ForReopening, stored)
+    return Request(found.at, found.wanted) if found else None
 
 
 def take(db: Database, number: int) -> bool:

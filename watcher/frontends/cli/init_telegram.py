@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import typer
+from msgspec.structs import replace
 
 from watcher.common.errors import UserError
 from watcher.config.model import Telegram
@@ -114,4 +115,4 @@ def _tested(settings: Telegram) -> Telegram:
         raise UserError(f"the test message failed, and nothing was saved: {failure}")
     print("Sent you a test message.")
     # The group may have become a supergroup, with another id.
-    return settings.model_copy(update={"chat_id": notifier.chat_id})
+    return replace(settings, chat_id=notifier.chat_id)

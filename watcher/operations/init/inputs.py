@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import tomlkit
-from pydantic import ValidationError
 
 from watcher.common import paths, privacy
 from watcher.common.errors import UserError
@@ -59,8 +58,8 @@ def gather(flags: InitFlags, read_token: Callable[[], str]) -> InitInputs:
         raise UserError("--pair finds the chat that --chat-id gives; leave one out")
     config, saved = _read_file()
     try:
-        api_url = Telegram(api_url=flags.api_url or config.telegram.api_url).api_url
-    except ValidationError:
+        api_url = Telegram.read({"api_url": flags.api_url or config.telegram.api_url}).api_url
+    except ValueError:
         raise UserError("--api-url: give an address that starts with http:// or https://") from None
     token = read_token() if flags.token == "-" else flags.token
     if token is not None and not token.strip():

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import tomlkit
+from msgspec import structs
 
 from watcher.config.edit import editing_config
 from watcher.config.model import Telegram
@@ -25,7 +26,8 @@ def save(flags: InitFlags, telegram: Telegram | None) -> None:
 
 def _put_telegram(document: tomlkit.TOMLDocument, settings: Telegram) -> None:
     table = document.setdefault("telegram", tomlkit.table())
-    values = settings.model_dump(mode="json", exclude={"events"})
+    values = structs.asdict(settings) | {"owners": list(settings.owners)}
+    del values["events"]
     for key, value in values.items():
         if value and table.get(key) != value:
             table[key] = value
