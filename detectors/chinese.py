@@ -2,28 +2,30 @@
 
 import re
 
+from detectors.patterns import lazy_regex
+
 HAN = "\u4e00-\u9fff"
 
-_HAS_HAN = re.compile(f"[{HAN}]")
-_SPACE_BESIDE_HAN = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
+_HAS_HAN = lazy_regex(f"[{HAN}]")
+_SPACE_BESIDE_HAN = lazy_regex(f" (?=[{HAN}])|(?<=[{HAN}]) ")
 _SIMPLIFIED = str.maketrans(
     "餘額達費過發並併請頻週時鐘個後將於復盡滿調數當點續計動級誤載",
     "余额达费过发并并请频周时钟个后将于复尽满调数当点续计动级误载",
 )  # the traditional characters in the words that are read
 _DIGITS = "零一二三四五六七八九"
-_NUMERAL = re.compile(f"(?:[{_DIGITS}]?十[{_DIGITS}]?|[{_DIGITS}两])(?=个?半?小时|分钟|[秒天点])")
-_HALF_HOUR = re.compile(r"(?:(?<!\d)(\d{1,3})个)?半个?小时")
+_NUMERAL = lazy_regex(f"(?:[{_DIGITS}]?十[{_DIGITS}]?|[{_DIGITS}两])(?=个?半?小时|分钟|[秒天点])")
+_HALF_HOUR = lazy_regex(r"(?:(?<!\d)(\d{1,3})个)?半个?小时")
 _UNITS = {"天": "d", "小时": "h", "分钟": "m", "分": "m", "秒钟": "s", "秒": "s"}
-_SPAN = re.compile(rf"(?<![\d.])(\d{{1,7}}(?:\.\d{{1,9}})?)个?({'|'.join(_UNITS)})")
+_SPAN = lazy_regex(rf"(?<![\d.])(\d{{1,7}}(?:\.\d{{1,9}})?)个?({'|'.join(_UNITS)})")
 _SPANS = rf"(?:{_SPAN.pattern}){{1,4}}"
-_WAIT = re.compile(rf"(?:等待|还需|还有|剩余时间:?){_SPANS}|{_SPANS}[之以]?后")
-_DATE = re.compile(r"(?:(\d{4})年)?(\d\d?)月(\d\d?)[日号]")
-_CLOCK = re.compile(r"(?<!\d)(\d\d?)[点时](?![击间数])(?:(\d\d?)分(?:(\d\d?)秒)?)?")
-_PART_OF_DAY = re.compile(r"(?:凌晨|早上|上午|(下午)|(晚[上间]?|[午半]夜)) ?(\d\d?):")
-_NIGHT_OF = re.compile("(?<=[今明])(?=晚)")
+_WAIT = lazy_regex(rf"(?:等待|还需|还有|剩余时间:?){_SPANS}|{_SPANS}[之以]?后")
+_DATE = lazy_regex(r"(?:(\d{4})年)?(\d\d?)月(\d\d?)[日号]")
+_CLOCK = lazy_regex(r"(?<!\d)(\d\d?)[点时](?![击间数])(?:(\d\d?)分(?:(\d\d?)秒)?)?")
+_PART_OF_DAY = lazy_regex(r"(?:凌晨|早上|上午|(下午)|(晚[上间]?|[午半]夜)) ?(\d\d?):")
+_NIGHT_OF = lazy_regex("(?<=[今明])(?=晚)")
 _WEEKDAYS = {"一": "Mon", "二": "Tue", "三": "Wed", "四": "Thu", "五": "Fri", "六": "Sat", "日": "Sun"}
-_DAY = re.compile(rf"(?:[今明次][天日]|(?:周|星期)([{''.join(_WEEKDAYS)}]))(?= ?\d\d?:)")
-_RESETS_AT = re.compile("将[在于]|(?:重置|恢复|刷新)时间")
+_DAY = lazy_regex(rf"(?:[今明次][天日]|(?:周|星期)([{''.join(_WEEKDAYS)}]))(?= ?\d\d?:)")
+_RESETS_AT = lazy_regex("将[在于]|(?:重置|恢复|刷新)时间")
 
 
 def is_chinese(text: str) -> bool:

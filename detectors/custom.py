@@ -8,6 +8,7 @@ from posixpath import basename
 
 from detectors.agent import LayoutDetector
 from detectors.layout import Box, LastTurn, Layout, is_ghost
+from detectors.patterns import lazy_regex
 from detectors.process import find_program
 from detectors.reading import Blocker, Newest, Reading, State
 from detectors.rules import Rule
@@ -21,7 +22,7 @@ _MESSAGE_ROWS = 6
 _FOOTER_ROWS = 4
 
 # Whatever the user's rules say, these ask for an answer and not for a prompt.
-_ASKS = re.compile(
+_ASKS = lazy_regex(
     r"(?:[(\[]y(?:es)?/no?(?:/\w+){0,4}[)\]]|\(y\)es/\(n\)o\S{0,60}(?: \S{1,20}){0,4}\])[ ?:>]{0,4}$"
     r"|^\W{0,6}\d[.)] (?:yes|no|allow|approve|deny)\b|\b(?:enter|return) to (?:confirm|approve|accept)",
     re.IGNORECASE,

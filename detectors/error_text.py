@@ -5,24 +5,25 @@ import unicodedata
 from functools import lru_cache
 
 from detectors.chinese import is_chinese, with_english_times
+from detectors.patterns import lazy_regex
 from detectors.text import LONGEST_MESSAGE
 
-_ESCAPE = re.compile(r"\\{1,8}(?:u([\da-fA-F]{4})|[nrt]|(?=[\"'/]))")
-_WRAPPED_AT_HYPHEN = re.compile(r"(?<=\w-) (?=\w)")
-_NO_PART_OF_IT = re.compile(
+_ESCAPE = lazy_regex(r"\\{1,8}(?:u([\da-fA-F]{4})|[nrt]|(?=[\"'/]))")
+_WRAPPED_AT_HYPHEN = lazy_regex(r"(?<=\w-) (?=\w)")
+_NO_PART_OF_IT = lazy_regex(
     r"\(not your usage limit\)"  # Claude Code says so of any 429 that lacks Anthropic's own headers
     r"|\btimestamp\W{1,4}[\d:. TZ+-]{10,35}"
     r"|(?i:\b(?:request|trace)[ _-]?id)\W{1,4}[A-Za-z\d_-]+"  # a piece of one can look like a status or a window
 )
-_URL = re.compile(r"https?://[\w./?=&%:~+-]*[\w/]", re.ASCII)  # but for its fragment, which may name the error
-_COUNTDOWN = re.compile(r"(?<=\bin )(?:(\d{1,3})\.)?(\d\d?):(\d\d):(\d\d)\b")  # as .NET prints a span
-_WAIT_FIELD = re.compile(
+_URL = lazy_regex(r"https?://[\w./?=&%:~+-]*[\w/]", re.ASCII)  # but for its fragment, which may name the error
+_COUNTDOWN = lazy_regex(r"(?<=\bin )(?:(\d{1,3})\.)?(\d\d?):(\d\d):(\d\d)\b")  # as .NET prints a span
+_WAIT_FIELD = lazy_regex(
     r"(?:retry[_-]?(?:after|delay)|resets?[_-]?(?:in|after|(?=sec)))[_-]?(?:sec(?:ond)?s?|(ms))?[\"']?[:=] ?[\"']?"
     r"(\d{1,9}(?:\.\d{1,9})?)s?(?![\w.:-]\w| ?[a-z])",
     re.IGNORECASE,
 )
-_IDENTIFIER = re.compile(r"\b[A-Za-z_]+\b", re.ASCII)  # with no digit, so not a request's id
-_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
+_IDENTIFIER = lazy_regex(r"\b[A-Za-z_]+\b", re.ASCII)  # with no digit, so not a request's id
+_WORD_BREAK = lazy_regex(r"_|(?<=[a-z])(?=[A-Z])")
 
 
 @lru_cache(maxsize=64)

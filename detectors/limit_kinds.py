@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from detectors.error_text import as_words
 from detectors.models import MODEL_LIMIT
+from detectors.patterns import lazy_regex
 from detectors.reading import LimitKind
 
 _WINDOWS = {
@@ -27,7 +28,7 @@ REACH = {
 }
 """How far off a reset can be: the window, and some slack for rounding and for clocks that change."""
 
-_NAMED = re.compile(
+_NAMED = lazy_regex(
     "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _WINDOWS.items())
     + rf"|(?P<one_model>{MODEL_LIMIT}|\blimit reached for (?:all \w+ models|gemini))",
     re.IGNORECASE | re.ASCII,

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from posixpath import basename
 
-_INTERPRETER = re.compile(r"-?(?:node(?:js)?|bun|deno|python|pypy|ruby|perl|(?:ba|da|z|k)?sh)[\d.]*", re.IGNORECASE)
-_INLINE_CODE = re.compile(r"-[a-z]*c|--eval|--print|-p")
+from detectors.patterns import lazy_regex
+
+_INTERPRETER = lazy_regex(r"-?(?:node(?:js)?|bun|deno|python|pypy|ruby|perl|(?:ba|da|z|k)?sh)[\d.]*", re.IGNORECASE)
+_INLINE_CODE = lazy_regex(r"-[a-z]*c|--eval|--print|-p")
 _INTERPRETER_OPTIONS_WITH_VALUE = {"-r", "--require", "--import", "--loader", "-X", "-W", "-o", "--rcfile"}
 # Native agents carry these tools in their own binary, and run them under these names.
 _EMBEDDED_TOOLS = {"rg", "grep", "ugrep", "find", "bfs", "apply_patch", "codex-linux-sandbox"}
-_SHELL = re.compile(r"-?(?:(?:a|ba|da|z|m?k|t?c|fi|pw|xon|elvi)?sh|nu)")
+_SHELL = lazy_regex(r"-?(?:(?:a|ba|da|z|m?k|t?c|fi|pw|xon|elvi)?sh|nu)")
 # Editors, pagers and multiplexers: each acts on some keys itself.
-_HAS_KEY_BINDINGS = re.compile(
+_HAS_KEY_BINDINGS = lazy_regex(
     r"\.?(vi|[gnm]?vim|emacs|hx|helix|kak|micro|nano|less|mc|rlwrap"
     r"|screen|tmux|zellij|dtach|abduco|dvtm|mtm|shpool|mprocs)"
     r"(?:[-.](?:\d+|basic|tiny|nox|gtk3?|appimage|(?:un)?wrapped))*",

@@ -9,6 +9,7 @@ from itertools import islice
 from detectors.chinese import is_chinese
 from detectors.error_text import decoded
 from detectors.limit_kinds import REACH, named_kinds, reach
+from detectors.patterns import lazy_regex
 from detectors.reading import LimitKind
 from detectors.zones import named_zones, unnamed_zones
 
@@ -28,7 +29,7 @@ _DAY_NAME = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|day|sday|nesday|rsday|urd
 _THEN = r"(?:,? (?:at )?|T)"
 _SPAN = r"(\d{1,7}(?:\.\d{1,9})?) ?(ms|w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
 
-_WHEN = re.compile(
+_WHEN = lazy_regex(
     rf"(?:\||resets?[ _-]?(?:at|time)?\W{{1,4}})(?P<epoch>\d{{10}})(?:\d{{3}})?\b"
     rf"|(?<!requests )(?<!tokens )\b(?:in|after|wait(?: for)?):? (?:about |approximately |~)?"
     rf"(?P<spans>(?:{_SPAN}(?![a-z]),? ?(?:and )?){{1,5}})"
@@ -37,11 +38,11 @@ _WHEN = re.compile(
     rf"|(?P<clock>{_CLOCK})(?: on (?P<clock_date>{_DATE})| (?P<clock_day>today|tomorrow))?)",
     re.IGNORECASE | re.ASCII,  # a Chinese word may touch the time
 )
-_CUE = re.compile(
+_CUE = lazy_regex(
     r"reset|again\b|\bregain|\buntil\b|\bautomatically\b|\brenew|\bretry|\brefresh|\bwait\b", re.IGNORECASE
 )
-_LOOKS_BACK = re.compile(r"\b(?:since|(?:started|began|last reset)(?: at| on)?):? \Z", re.IGNORECASE)
-_END_OF_DAY = re.compile(r"24:00(?::00)?")
+_LOOKS_BACK = lazy_regex(r"\b(?:since|(?:started|began|last reset)(?: at| on)?):? \Z", re.IGNORECASE)
+_END_OF_DAY = lazy_regex(r"24:00(?::00)?")
 
 
 def read_limit_kind(text: str) -> LimitKind:

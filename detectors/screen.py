@@ -1,15 +1,15 @@
 """A tmux capture as rows of text, with styles worked out only for the rows that are asked about."""
 
-import re
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from detectors import sgr
+from detectors.patterns import lazy_regex
 from detectors.sgr import Colour, Pen
 
 # No sequence may span rows, so that the plain and the raw rows line up.
-_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x1b\x07\n]*(?:\x07|\x1b\\)?|[^\n\x1b]?)")
-_COLOUR_SGR = re.compile(r"[\[;](?:[39][0-7]|38[;:][0-9;:]{1,20})m")
+_ESCAPE = lazy_regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x1b\x07\n]*(?:\x07|\x1b\\)?|[^\n\x1b]?)")
+_COLOUR_SGR = lazy_regex(r"[\[;](?:[39][0-7]|38[;:][0-9;:]{1,20})m")
 _STYLE_LOOKBACK = 4000  # characters; tmux restates a style far more often than this
 _WIDEST_ROW = 2000
 

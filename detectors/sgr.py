@@ -1,15 +1,16 @@
 """SGR sequences, which set a terminal's colours and attributes."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
+
+from detectors.patterns import lazy_regex
 
 Colour = tuple[int, int, int]
 Paint = tuple[int, ...]
 """A colour as written: (5, index) or (2, red, green, blue). What the first 16 indexes look like is up to the reader."""
 
-SEQUENCE = re.compile(r"\x1b\[([0-9;:]{0,64})m")
+SEQUENCE = lazy_regex(r"\x1b\[([0-9;:]{0,64})m")
 
 _CUBE = (0, 95, 135, 175, 215, 255)
 _MARKS = {1: "bold", 2: "dim", 3: "italic", 4: "underline", 7: "reverse", 8: "concealed", 9: "struck"}

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 
 from detectors.chinese import HAN
+from detectors.patterns import lazy_regex
 
 LONGEST_MESSAGE = 2000
 _WIDEST_MARGIN = 10  # columns that an agent leaves free to the right of a message
@@ -14,19 +15,19 @@ _ANSWER_LINES = 12
 _GIST_HEAD, _GIST_TAIL = 1500, 1000  # well beyond what an alert quotes, so that no password there has lost its label
 
 # A terminal wraps in mid-word. These are the words that a limit and its reset are read from.
-_KEY_WORD = re.compile(
+_KEY_WORD = lazy_regex(
     r"usage|limit|again|reached|resets?|session|weekly|days?|hours?|minutes?|[ap]m"
     r"|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
     r"|[012]?\d(?::\d\d)?(?:[ap]m)?|20\d\d|[123]?\d(?:st|nd|rd|th)",
     re.IGNORECASE,
 )
-_UNSPACED = re.compile(rf'":|://|\\u[\da-f]{{4}}|[{HAN}]')
-_MAY_BE_A_KEY = re.compile(r"[\w.-]{20}", re.ASCII)
-_MAY_NOT_SHOW = re.compile(r"[\s\u200b-\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
-_BORDER = re.compile(r"[─━═╌▔▀▄╭╮╰╯│ ]*")
-_TICKING = re.compile(r"^[●⏺•◦]|(?<![\w.])\d{1,4}(?:\.\d{1,3})?(?:ms|[smh])\b|[⠀-⣿]", re.MULTILINE)
-_FIRST_OPTION = re.compile(r" *(?:[❯›●>] +)?1\. ")
-_CURSOR = re.compile(r" *[❯›●] ")
+_UNSPACED = lazy_regex(rf'":|://|\\u[\da-f]{{4}}|[{HAN}]')
+_MAY_BE_A_KEY = lazy_regex(r"[\w.-]{20}", re.ASCII)
+_MAY_NOT_SHOW = lazy_regex(r"[\s\u200b-\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
+_BORDER = lazy_regex(r"[─━═╌▔▀▄╭╮╰╯│ ]*")
+_TICKING = lazy_regex(r"^[●⏺•◦]|(?<![\w.])\d{1,4}(?:\.\d{1,3})?(?:ms|[smh])\b|[⠀-⣿]", re.MULTILINE)
+_FIRST_OPTION = lazy_regex(r" *(?:[❯›●>] +)?1\. ")
+_CURSOR = lazy_regex(r" *[❯›●] ")
 
 
 def unwrap(rows: Sequence[str], width: int) -> str:

@@ -1,9 +1,9 @@
 """How much of a usage window is gone, whichever agent says so."""
 
-import re
 from dataclasses import dataclass
 
 from detectors.models import limited_model
+from detectors.patterns import lazy_regex
 from detectors.reading import LimitKind
 
 FIVE_HOUR, SEVEN_DAY = "five_hour", "seven_day"
@@ -11,7 +11,7 @@ UNNAMED = "other"
 """The window of a limit that names none."""
 
 _MINUTES = {FIVE_HOUR: 300, "daily": 1440, SEVEN_DAY: 10080, "monthly": 43200}
-_NAME = re.compile(rf"(?P<period>{'|'.join(_MINUTES)}|(?P<minutes>\d{{1,7}})_minute)(?:_(?P<model>.+))?")
+_NAME = lazy_regex(rf"(?P<period>{'|'.join(_MINUTES)}|(?P<minutes>\d{{1,7}})_minute)(?:_(?P<model>.+))?")
 
 
 @dataclass(frozen=True, slots=True)

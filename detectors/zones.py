@@ -5,15 +5,16 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from detectors.chinese import is_chinese
+from detectors.patterns import lazy_regex
 
 BEIJING = timezone(timedelta(hours=8))
 
-_BEIJING = re.compile(r" ?\(?(?:beijing|china (?:standard )?time|北京时间)", re.IGNORECASE)
-_PACIFIC = re.compile(r" ?\(?pacific time", re.IGNORECASE)
-_Z_AI_CODE = re.compile(r'(?:\[|"(?:code|type)": ?")13\d\d[]"]')  # its English messages keep Beijing time too
-_NAMED = re.compile(r" ?\(([A-Za-z][\w/+\- ]{1,60})\)| ([A-Z][A-Za-z]+/[\w/+-]+)")
-_OFFSET = re.compile(r"(?: ?\(?(?:UTC|GMT) ?| ?(?=[+-]\d\d:?\d\d))([+−-])(\d\d?)(?::?(\d\d))?(?!\d)")
-_ABBREVIATION = re.compile(r" ?\(?([A-Z]{1,5})\b(?!/)", re.ASCII)
+_BEIJING = lazy_regex(r" ?\(?(?:beijing|china (?:standard )?time|北京时间)", re.IGNORECASE)
+_PACIFIC = lazy_regex(r" ?\(?pacific time", re.IGNORECASE)
+_Z_AI_CODE = lazy_regex(r'(?:\[|"(?:code|type)": ?")13\d\d[]"]')  # its English messages keep Beijing time too
+_NAMED = lazy_regex(r" ?\(([A-Za-z][\w/+\- ]{1,60})\)| ([A-Z][A-Za-z]+/[\w/+-]+)")
+_OFFSET = lazy_regex(r"(?: ?\(?(?:UTC|GMT) ?| ?(?=[+-]\d\d:?\d\d))([+−-])(\d\d?)(?::?(\d\d))?(?!\d)")
+_ABBREVIATION = lazy_regex(r" ?\(?([A-Z]{1,5})\b(?!/)", re.ASCII)
 
 # Hours east of UTC. CST is the American one, unless the machine's own zone goes by that name; IST is only ever that.
 _ABBREVIATIONS = {

@@ -1,6 +1,5 @@
 """Claude Code."""
 
-import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -9,6 +8,7 @@ from detectors.base import Launch, Traces
 from detectors.claude import layout as claude_layout
 from detectors.claude.rules import RULES
 from detectors.layout import Layout
+from detectors.patterns import lazy_regex
 from detectors.process import CommandLine, renamed
 from detectors.reading import Newest, Reading, State
 from detectors.rules import Region, first_match
@@ -26,9 +26,9 @@ _COMMAND_LINE = CommandLine(
     r"|fallback-model|setting-sources|(?:append-)?system-prompt(?:-file)?)",
     switches=r"--(?:verbose|bare|(?:no-)?chrome|ide|strict-mcp-config|(?:allow-)?dangerously-skip-permissions)",
 )
-_CHIP = re.compile(r"\[Pasted text #(?P<number>\d{1,9})(?: \+(?P<lines>\d{1,9}) lines?)?\]")
+_CHIP = lazy_regex(r"\[Pasted text #(?P<number>\d{1,9})(?: \+(?P<lines>\d{1,9}) lines?)?\]")
 _CHIP_LENGTH = 800  # UTF-16 units; a shorter paste of one line is shown in full
-_COMPLETION = re.compile(r"  (❯ |  )?(/[\w:-]+)(?: \([\w, -]+\))?  +\S")
+_COMPLETION = lazy_regex(r"  (❯ |  )?(/[\w:-]+)(?: \([\w, -]+\))?  +\S")
 
 
 class ClaudeDetector(LayoutDetector):

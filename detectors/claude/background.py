@@ -3,24 +3,25 @@
 import re
 from dataclasses import dataclass
 
+from detectors.patterns import lazy_regex
 from detectors.screen import Screen
 from detectors.text import lines
 
 TEAMMATE_RESTS = r"Teammate @(\S+) (?:finished|failed|was interrupted)\b"
-BACKGROUND_COUNT = re.compile(r"\b\d{1,3} (?:background |local )?(?:shell|monitor|task|agent)")
+BACKGROUND_COUNT = lazy_regex(r"\b\d{1,3} (?:background |local )?(?:shell|monitor|task|agent)")
 
-_MAIN_ROW = re.compile(r" {0,4}(?:❯ )?[●⏺◯○] main(?:$|  )")
-_AGENT_ROW = re.compile(r" {0,8}(?:[❯├└] )?[●⏺◯○] \S")
+_MAIN_ROW = lazy_regex(r" {0,4}(?:❯ )?[●⏺◯○] main(?:$|  )")
+_AGENT_ROW = lazy_regex(r" {0,8}(?:[❯├└] )?[●⏺◯○] \S")
 # A workflow that a limit has paused goes on by itself at the reset.
-_WORKFLOW_ROW = re.compile(r" {0,4}(?:❯ )?(?:[◯○] \S|⏸ .* paus)")
-_MORE_ROWS = re.compile(r" +↓ \d+ more")
-_ENDED = re.compile(
+_WORKFLOW_ROW = lazy_regex(r" {0,4}(?:❯ )?(?:[◯○] \S|⏸ .* paus)")
+_MORE_ROWS = lazy_regex(r" +↓ \d+ more")
+_ENDED = lazy_regex(
     r"  (?:failed|done|completed|finished|stopped|killed|cancelled)(?: ·.{0,40})?$| idle$|[◯○] \d+ idle agents?$"
 )
-_AGENTS_DONE = re.compile(r" (\d{1,6})/(\d{1,6}) agents done(?: · (\d{1,6}) failed)?")
-_ONLY_A_TIMER = re.compile(r" *[◯○] (\S+) .* \d+[hms]$")
-_TEAMMATE_NEWS = re.compile(rf"[●⏺] {TEAMMATE_RESTS}|› Message from @(\S+)")
-_AGENT_COUNT = re.compile(r"(?:^|· )\d+ (?:local|background) agents?\b", re.MULTILINE)
+_AGENTS_DONE = lazy_regex(r" (\d{1,6})/(\d{1,6}) agents done(?: · (\d{1,6}) failed)?")
+_ONLY_A_TIMER = lazy_regex(r" *[◯○] (\S+) .* \d+[hms]$")
+_TEAMMATE_NEWS = lazy_regex(rf"[●⏺] {TEAMMATE_RESTS}|› Message from @(\S+)")
+_AGENT_COUNT = lazy_regex(r"(?:^|· )\d+ (?:local|background) agents?\b", re.MULTILINE)
 _EMPTY_BOX_ROWS = 3
 
 

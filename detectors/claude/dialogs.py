@@ -5,20 +5,21 @@ import re
 from detectors.claude.events import TASK_LIST, mark
 from detectors.claude.transcript import Transcript
 from detectors.layout import TALLEST_PANE, Layout
+from detectors.patterns import lazy_regex
 from detectors.reading import Blocker
 from detectors.screen import Screen, indent
 from detectors.text import gist, lines
 
-DIALOG_OVER_BOX = re.compile(r" Do you want to| ❯ \d\. |  Send or clear your|▔▔▔")
-_OPTION = re.compile(r" {0,5}(?:[❯>] )?\d\. \S")
-CURSOR = re.compile(r" {1,5}❯ \S|[❯>] \d\. \S")
-_CHAT_OPTION = re.compile(r"(?:❯| ) (?:\d\. )?Chat about this")  # the rule above it is no frame
-_KEY_HINT = re.compile(r"\b(?:esc|enter|space) to (?!interrupt)\w|ctrl\+o to toggle|\(y/n\)|\[y/n\]", re.IGNORECASE)
+DIALOG_OVER_BOX = lazy_regex(r" Do you want to| ❯ \d\. |  Send or clear your|▔▔▔")
+_OPTION = lazy_regex(r" {0,5}(?:[❯>] )?\d\. \S")
+CURSOR = lazy_regex(r" {1,5}❯ \S|[❯>] \d\. \S")
+_CHAT_OPTION = lazy_regex(r"(?:❯| ) (?:\d\. )?Chat about this")  # the rule above it is no frame
+_KEY_HINT = lazy_regex(r"\b(?:esc|enter|space) to (?!interrupt)\w|ctrl\+o to toggle|\(y/n\)|\[y/n\]", re.IGNORECASE)
 
 # Screen-reader mode has no box and no marks. We read only its dialogs.
-_PLAIN_PROMPT = re.compile(r"\$(?:\s|$)")
-_SPOKEN_PROMPT = re.compile(r"you: (?!/)")
-_SPOKEN_MENU = re.compile(r"(?:Select with numbers|Enter selection) \[")
+_PLAIN_PROMPT = lazy_regex(r"\$(?:\s|$)")
+_SPOKEN_PROMPT = lazy_regex(r"you: (?!/)")
+_SPOKEN_MENU = lazy_regex(r"(?:Select with numbers|Enter selection) \[")
 
 
 def is_rule(row: str) -> bool:

@@ -1,15 +1,15 @@
 """Claude Code's diff: beside the conversation in a wide pane, else framed above the box. None of it is the agent."""
 
-import re
 import unicodedata
 from collections import defaultdict
 
 from detectors.layout import TALLEST_PANE
+from detectors.patterns import lazy_regex
 from detectors.screen import Screen
 
 _EDGE = "│"
-_HEADER = re.compile(r"│(?: +✕$|\d+ files? changed )")
-_OPEN_DROPDOWN = re.compile(r"source: [^│]{1,80} ▴")
+_HEADER = lazy_regex(r"│(?: +✕$|\d+ files? changed )")
+_OPEN_DROPDOWN = lazy_regex(r"source: [^│]{1,80} ▴")
 _LEAST_COLUMN = 70
 _LEAST_ROWS = 5
 _SLACK = 3  # terminals disagree on how wide some emoji are

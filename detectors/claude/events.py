@@ -1,10 +1,10 @@
 """Claude Code's transcript, split into events by the marks in its margin."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from detectors.patterns import lazy_regex
 from detectors.screen import Screen, indent
 
 
@@ -29,13 +29,13 @@ _MARKS = {
     **dict.fromkeys("∷⚠", Kind.NOTICE),
     **dict.fromkeys("·✢✳✶✻✽∗*", Kind.STAR),
 }
-_COMMAND = re.compile(r"[❯>] +/[\w:-]+(?:\s|$)")
-_FOLDED_TOOLS = re.compile(
+_COMMAND = lazy_regex(r"[❯>] +/[\w:-]+(?:\s|$)")
+_FOLDED_TOOLS = lazy_regex(
     r"  (?:Ran|Running|Read|Reading|Did not run|Search(?:ed|ing) for|List(?:ed|ing)|Called|Edited|Wrote|Fetched)"
     r" \d+ [^.:]*$"
 )
-_BANNER = re.compile(r" ?[╭▀-▟].{0,20}Claude Code")
-TASK_LIST = re.compile(r"  (?:\d+(?:/\d+)? tasks?(?: done| \()|[◼◻] )")
+_BANNER = lazy_regex(r" ?[╭▀-▟].{0,20}Claude Code")
+TASK_LIST = lazy_regex(r"  (?:\d+(?:/\d+)? tasks?(?: done| \()|[◼◻] )")
 _RESULT_INDENT = 5
 
 

@@ -13,26 +13,27 @@ from detectors.claude.dialogs import CURSOR, DIALOG_OVER_BOX, dialog_is_above, i
 from detectors.claude.events import Kind, mark
 from detectors.claude.transcript import Transcript, earlier_stop
 from detectors.layout import BOTTOM_ROWS, TALLEST_PANE, Box, LastTurn, Layout, is_ghost
+from detectors.patterns import lazy_regex
 from detectors.reading import Blocker, Newest, OwnWait
 from detectors.screen import Screen, indent
 from detectors.text import fingerprint, lines
 
 _SHORT_PANE = 12  # rows; the footer's hints no longer fit
 
-_BOX_MARK = re.compile(r"[❯>!#](?:[ \xa0]|$)")
-_SCROLLED_BOX = re.compile(r"↑ \d+ more")
+_BOX_MARK = lazy_regex(r"[❯>!#](?:[ \xa0]|$)")
+_SCROLLED_BOX = lazy_regex(r"↑ \d+ more")
 _EMPTY_BOX_HINT = "? for shortcuts"
-_AT_REST = re.compile(r"\? for\b")  # as much of that hint as a narrow pane shows
+_AT_REST = lazy_regex(r"\? for\b")  # as much of that hint as a narrow pane shows
 _QUEUE_PLACEHOLDER = "Press up to edit queued"
-_ERROR_PLACEHOLDER = re.compile(r"(?:Send a|Resend your) message to try again|Once fixed, send a message")
-_ARGUMENT_HINT = re.compile(r"(/[\w:-]+)  [<\[].*", re.DOTALL)
-_OTHER_PLACEHOLDER = re.compile(r"Message @|describe a task")
-_OTHER_BOX_FOOTER = re.compile(r"^(?:❯ )?[◯○] main\b|space to reply|! for (?:shell|bash) mode$", re.MULTILINE)
-_PANEL_FOOTER = re.compile(
+_ERROR_PLACEHOLDER = lazy_regex(r"(?:Send a|Resend your) message to try again|Once fixed, send a message")
+_ARGUMENT_HINT = lazy_regex(r"(/[\w:-]+)  [<\[].*", re.DOTALL)
+_OTHER_PLACEHOLDER = lazy_regex(r"Message @|describe a task")
+_OTHER_BOX_FOOTER = lazy_regex(r"^(?:❯ )?[◯○] main\b|space to reply|! for (?:shell|bash) mode$", re.MULTILINE)
+_PANEL_FOOTER = lazy_regex(
     r"/ for commands|\benter to (?:view|select|confirm|open)|^search prompts:|^❯ [●⏺◯○] ", re.IGNORECASE | re.MULTILINE
 )
-_WAIT_FOOTER = re.compile(r"^(?:⚠ Usage limit reached ·\s)?continuing\s(?:automatically|shortly)", re.I | re.MULTILINE)
-_SCROLLED_UP = re.compile(r"(?:Jump to bottom|\d new messages?)(?: \(\S+\))? ↓|Jump to bottom \(")
+_WAIT_FOOTER = lazy_regex(r"^(?:⚠ Usage limit reached ·\s)?continuing\s(?:automatically|shortly)", re.I | re.MULTILINE)
+_SCROLLED_UP = lazy_regex(r"(?:Jump to bottom|\d new messages?)(?: \(\S+\))? ↓|Jump to bottom \(")
 
 
 def lay_out(screen: Screen, rested: frozenset[str] = frozenset()) -> Layout:

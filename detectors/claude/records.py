@@ -8,6 +8,7 @@ from datetime import datetime, tzinfo
 from typing import Any
 
 from detectors.claude import read_stop
+from detectors.patterns import lazy_regex
 from detectors.reading import LimitKind, Newest, Reading, State
 from detectors.records import (
     LONGEST_LIMIT,
@@ -23,17 +24,17 @@ from detectors.records import (
     text_of,
 )
 
-WORTH_PARSING = re.compile(rb'"type": ?"(?:user|assistant|ai-title|queue-operation)"')
+WORTH_PARSING = lazy_regex(rb'"type": ?"(?:user|assistant|ai-title|queue-operation)"')
 
 _ACTIVITIES = {"idle": Activity.IDLE, "shell": Activity.IDLE, "busy": Activity.BUSY, "waiting": Activity.DIALOG}
 _WAITING_FOR = {"permission prompt": Activity.PERMISSION, "input needed": Activity.QUESTION}
 _STARTS_UP_WITHIN = 5
 _NO_DATE = 10**10  # in another unit than milliseconds
-_LOCAL = re.compile(r"\s*<(?:command-|local-command-|bash-)")
-_PASTE_MARKS = re.compile(r"</?pasted_content(?: [^<>]{0,100})?>")
-_COMMAND = re.compile(r"<command-name>([^<]*)</command-name>\s*(?:<command-args>([^<]*))?")
+_LOCAL = lazy_regex(r"\s*<(?:command-|local-command-|bash-)")
+_PASTE_MARKS = lazy_regex(r"</?pasted_content(?: [^<>]{0,100})?>")
+_COMMAND = lazy_regex(r"<command-name>([^<]*)</command-name>\s*(?:<command-args>([^<]*))?")
 _TASK_ENDED = "<task-notification>"
-_SUMMARY = re.compile(r"<summary>([^<]*)")
+_SUMMARY = lazy_regex(r"<summary>([^<]*)")
 _PASSING = ("rate_limit", "server_error", "overloaded")
 _MAIN_ARGUMENTS = ("command", "plan", "file_path", "url", "description")
 

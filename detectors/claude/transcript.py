@@ -15,6 +15,7 @@ from detectors.claude.openings import (
 )
 from detectors.claude.rules import HOOK_BLOCKED, RETRY_COUNTDOWN
 from detectors.layout import LastTurn, stop_and_prompt
+from detectors.patterns import lazy_regex
 from detectors.reading import Newest, OwnWait
 from detectors.screen import Screen
 from detectors.text import fingerprint, last_lines, unwrap
@@ -22,14 +23,14 @@ from detectors.text import fingerprint, last_lines, unwrap
 _EVENTS_READ = 120
 _PROMPTS_IN_A_ROW = 8
 
-_INTERRUPTION = re.compile(r"Interrupted\b|(?:User )?(?:[Rr]ejected|[Dd]eclined) (?:\w+ to|to answer|Claude)")
-_END_OF_REJECTED_PLAN = re.compile(r" {5}╰─+╯")
-_TOOL_CALL = re.compile(r"[\w:. -]{1,60}(?:\(MCP\))?\(")
-_LOCAL_COMMAND = re.compile(
+_INTERRUPTION = lazy_regex(r"Interrupted\b|(?:User )?(?:[Rr]ejected|[Dd]eclined) (?:\w+ to|to answer|Claude)")
+_END_OF_REJECTED_PLAN = lazy_regex(r" {5}╰─+╯")
+_TOOL_CALL = lazy_regex(r"[\w:. -]{1,60}(?:\(MCP\))?\(")
+_LOCAL_COMMAND = lazy_regex(
     r"/(?:context|model|status|usage[\w-]*|cost|rename|help|config|theme|effort|mcp|permissions|rate-limit-options"
     r"|extra-usage|upgrade|add-dir|export|copy|resume|plugins?|doctor|memory|tasks|color|btw)(?:\s|$)"
 )
-_BULLET_NOTICE = re.compile(
+_BULLET_NOTICE = lazy_regex(
     r"Usage limit (?:reached(?: again)?|reset) ·|Automatic continue |Your usage limit has reset"
     r"|Streaming response ended.{0,80}Retrying"
     r"|Unknown (?:command: /|slash command: |skill: )|Args from unknown skill: |See the full changelog at:"
@@ -37,17 +38,17 @@ _BULLET_NOTICE = re.compile(
     rf"|(?:Agent|Dynamic workflow) \".*\" (?:failed|finished|completed|was stopped)|{TEAMMATE_RESTS}"
     r"|(?:\d+ )?[Bb]ackground .{0,300}?finish(?:ed)? before the previous session ended|No completion record was found"
 )
-_WAITING = re.compile(r"Usage limit reached|Automatic continue (?:cancelled|stopped)|Your usage limit has reset")
-_WAIT_ARMED = re.compile(r"Usage limit reached.{0,30}continu\w+ (?:automatically|shortly)")
-_WAIT_CANCELLED_BY_USER = re.compile(r"Automatic continue cancelled(?: · /rate-limit|$)")
-_CHANGING_HINT = re.compile(r" (?:Continuing (?:automatically|shortly).*|Opening your options…|/[\w-]+ to [^·/]*\.)$")
-_SPINNER = re.compile(r"[^…]{1,200}…(?: \(.*)?")
-_TURN_CLOSED = re.compile(r"\S+ for \d+[hms]\b")
-_BACKGROUND_WAIT = re.compile(r"Waiting for \d+ (?:background|local|dynamic)\b")
-_STILL_RUNNING = re.compile(r"agents? still running")
-_SUBAGENT_FAILED = re.compile(r"(Agent \".{0,200}?\" failed): (?:Agent terminated early due to an API error: )?(.*)")
-_TOKENS = re.compile(r"[\d.]{1,8}k? tokens")
-_RETRY = re.compile(RETRY_COUNTDOWN, re.IGNORECASE)
+_WAITING = lazy_regex(r"Usage limit reached|Automatic continue (?:cancelled|stopped)|Your usage limit has reset")
+_WAIT_ARMED = lazy_regex(r"Usage limit reached.{0,30}continu\w+ (?:automatically|shortly)")
+_WAIT_CANCELLED_BY_USER = lazy_regex(r"Automatic continue cancelled(?: · /rate-limit|$)")
+_CHANGING_HINT = lazy_regex(r" (?:Continuing (?:automatically|shortly).*|Opening your options…|/[\w-]+ to [^·/]*\.)$")
+_SPINNER = lazy_regex(r"[^…]{1,200}…(?: \(.*)?")
+_TURN_CLOSED = lazy_regex(r"\S+ for \d+[hms]\b")
+_BACKGROUND_WAIT = lazy_regex(r"Waiting for \d+ (?:background|local|dynamic)\b")
+_STILL_RUNNING = lazy_regex(r"agents? still running")
+_SUBAGENT_FAILED = lazy_regex(r"(Agent \".{0,200}?\" failed): (?:Agent terminated early due to an API error: )?(.*)")
+_TOKENS = lazy_regex(r"[\d.]{1,8}k? tokens")
+_RETRY = lazy_regex(RETRY_COUNTDOWN, re.IGNORECASE)
 
 
 class Transcript:

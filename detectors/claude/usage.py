@@ -1,14 +1,14 @@
 """Claude Code's warning that a usage window is nearly used up."""
 
-import re
 from datetime import datetime
 
 from detectors.claude.layout import lay_out
+from detectors.patterns import lazy_regex
 from detectors.resets import read_limit_kind, read_reset
 from detectors.screen import Screen
 from detectors.usage import Usage, window_named_in
 
-_WARNING = re.compile(r"(?:^|  )(You.ve used (?P<share>\d{1,3})% of your [^·]{1,40} limit · resets .+)$")
+_WARNING = lazy_regex(r"(?:^|  )(You.ve used (?P<share>\d{1,3})% of your [^·]{1,40} limit · resets .+)$")
 _MARGIN = 4  # columns that a line set flush right may leave free
 
 

@@ -1,6 +1,5 @@
 """Codex CLI."""
 
-import re
 from collections.abc import Sequence
 
 from detectors.agent import LayoutDetector
@@ -8,6 +7,7 @@ from detectors.base import Launch, Traces
 from detectors.codex import layout as codex_layout
 from detectors.codex.rules import RULES
 from detectors.layout import Layout
+from detectors.patterns import lazy_regex
 from detectors.process import CommandLine, renamed
 from detectors.screen import Screen
 from detectors.text import squeeze
@@ -22,7 +22,7 @@ _COMMAND_LINE = CommandLine(
     options_with_value=r"-[cmpsaC]|--(?:config|model|profile|sandbox|ask-for-approval|cd|add-dir|(?:en|dis)able)",
     switches=r"-[cmpsaC].+|--(?:oss|search|yolo|full-auto|strict-config|no-alt-screen|no-daemon|dangerously-[\w-]+)",
 )
-_CHIP = re.compile(r"\[Pasted Content (\d{1,9}) chars\]")
+_CHIP = lazy_regex(r"\[Pasted Content (\d{1,9}) chars\]")
 
 
 class CodexDetector(LayoutDetector):

@@ -4,21 +4,22 @@ import re
 
 from detectors.codex import transcript
 from detectors.layout import TALLEST_PANE, Box, LastTurn, Layout, is_ghost
+from detectors.patterns import lazy_regex
 from detectors.reading import Blocker
 from detectors.screen import Screen
 from detectors.text import gist, lines
 
-_BOX_MARK = re.compile(r"[›»!](?: |$)")  # » at effort ultra
-_OPTION = re.compile(r"[›>] \d\. |[│ ]{0,4}❯ ")
-_KEY_HINT = re.compile(r"\b(?:enter|esc)(?: to)? (?:confirm|continue|cancel|close|open|select|submit|back|go)", re.I)
-_FOOTER = re.compile(r"\? for shortcuts|% (?:context )?left| · [~/]")
-_EMPTY_BOX_HINT = re.compile(r"\? for shortcuts|← for agents")
-_RESTING_HINT = re.compile(
+_BOX_MARK = lazy_regex(r"[›»!](?: |$)")  # » at effort ultra
+_OPTION = lazy_regex(r"[›>] \d\. |[│ ]{0,4}❯ ")
+_KEY_HINT = lazy_regex(r"\b(?:enter|esc)(?: to)? (?:confirm|continue|cancel|close|open|select|submit|back|go)", re.I)
+_FOOTER = lazy_regex(r"\? for shortcuts|% (?:context )?left| · [~/]")
+_EMPTY_BOX_HINT = lazy_regex(r"\? for shortcuts|← for agents")
+_RESTING_HINT = lazy_regex(
     rf"{_FOOTER.pattern}|{_EMPTY_BOX_HINT.pattern}|⚠ \d|Plan mode|esc again to|to interrupt|esc latest"
 )
-_OTHER_THREAD = re.compile(r"Side from main|Ask a follow-up question|Viewing sub-agent")
-_SCROLLED_UP = re.compile(r"esc latest|↓ Back to bottom")
-_DIALOG_TOP = re.compile(r"  (?:Would you like to|>_ Session status)")
+_OTHER_THREAD = lazy_regex(r"Side from main|Ask a follow-up question|Viewing sub-agent")
+_SCROLLED_UP = lazy_regex(r"esc latest|↓ Back to bottom")
+_DIALOG_TOP = lazy_regex(r"  (?:Would you like to|>_ Session status)")
 
 
 def lay_out(screen: Screen) -> Layout:

@@ -9,6 +9,7 @@ from typing import Any
 
 from detectors.agent import with_reset
 from detectors.codex.rules import RULES
+from detectors.patterns import lazy_regex
 from detectors.reading import LimitKind, Newest, Reading, State
 from detectors.records import LONGEST_LIMIT, ODD_SHAPE, Entry, Kind, RecordedTurn, moment_of, text_of
 from detectors.rules import Region, first_match
@@ -16,9 +17,9 @@ from detectors.screen import plain_text
 from detectors.stop_rules import is_server_refusal
 from detectors.text import letters
 
-WORTH_PARSING = re.compile(rb'"type": ?"(?:event_msg|function_call|custom_tool_call)')
+WORTH_PARSING = lazy_regex(rb'"type": ?"(?:event_msg|function_call|custom_tool_call)')
 
-_PROMPT_ROW = re.compile(r"^[›»](?: (.*))?$", re.MULTILINE)
+_PROMPT_ROW = lazy_regex(r"^[›»](?: (.*))?$", re.MULTILINE)
 _QUOTED, _WRAPS_AT = 60, 15  # letters
 _WINDOWS = {300: LimitKind.FIVE_HOUR, 10080: LimitKind.WEEKLY}
 

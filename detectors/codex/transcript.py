@@ -1,25 +1,25 @@
 """Codex's transcript, split into events by the marks in its margin, and what its end says."""
 
-import re
 from dataclasses import dataclass
 from itertools import pairwise
 
 from detectors.codex.rules import RETRY_COUNTDOWN
 from detectors.layout import LastTurn, stop_and_prompt
+from detectors.patterns import lazy_regex
 from detectors.reading import Newest
 from detectors.screen import indent
 from detectors.text import fingerprint, last_lines, unwrap
 
-MARK = re.compile(r"([›•◦■⚠✗✔✓ℹ])\ufe0f?(?: |$)|[─╭/]")
-_SUBAGENT = re.compile(r"• (Started|Completed|Interrupted) (`/\S+`)$")
-_STATUS = re.compile(r"\((?:\d+[hms] ?){1,3}(?:•|…|$)|esc to interrupt\)")
-_RETRY = re.compile(RETRY_COUNTDOWN)
-_TURN_CLOSED = re.compile(r"[ ─]{1,3}Worked for ")
-_TOOL = re.compile(r"(?:Ran|Running|Explored|Exploring|Edited|Added|Deleted|Called|Searched)\b[^.]*(?:\.\S[^.]*)*$")
-_USERS_COMMAND = re.compile(r"• You ran .*\n(?:  │.*\n)*  └ (?!Tip:)")
-_COMPACTED = re.compile(r"• Context compacted(?: · .*)?")
-_QUEUE = re.compile(r"• (?:Queued follow-up|Messages to be submitted)")
-_WARNING_THAT_STOPS = re.compile(r"at capacity|hit your usage limit|^Error\b")
+MARK = lazy_regex(r"([›•◦■⚠✗✔✓ℹ])\ufe0f?(?: |$)|[─╭/]")
+_SUBAGENT = lazy_regex(r"• (Started|Completed|Interrupted) (`/\S+`)$")
+_STATUS = lazy_regex(r"\((?:\d+[hms] ?){1,3}(?:•|…|$)|esc to interrupt\)")
+_RETRY = lazy_regex(RETRY_COUNTDOWN)
+_TURN_CLOSED = lazy_regex(r"[ ─]{1,3}Worked for ")
+_TOOL = lazy_regex(r"(?:Ran|Running|Explored|Exploring|Edited|Added|Deleted|Called|Searched)\b[^.]*(?:\.\S[^.]*)*$")
+_USERS_COMMAND = lazy_regex(r"• You ran .*\n(?:  │.*\n)*  └ (?!Tip:)")
+_COMPACTED = lazy_regex(r"• Context compacted(?: · .*)?")
+_QUEUE = lazy_regex(r"• (?:Queued follow-up|Messages to be submitted)")
+_WARNING_THAT_STOPS = lazy_regex(r"at capacity|hit your usage limit|^Error\b")
 
 
 @dataclass(slots=True)

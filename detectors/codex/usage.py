@@ -1,15 +1,15 @@
 """The shares that Codex writes into its rollout after each response."""
 
 import json
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
+from detectors.patterns import lazy_regex
 from detectors.records import LONGEST_LIMIT, ODD_SHAPE, moment_of
 from detectors.usage import Usage, window_lasting
 
-WORTH_PARSING = re.compile(rb'"type": ?"token_(?:count|usage_record)"')
+WORTH_PARSING = lazy_regex(rb'"type": ?"token_(?:count|usage_record)"')
 _WHOLE_ACCOUNT = "codex"
 
 

@@ -1,6 +1,5 @@
 """GitHub Copilot CLI."""
 
-import re
 from collections.abc import Sequence
 
 from detectors.agent import LayoutDetector
@@ -8,6 +7,7 @@ from detectors.base import Launch, Traces
 from detectors.copilot import layout as copilot_layout
 from detectors.copilot.rules import RULES
 from detectors.layout import Layout
+from detectors.patterns import lazy_regex
 from detectors.process import CommandLine, renamed
 from detectors.screen import Screen
 from detectors.text import squeeze
@@ -23,9 +23,9 @@ _COMMAND_LINE = CommandLine(
     options_with_value=r"-[inC]|--(?:interactive|name|model|agent|mode|add-dir|session-id|log-(?:dir|level))",
     switches=r"--(?:yolo|allow-all(?:-\w+)?|continue|autopilot|plan|banner|experimental|no-[\w-]+)",
 )
-_LINES_CHIP = re.compile(r"\[Paste #\d+ - (\d{1,9}) lines\]")
-_FILE_CHIP = re.compile(r"\[Saved pasted content to workspace \((\d{1,9}\.\d) KB\) id=\d+\]")
-_COMMAND_WITH_HINT = re.compile(r"(/[\w-]+) \[[^\]\n]+\]")
+_LINES_CHIP = lazy_regex(r"\[Paste #\d+ - (\d{1,9}) lines\]")
+_FILE_CHIP = lazy_regex(r"\[Saved pasted content to workspace \((\d{1,9}\.\d) KB\) id=\d+\]")
+_COMMAND_WITH_HINT = lazy_regex(r"(/[\w-]+) \[[^\]\n]+\]")
 
 
 class CopilotDetector(LayoutDetector):

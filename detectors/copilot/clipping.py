@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from detectors.patterns import lazy_regex
 from detectors.text import unwrap
 
 _CUT = "\ue000"  # stands where something may be hidden
@@ -12,19 +13,19 @@ _WORDS = (
     "in|on|at|to|and|for|your|rate|limit|usage|quota|reached|exceeded|weekly|session|that|restricts|reset|try|again"
     f"|retry|after|wait|days|hours|minutes|seconds|Rate|Usage|Limit|AM|PM|{_MONTHS}"
 ).split("|")
-_LAST_WORD = re.compile(rf"(?<!\S)([A-Za-z]+){_CUT}")
-_HIDDEN_IN = re.compile(rf"\b(again|reset) {_CUT} (?=\d+ ?[dhms])")
-_CUT_YEAR = re.compile(rf"(?<=\d, )20\d?{_CUT} ")
+_LAST_WORD = lazy_regex(rf"(?<!\S)([A-Za-z]+){_CUT}")
+_HIDDEN_IN = lazy_regex(rf"\b(again|reset) {_CUT} (?=\d+ ?[dhms])")
+_CUT_YEAR = lazy_regex(rf"(?<=\d, )20\d?{_CUT} ")
 # Nothing can be missing from these: a closed bracket, no seconds, or a count that another digit would make too large.
-_ENDS_WHOLE = re.compile(rf"(\)\.?|\dm0s?|(?<![\d.])\d\d\d?(?={_CUT} (?:hours|minutes))) ?{_CUT}")
-_LONG_WINDOW = re.compile(rf"(?:week|month).* 1[0-6]{_CUT} hours")  # which may be 100 to 168
+_ENDS_WHOLE = lazy_regex(rf"(\)\.?|\dm0s?|(?<![\d.])\d\d\d?(?={_CUT} (?:hours|minutes))) ?{_CUT}")
+_LONG_WINDOW = lazy_regex(rf"(?:week|month).* 1[0-6]{_CUT} hours")  # which may be 100 to 168
 _ZONE = r"\((?!Req|http)\S*"
 _PIECE = rf"\d[\w:.{_CUT}]*|{_ZONE}|(?:days?|hours?|minutes?|seconds?|and|at|[AP]M|{_MONTHS})\b|{_CUT}"
-_TIME = re.compile(
+_TIME = lazy_regex(
     rf"\b((?:again|resets?|retry|wait|until|after|in|on|at){_CUT}? )((?:{_PIECE})(?:[ ,]*(?:{_PIECE}))*+)"
 )
-_MAY_END_A_NUMBER = re.compile(rf"(?<=\d)(?<!:\d\d)(?<!20\d\d)(?<!hours \d\d){_CUT}")
-_WHOLE_TIME = re.compile(
+_MAY_END_A_NUMBER = lazy_regex(rf"(?<=\d)(?<!:\d\d)(?<!20\d\d)(?<!hours \d\d){_CUT}")
+_WHOLE_TIME = lazy_regex(
     r"(?:\d+ (?:day|hour|minute|second)s?,? ?(?:and )?)+|(?:\d+[hm])*[\d.]+s\.?"
     rf"|(?:{_MONTHS}) \d\d?, (?:\d{{4}} )?(?:at )?\d\d?:\d\d [AP]M"
 )

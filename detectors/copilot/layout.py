@@ -5,20 +5,21 @@ import re
 from detectors.copilot.transcript import Transcript
 from detectors.copilot.view import View
 from detectors.layout import Box, LastTurn, Layout
+from detectors.patterns import lazy_regex
 from detectors.reading import Blocker
 from detectors.screen import Screen, indent
 from detectors.text import gist, lines
 
 # Once it knows the terminal's colours, it draws a shaded frame in place of two rules.
-_BOX_TOP, _BOX_BOTTOM = re.compile(r"─{8,}|╻▄{8,}"), re.compile(r"─{8,}|╹▀{8,}")
+_BOX_TOP, _BOX_BOTTOM = lazy_regex(r"─{8,}|╻▄{8,}"), lazy_regex(r"─{8,}|╹▀{8,}")
 _STATUS_ROWS = 10
-_NOT_A_STATUS = re.compile(r"^[╭│╰]|[$#](?: |$)|(?<!\d)[%>❯]$")  # a dialog, or a shell's prompt
-_ACTIVITY = re.compile(r"(?:-- \w+ -- ?·? )?[●◉◎○∙∘] ")
-_BACKGROUND = re.compile(r"Waiting for back|stop agents")
-_AT_REST = re.compile(r"\b(?:Interactive|Plan|Autopilot)\b|@ files|\? help|(?:open|use) sidebar")
-_OTHER_MODE = re.compile(r"\bShell ·|exit shell|-- NORMAL --|send to github|interactive shell")
-_QUEUED = re.compile(r"Queued \((\d{1,4})\)")
-_KEY_HINT = re.compile(r"↑/↓|\b(?:enter|esc)(?: to)? (?:select|accept|confirm|cancel|close|exit|back)|tab switch", re.I)
+_NOT_A_STATUS = lazy_regex(r"^[╭│╰]|[$#](?: |$)|(?<!\d)[%>❯]$")  # a dialog, or a shell's prompt
+_ACTIVITY = lazy_regex(r"(?:-- \w+ -- ?·? )?[●◉◎○∙∘] ")
+_BACKGROUND = lazy_regex(r"Waiting for back|stop agents")
+_AT_REST = lazy_regex(r"\b(?:Interactive|Plan|Autopilot)\b|@ files|\? help|(?:open|use) sidebar")
+_OTHER_MODE = lazy_regex(r"\bShell ·|exit shell|-- NORMAL --|send to github|interactive shell")
+_QUEUED = lazy_regex(r"Queued \((\d{1,4})\)")
+_KEY_HINT = lazy_regex(r"↑/↓|\b(?:enter|esc)(?: to)? (?:select|accept|confirm|cancel|close|exit|back)|tab switch", re.I)
 _HINT_ROWS = 5
 
 

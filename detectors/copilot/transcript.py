@@ -9,6 +9,7 @@ from detectors.copilot.clipping import mended
 from detectors.copilot.rules import RETRY_NOTICE, RULES
 from detectors.copilot.view import View
 from detectors.layout import LastTurn, stop_and_prompt
+from detectors.patterns import lazy_regex
 from detectors.reading import Newest
 from detectors.rules import Region, first_match
 from detectors.screen import Cell
@@ -17,19 +18,19 @@ from detectors.text import fingerprint, last_lines, letters, unwrap
 
 _THUMB = "█"  # without colours
 _BAR = ("┃", _THUMB)
-_PROMPT_FRAME = re.compile(r" [▄▀]{8,}")
-_CLOCK = re.compile(r" +\d\d:\d\d$")
-_START = re.compile(r" *╰─╯╰─╯| ● Started a fresh session")
-_REPORT = re.compile(r"(?:[□·] ){6}|^ +Tokens +↑")  # of /usage or /context
-_THOUGHT = re.compile(r" [❯⌄] (?:Thought|Thinking)\b")
-_COMPLETION = re.compile(r"[ ┃] ❯ [/@#]")
-_PENDING = re.compile(r" +└ \[pending")
-_TOOL_NAME = re.compile(r" ✗ (?:Shell|Read|Edit|Create|Search|Grep|Glob|Fetch)\b")
+_PROMPT_FRAME = lazy_regex(r" [▄▀]{8,}")
+_CLOCK = lazy_regex(r" +\d\d:\d\d$")
+_START = lazy_regex(r" *╰─╯╰─╯| ● Started a fresh session")
+_REPORT = lazy_regex(r"(?:[□·] ){6}|^ +Tokens +↑")  # of /usage or /context
+_THOUGHT = lazy_regex(r" [❯⌄] (?:Thought|Thinking)\b")
+_COMPLETION = lazy_regex(r"[ ┃] ❯ [/@#]")
+_PENDING = lazy_regex(r" +└ \[pending")
+_TOOL_NAME = lazy_regex(r" ✗ (?:Shell|Read|Edit|Create|Search|Grep|Glob|Fetch)\b")
 _OPENING = 16  # letters, which fit in any row
-_CANCELLED = re.compile(r"Operation (?:cancelled|aborted) by user$")
-_COMPACTED = re.compile(r"Compaction completed")
-_WAKES = re.compile(r'Continuing autonomously|Background agent "|Shell "')
-_NOTICE = re.compile(
+_CANCELLED = lazy_regex(r"Operation (?:cancelled|aborted) by user$")
+_COMPACTED = lazy_regex(r"Compaction completed")
+_WAKES = lazy_regex(r'Continuing autonomously|Background agent "|Shell "')
+_NOTICE = lazy_regex(
     rf"{RETRY_NOTICE}|Tip: /|MCP Servers? |No copilot-instructions|Model changed|Vim mode"
     r"|Unknown (?:sub)?command|Usage: /|Failed to (?:connect to|start|load) MCP"
 )

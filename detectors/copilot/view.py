@@ -1,12 +1,12 @@
 """The part of Copilot's screen that holds the session: no tabs, and no sidebar."""
 
-import re
 from dataclasses import dataclass
 
 from detectors.layout import TALLEST_PANE
+from detectors.patterns import lazy_regex
 from detectors.screen import Cell, Screen
 
-_TABS = re.compile(r"(?:.*│)? [\[ ]Current[\] ] ")
+_TABS = lazy_regex(r"(?:.*│)? [\[ ]Current[\] ] ")
 _NARROWEST_SIDEBAR = 10
 
 

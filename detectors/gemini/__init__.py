@@ -1,6 +1,5 @@
 """Gemini CLI."""
 
-import re
 from collections.abc import Sequence
 
 from detectors.agent import LayoutDetector
@@ -8,6 +7,7 @@ from detectors.base import Launch, Traces
 from detectors.gemini import layout as gemini_layout
 from detectors.gemini.rules import RULES
 from detectors.layout import Layout
+from detectors.patterns import lazy_regex
 from detectors.process import CommandLine, renamed
 from detectors.screen import Screen
 
@@ -20,7 +20,7 @@ _COMMAND_LINE = CommandLine(
     options_with_value=r"-[mi]|--(?:model|prompt-interactive|approval-mode)",
     switches=r"-[dsy]|--(?:debug|sandbox|yolo|skip-trust|screen-reader)",
 )
-_CHIP = re.compile(r"\[Pasted Text: (\d{1,9}) (lines|chars)(?: #\d+)?\]")
+_CHIP = lazy_regex(r"\[Pasted Text: (\d{1,9}) (lines|chars)(?: #\d+)?\]")
 
 
 class GeminiDetector(LayoutDetector):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from detectors.layout import TALLEST_PANE, Box, LastTurn, Layout, stop_and_prompt
+from detectors.patterns import lazy_regex
 from detectors.reading import Blocker, Newest
 from detectors.rules import Region, first_match
 from detectors.screen import Screen, indent
@@ -12,25 +13,25 @@ from detectors.text import fingerprint, gist, is_border, last_lines, lines, sque
 
 _ROWS_ABOVE_BOX = 5
 
-_PROMPT = re.compile(r"[ │]? ?([>*!])(?: |$)")
-_MARK = re.compile(r"([✦✕ℹ⚠])\ufe0f? | ?(╭)|(┌)| ?([>$]) ")
-_PLACEHOLDER = re.compile(r"Typeyourmessageor@path/to/file|Press'\w+'for(?:NORMAL|INSERT)mode\.")  # squeezed
-_CURSOR = re.compile(r" {0,3}● ")
-_KEY_HINT = re.compile(r"\b(?:esc|enter) to (?:close|select|submit|confirm)", re.IGNORECASE)
-_STATUS_ROW = re.compile(r" ?[^ ✦✕ℹ⚠>│╭╰└]| {8}")
-_TOOL_CALL = re.compile(r"[✓✔x?⊷⊶o-] +\w")
-_FINISHED_TOOL = re.compile(r"[✓✔x] +\w")
-_RUNNING_TOOL = re.compile(r"^[⊷⊶] \w", re.MULTILINE)
-_OPTION = re.compile(r" {0,3}● +(?:\d+\. |Yes|No)")
-_VIM_MODE = re.compile(r" \[(?:INSERT|NORMAL)\]")
-_FOCUSED = re.compile(r"to unfocus\)|\(Focused\)")
-_COMPRESSED = re.compile(r"✦ (?:Chat history compress|Compress|Nothing to compress|Could not compress)")
+_PROMPT = lazy_regex(r"[ │]? ?([>*!])(?: |$)")
+_MARK = lazy_regex(r"([✦✕ℹ⚠])\ufe0f? | ?(╭)|(┌)| ?([>$]) ")
+_PLACEHOLDER = lazy_regex(r"Typeyourmessageor@path/to/file|Press'\w+'for(?:NORMAL|INSERT)mode\.")  # squeezed
+_CURSOR = lazy_regex(r" {0,3}● ")
+_KEY_HINT = lazy_regex(r"\b(?:esc|enter) to (?:close|select|submit|confirm)", re.IGNORECASE)
+_STATUS_ROW = lazy_regex(r" ?[^ ✦✕ℹ⚠>│╭╰└]| {8}")
+_TOOL_CALL = lazy_regex(r"[✓✔x?⊷⊶o-] +\w")
+_FINISHED_TOOL = lazy_regex(r"[✓✔x] +\w")
+_RUNNING_TOOL = lazy_regex(r"^[⊷⊶] \w", re.MULTILINE)
+_OPTION = lazy_regex(r" {0,3}● +(?:\d+\. |Yes|No)")
+_VIM_MODE = lazy_regex(r" \[(?:INSERT|NORMAL)\]")
+_FOCUSED = lazy_regex(r"to unfocus\)|\(Focused\)")
+_COMPRESSED = lazy_regex(r"✦ (?:Chat history compress|Compress|Nothing to compress|Could not compress)")
 _MADE_ROOM = "✦ Chat history compressed from"
-_SHORTCUTS_PANEL = re.compile(r" ! shell mode| Shortcuts\b")
+_SHORTCUTS_PANEL = lazy_regex(r" ! shell mode| Shortcuts\b")
 # Gemini draws inline, so an earlier run's last error can stay on the screen above these.
-_NEW_RUN = re.compile(r"Tips for getting started| ▝▀$|│  Agent powering down")
+_NEW_RUN = lazy_regex(r"Tips for getting started| ▝▀$|│  Agent powering down")
 _QUEUE = "  Queued (press"
-_ADVICE = re.compile(r" Please wait and try again later\. To increase.*")
+_ADVICE = lazy_regex(r" Please wait and try again later\. To increase.*")
 
 
 @dataclass(slots=True)

@@ -1,6 +1,5 @@
 """OpenCode."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -12,6 +11,7 @@ from detectors.opencode import layout as opencode_layout
 from detectors.opencode.rules import RULES
 from detectors.opencode.scrolling import with_recall
 from detectors.opencode.waits import with_own_wait
+from detectors.patterns import lazy_regex
 from detectors.process import CommandLine, renamed
 from detectors.reading import Escape, Reading, State
 from detectors.screen import Screen
@@ -27,7 +27,7 @@ _COMMAND_LINE = CommandLine(
     options_with_value=r"-[ms]|--(?:model|session|prompt|agent|port|hostname|log-level|mdns-domain)",
     switches=r"-c|--(?:continue|fork|auto|yolo|dangerously-skip-permissions|pure|print-logs|mdns|mini)",
 )
-_CHIP = re.compile(r"\[Pasted ~(\d{1,9}) lines\]")
+_CHIP = lazy_regex(r"\[Pasted ~(\d{1,9}) lines\]")
 _FOLDS_LINES, _FOLDS_OVER = 3, 150
 _FULL_BOX = 6  # rows; in a pane of any height, a box with fewer has not scrolled
 

@@ -7,22 +7,23 @@ from itertools import accumulate, pairwise, takewhile
 from detectors.layout import TALLEST_PANE, Box, LastTurn, Layout
 from detectors.opencode.transcript import BAR, read_turn
 from detectors.opencode.wrapping import with_whole_words
+from detectors.patterns import lazy_regex
 from detectors.reading import Blocker, Newest
 from detectors.screen import Cell, Screen, indent
 from detectors.text import gist, lines, width_of
 
-_SIDEBAR = re.compile(r"• OpenCode \S+$")
+_SIDEBAR = lazy_regex(r"• OpenCode \S+$")
 _SIDEBAR_WIDTH, _SIDEBAR_PADDING = 42, 2
 _WIDEST_WITHOUT_SIDEBAR = 120  # up to here, one that is asked for is drawn over the conversation
-_FRAMED = re.compile(r"┃[^┃]*┃ *█?$")  # a toast, or a list of completions
-_COMPLETION = re.compile(r" *┃ \S.*┃$")
-SCROLL_BAR = re.compile(r" +[█▀▄]$")
-_PANEL_TITLE = re.compile(r"(?<!\S)((?:\S+ ){1,8}) {2,}esc(?:    |$)")
-_OPTIONS = re.compile(r" *(?:Allow once\b|Confirm   Cancel|⇆ |↑↓ |enter confirm)")
-_AT_REST = re.compile(r"\A[/~]|\bcommands\b|\bshell\b")
-_SPINNER = re.compile(r"[■⬝]|\[⋯\]")
-_RUNNING_TASK = re.compile(r"^[⠀-⣿⋯] .*Task\b", re.MULTILINE)
-_UNFINISHED = re.compile(r"▣ [^·]*·[^·]*\Z")
+_FRAMED = lazy_regex(r"┃[^┃]*┃ *█?$")  # a toast, or a list of completions
+_COMPLETION = lazy_regex(r" *┃ \S.*┃$")
+SCROLL_BAR = lazy_regex(r" +[█▀▄]$")
+_PANEL_TITLE = lazy_regex(r"(?<!\S)((?:\S+ ){1,8}) {2,}esc(?:    |$)")
+_OPTIONS = lazy_regex(r" *(?:Allow once\b|Confirm   Cancel|⇆ |↑↓ |enter confirm)")
+_AT_REST = lazy_regex(r"\A[/~]|\bcommands\b|\bshell\b")
+_SPINNER = lazy_regex(r"[■⬝]|\[⋯\]")
+_RUNNING_TASK = lazy_regex(r"^[⠀-⣿⋯] .*Task\b", re.MULTILINE)
+_UNFINISHED = lazy_regex(r"▣ [^·]*·[^·]*\Z")
 _DIMMED = 110  # the brightest that any colour is behind a panel
 _BOX_ROWS = 4
 LOWEST_ROWS = 20

@@ -4,12 +4,12 @@ A prompt, a tool's output and an error are all blocks behind a bar, and only the
 newest reply, and every older one that was finished or interrupted.
 """
 
-import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from detectors.layout import LastTurn
 from detectors.opencode.wrapping import MARGIN, with_whole_words
+from detectors.patterns import lazy_regex
 from detectors.reading import Newest
 from detectors.screen import Screen
 from detectors.sgr import Colour
@@ -17,9 +17,9 @@ from detectors.text import LONGEST_MESSAGE, fingerprint, last_lines, lines
 
 BAR = "  ┃"
 _END = "     ▣  "
-_TOOK = re.compile(r"·(?:\s\d[\d.]{0,9}(?:ms|[smhd])){1,2}$")
-_REVERTED = re.compile(r"\d+ message reverted\n")
-_HINT = re.compile(r"\S+(?: \S+)? view subagents|─+ Compaction")
+_TOOK = lazy_regex(r"·(?:\s\d[\d.]{0,9}(?:ms|[smhd])){1,2}$")
+_REVERTED = lazy_regex(r"\d+ message reverted\n")
+_HINT = lazy_regex(r"\S+(?: \S+)? view subagents|─+ Compaction")
 _MOST_EVENTS = 200
 
 

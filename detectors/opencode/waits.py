@@ -8,18 +8,19 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from detectors.agent import with_reset
+from detectors.patterns import lazy_regex
 from detectors.reading import LimitKind, Newest, OwnWait, Reading, State
 from detectors.resets import read_reset
 from detectors.rules import Region, first_match
 from detectors.stop_rules import STOP_RULES
 
 _LONG_WAIT = timedelta(minutes=5)
-_SPINNER = re.compile(r"[■⬝]|\A\[⋯\]")
-_MESSAGE_END = re.compile(r"\(?click\b|\(cl?i?c?$|\[?retrying\s+(?:in|att)|\[(?:r[a-z]*)?$|\Z", re.MULTILINE)
+_SPINNER = lazy_regex(r"[■⬝]|\A\[⋯\]")
+_MESSAGE_END = lazy_regex(r"\(?click\b|\(cl?i?c?$|\[?retrying\s+(?:in|att)|\[(?:r[a-z]*)?$|\Z", re.MULTILINE)
 _SPAN = r"~\d+\s(?:day|week)|\d+[hms](?:\s\d+[ms])?"
-_COUNTDOWN = re.compile(rf"retrying\sin\s({_SPAN})|({_SPAN})s?\satt")
-_EXACT = re.compile(r"retrying\sin\s(?:\d+s|\d+[hm](?:\s\d+[ms]| a))")
-_ATTEMPT = re.compile(r"#(\d+)\]")
+_COUNTDOWN = lazy_regex(rf"retrying\sin\s({_SPAN})|({_SPAN})s?\satt")
+_EXACT = lazy_regex(r"retrying\sin\s(?:\d+s|\d+[hm](?:\s\d+[ms]| a))")
+_ATTEMPT = lazy_regex(r"#(\d+)\]")
 _OUTAGES = ("server-error", "network-error", "broken-response")
 _OWN_LIMIT = "Free usage exceeded"
 

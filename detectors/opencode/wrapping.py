@@ -1,8 +1,7 @@
 """OpenCode wraps after punctuation too, so a row may end inside a time, a path or a password."""
 
-import re
-
 from detectors.chinese import HAN
+from detectors.patterns import lazy_regex
 from detectors.screen import Screen, indent
 from detectors.text import width_of
 
@@ -10,8 +9,8 @@ MARGIN = 5
 """The columns to the left of any text."""
 _WIDEST_MARGINS = 12
 _BREAKS = r"\-/\\.,;:!?()\[\]{}"
-_MID_WORD = re.compile(rf"(?:[{_BREAKS}]|[^\s{_BREAKS}]{{24}})\n[\w/]|[{HAN}]\n[{HAN}]")
-_FIRST_PIECE = re.compile(rf"[^\s{_BREAKS}]*.?")
+_MID_WORD = lazy_regex(rf"(?:[{_BREAKS}]|[^\s{_BREAKS}]{{24}})\n[\w/]|[{HAN}]\n[{HAN}]")
+_FIRST_PIECE = lazy_regex(rf"[^\s{_BREAKS}]*.?")
 
 
 def may_break_a_word(above: str, below: str, width: int) -> bool:

@@ -11,7 +11,8 @@ from contextlib import asynccontextmanager
 
 from filelock import BaseFileLock
 
-from watcher.alerts.destinations import CONSOLE, destinations_for
+from watcher.alerts.destinations import destinations_for
+from watcher.alerts.names import CONSOLE
 from watcher.alerts.outbox import COURIER, Outbox
 from watcher.common.phrases import Text, phrase
 from watcher.common.privacy import redact

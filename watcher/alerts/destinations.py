@@ -7,13 +7,11 @@ from notifiers.console import ConsoleNotifier
 from notifiers.desktop import DesktopNotifier
 from notifiers.registry import notifier_for
 from notifiers.telegram import TelegramNotifier
+from watcher.alerts.names import CONSOLE, TELEGRAM
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.config.model import Config
 from watcher.policy.actions import Event
-
-TELEGRAM = "telegram"
-CONSOLE = "console"
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,3 @@ def destinations_for(config: Config) -> list[Destination]:
         except ValueError as error:
             raise UserError(f"{paths.config_file()}: [[notify]] number {number} url: {error}") from None
     return found
-
-
-def migration_note(chat_id: str) -> str:
-    """Names the note that holds a group's new id, after Telegram has made it a supergroup."""
-    return f"telegram chat {chat_id}"

@@ -13,8 +13,9 @@ from functools import partial
 import structlog
 
 from notifiers.telegram import TelegramNotifier
-from watcher.alerts.destinations import Destination, migration_note
+from watcher.alerts.destinations import Destination
 from watcher.alerts.messages import LATE
+from watcher.alerts.names import migration_note
 from watcher.alerts.pacing import Pacer
 from watcher.alerts.sender import Sender
 from watcher.common.phrases import Text, phrase

@@ -2,10 +2,10 @@
 
 import os
 import platform
-import re
 from functools import lru_cache
 from pathlib import Path
 
+from detectors.patterns import lazy_regex
 from detectors.screen import plain_text
 from watcher.common.privacy import mask
 from watcher.common.text import shorten
@@ -13,7 +13,7 @@ from watcher.common.text import shorten
 THIS_MACHINE = "local"
 """In `HOST/AGENT`."""
 # With the controls go the marks that cannot be seen, or that reorder text.
-_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
+_UNSEEN = lazy_regex("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
 
 
 @lru_cache(maxsize=2048)

@@ -1,10 +1,10 @@
 """Running a detector, which may be anyone's code, on a capture."""
 
-import re
 from dataclasses import replace
 from datetime import datetime
 
 from detectors import Detector, Reading, State
+from detectors.patterns import lazy_regex
 from detectors.screen import plain_text
 from watcher.common.privacy import mask, redact_screen
 from watcher.common.text import shorten
@@ -12,7 +12,7 @@ from watcher.common.times import local_zone
 
 _QUOTE_LENGTH = 700
 # With the controls go the marks that reorder text, which could make a command read as another.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = lazy_regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def without_controls(text: str) -> str:

@@ -10,7 +10,7 @@ from watcher.common.times import DAY
 from watcher.jobs.timing import SchedulePosition
 from watcher.store.database import Database
 from watcher.store.records import RECORD, from_json, to_json
-from watcher.work.worktrees import Worktree
+from watcher.work.worktree_record import Worktree
 
 RETENTION = 90 * DAY
 RUNS_PER_JOB = 200

@@ -2,7 +2,6 @@
 
 import math
 
-from detectors.claude import ClaudeDetector
 from detectors.usage import FIVE_HOUR
 from watcher.common.phrases import phrase
 from watcher.common.times import DAY
@@ -16,12 +15,13 @@ from watcher.policy.actions import Alert, Event
 from watcher.policy.activity import Activity
 from watcher.policy.quota import Window
 from watcher.store import agents, marks, timeline, usage, watchers
-from watcher.work import usage as headless_usage
-from watcher.work.programs import account_of
+from watcher.work.programs import AGENT, account_of
 
 
 def reserve_window(context: Context, job: JobConfig, now: float) -> Window | None:
     """A job in a session waits in that queue instead."""
+    from watcher.work import usage as headless_usage  # `status` comes here, and runs no turn
+
     return None if job.session else headless_usage.reserve_window(context, job, now)
 
 
@@ -45,8 +45,7 @@ def window_open_at(context: Context, job: WorkConfig | None, moment: float) -> U
     resets = [
         sample.usage.resets_at
         for sample in sources.of_claude(context.db)
-        if (sample.account.agent, sample.usage.window) == (ClaudeDetector.name, FIVE_HOUR)
-        and account in (None, sample.account)
+        if (sample.account.agent, sample.usage.window) == (AGENT, FIVE_HOUR) and account in (None, sample.account)
     ]
     # From a day's start, so that the estimate does not slide with the time of asking.
     since = (moment // DAY - 2) * DAY
@@ -64,7 +63,7 @@ def _working_spans(context: Context, job: WorkConfig | None, since: float) -> li
     return [
         (span.start, max(span.start, min(span.end, seen_until)))
         for each in marks.subjects(context.db, since)
-        if each.agent == ClaudeDetector.name and uses_account_of(context, job, each.agent_id)
+        if each.agent == AGENT and uses_account_of(context, job, each.agent_id)
         for span in timeline.spans_of(marks.between(context.db, each.agent_id, since, math.inf), since, math.inf)
         if span.state is Activity.WORKING
     ]

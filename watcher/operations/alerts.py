@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from watcher.alerts.destinations import TELEGRAM, migration_note
+from watcher.alerts.names import TELEGRAM, migration_note
 from watcher.common.errors import UserError
 from watcher.common.phrases import Text, phrase
 from watcher.context import Context

@@ -9,7 +9,7 @@ from watcher.common.privacy import mask
 from watcher.common.tasks import until_signalled
 from watcher.config.load import load_config
 from watcher.context import Context, open_context
-from watcher.jobs import details, overview, usage
+from watcher.jobs import details, overview
 from watcher.jobs.details import JobDetails as JobDetails
 from watcher.jobs.details import RunDetails as RunDetails
 from watcher.jobs.doubts import doubts_about
@@ -17,7 +17,6 @@ from watcher.jobs.overview import JobForecast as JobForecast
 from watcher.jobs.overview import JobRun as JobRun
 from watcher.jobs.overview import JobStatus as JobStatus
 from watcher.jobs.store import RunStatus as RunStatus
-from watcher.jobs.windows import UsageWindow as UsageWindow
 from watcher.operations.calls import operation
 
 
@@ -68,12 +67,6 @@ async def forecast(context: Context, name: str) -> JobForecast:
 async def can_start(context: Context) -> bool:
     """Jobs start only while a watcher runs."""
     return overview.any_watcher(context)
-
-
-@operation
-async def usage_window(context: Context) -> UsageWindow | None:
-    """Claude's five-hour window, if one is known to be open."""
-    return usage.window_open_at(context, None, time.time())
 
 
 @operation

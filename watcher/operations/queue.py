@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from detectors import Blocker, Reading, State
 from watcher.common.errors import UserError
@@ -12,7 +13,6 @@ from watcher.context import Context
 from watcher.operations import quota
 from watcher.operations.calls import operation
 from watcher.operations.control import ActionResult, ask_watcher
-from watcher.operations.panes import PaneReading, read_agent
 from watcher.operations.waiting import wait_for
 from watcher.policy import next_steps
 from watcher.policy.actions import PromptStatus
@@ -25,6 +25,9 @@ from watcher.store.database import transaction
 from watcher.store.prompts import Prompt as Prompt
 from watcher.store.statuses import AgentStatus
 from watcher.wording import WordedError, text_of
+
+if TYPE_CHECKING:
+    from watcher.operations.panes import PaneReading
 
 _RUSH = 7
 """Seconds for which a prompt that is to go at once may pass the queue."""
@@ -80,7 +83,7 @@ async def _send(
     context: Context, agent: AgentStatus, text: str, source: str, mode: SendMode, wants_answer: bool | None
 ) -> SendResult:
     check_fit(context.live_config.registry.detectors.get(agent.agent), text)
-    look, record = await read_agent(context, agent.id), agents.get(context.db, agent.id)
+    look, record = await _look_at(context, agent.id), agents.get(context.db, agent.id)
     if record is None:
         raise WordedError(phrase("refusal.not_watched"))
     if look and look.reading.blocker is Blocker.DIALOG and mode is not SendMode.QUEUE:
@@ -139,6 +142,12 @@ async def _send(
     return SendResult(SendStatus.QUEUED, joined(" ", queued, next_step), prompt_id=prompt_id)
 
 
+async def _look_at(context: Context, agent_id: int) -> "PaneReading | None":
+    from watcher.operations.panes import read_agent  # slow to import, and listing a queue reads no pane
+
+    return await read_agent(context, agent_id)
+
+
 def _is_our_draft(seen: Observation, memory: Memory) -> bool:
     """Our move may have begun or ended while the screen was read, so the records from before and after both count."""
     typed = memory.keys.keystroke
@@ -146,14 +155,14 @@ def _is_our_draft(seen: Observation, memory: Memory) -> bool:
     return ours and not seen.obstacle and seen.reading.blocker in (Blocker.DRAFT, Blocker.MAYBE_DRAFT)
 
 
-def _obstacle(context: Context, agent: AgentStatus, look: PaneReading | None) -> Text | None:
+def _obstacle(context: Context, agent: AgentStatus, look: "PaneReading | None") -> Text | None:
     if not watchers.is_watched(context.db, agent.socket):
         return phrase("reason.no_watcher")
     blocker = look.observation.blocker if look else None
     return blocker if look and look.agent else blocker or phrase("reason.agent_gone")
 
 
-def _next_step(context: Context, agent: AgentStatus, memory: Memory, look: PaneReading | None) -> Text | None:
+def _next_step(context: Context, agent: AgentStatus, memory: Memory, look: "PaneReading | None") -> Text | None:
     """For a prompt that cannot go at once. None if it only has to wait its turn."""
     if not watchers.is_watched(context.db, agent.socket):
         return phrase("health.start_one")
@@ -220,7 +229,7 @@ async def use_reserve(context: Context, prompt_id: int) -> ActionResult:
     prompt = prompts.get(context.db, prompt_id) if 0 < prompt_id < 2**63 else None
     if prompt is None or prompt.status is not PromptStatus.QUEUED:
         raise WordedError(_on_a_host(context, prompt_id) or phrase("reserve.not_waiting", prompt=prompt_id))
-    agent, look = statuses.by_id(context.db, prompt.agent_id), await read_agent(context, prompt.agent_id)
+    agent, look = statuses.by_id(context.db, prompt.agent_id), await _look_at(context, prompt.agent_id)
     prompts.let_use_reserve(context.db, prompt_id)
     obstacle = _obstacle(context, agent, look)
     if agent.stopped or agent.paused or agent.prompts_in_doubt:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from watcher.common.labels import host_name
 from watcher.common.phrases import Text, joined, phrase
 from watcher.context import Context
+from watcher.jobs.windows import UsageWindow
 from watcher.observe import quota as sources
 from watcher.operations.calls import operation
 from watcher.policy import quota, quota_lines
@@ -69,6 +70,14 @@ async def windows(context: Context) -> list[QuotaWindow]:
         for each in host.overview.windows
         if each.window.resets_at > now
     ]
+
+
+@operation
+async def usage_window(context: Context) -> UsageWindow | None:
+    """Claude's five-hour window, if one is known to be open."""
+    from watcher.jobs.usage import window_open_at
+
+    return window_open_at(context, None, time.time())
 
 
 @operation

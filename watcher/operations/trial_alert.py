@@ -9,7 +9,7 @@ from notifiers import failures
 from notifiers.base import DeliveryError, Message, Notifier
 from notifiers.registry import notifier_for
 from notifiers.telegram import TelegramNotifier
-from watcher.alerts.destinations import TELEGRAM
+from watcher.alerts.names import TELEGRAM
 from watcher.common.labels import host_name
 from watcher.common.phrases import phrase
 from watcher.common.privacy import redact

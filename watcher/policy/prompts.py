@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection
 
 from detectors import Reading
+from detectors.patterns import lazy_regex
 from detectors.screen import plain_text
 from detectors.text import squeeze
 from watcher.common.phrases import Phrase, phrase
@@ -13,19 +14,19 @@ MAX_LENGTH = 20_000
 _EXIT_WORDS = {"exit", "quit", ":q", ":q!", ":wq", ":wq!"}
 _JOINERS = "\u200c\u200d"
 # Agents read `@name` as a file to attach, with no dialog. In `a@b.c` it is an address.
-_MENTION_MARK = re.compile(r"(?<![A-Za-z0-9_.+-])@")
-_FILE_MENTION = re.compile(rf"{_MENTION_MARK.pattern}\S+")
-_IMAGE_PATH = re.compile(r"\.(?:png|jpe?g|gif|webp|bmp)['\"]?$", re.IGNORECASE)
-_OPEN_ENDING = re.compile(r"(?:\\|(?<!\S)[:@/$#]\S*)\Z")
+_MENTION_MARK = lazy_regex(r"(?<![A-Za-z0-9_.+-])@")
+_FILE_MENTION = lazy_regex(rf"{_MENTION_MARK.pattern}\S+")
+_IMAGE_PATH = lazy_regex(r"\.(?:png|jpe?g|gif|webp|bmp)['\"]?$", re.IGNORECASE)
+_OPEN_ENDING = lazy_regex(r"(?:\\|(?<!\S)[:@/$#]\S*)\Z")
 # What Python makes of an argument's bytes in another encoding.
-_UNDECODED = re.compile("[\ud800-\udfff]")
+_UNDECODED = lazy_regex("[\ud800-\udfff]")
 # What programs print for a terminal: colours, links, titles, and the overstriking of `man`.
-_STYLING = re.compile(
+_STYLING = lazy_regex(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x1b\x07\n]*(?:\x07|\x1b\\)|[P_][^\x1b]*\x1b\\|[()][0-9AB]|[78=>M])"
     r"|\x9b[0-9;]+m|_\x08|(.)\x08(?=\1)"
 )
 _MAY_FOLD, _FOLDS = 500, 1000
-_PROMPT_MARK = re.compile(r"^ ?[❯›>]", re.MULTILINE)
+_PROMPT_MARK = lazy_regex(r"^ ?[❯›>]", re.MULTILINE)
 _ECHO_START, _ECHO_END = 40, 200
 
 

@@ -1,6 +1,6 @@
 """Watched agents. An id outlives its process, and with it the agent's stop and queue."""
 
-import secrets
+import os
 from dataclasses import dataclass, field
 
 from watcher.common.branches import branch_of
@@ -69,7 +69,7 @@ class Agent:
     memory: Memory = field(default_factory=Memory)
     naming: Naming = field(default_factory=Naming)
     # Drawn here, so that a new agent needs no write. It fits a JavaScript number.
-    id: int = field(default_factory=lambda: secrets.randbits(48))
+    id: int = field(default_factory=lambda: int.from_bytes(os.urandom(6)))
 
     @property
     def name(self) -> str:

@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import secrets
 import termios
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -140,7 +139,7 @@ async def capture(tmux: Tmux, pane_ids: Sequence[str], history: int = 0) -> dict
     """The visible screens, with up to `history` lines above each. A pane that has gone is left out."""
     captures: dict[str, Capture] = {}
     # Random, so that no screen can hold it.
-    mark = f"{secrets.token_hex(8)} "
+    mark = f"{os.urandom(8).hex()} "
     waiting = list(pane_ids)
     while waiting:
         chain = waiting[:_CHAIN]

@@ -9,22 +9,27 @@ import shlex
 import shutil
 from itertools import pairwise, takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from detectors.claude import ClaudeDetector
 from watcher.common.phrases import phrase
 from watcher.context import Context
 from watcher.policy.quota import Account
 from watcher.store import usage_feed
 from watcher.wording import WordedError
-from watcher.work.children import OnStart, run_child
 
+if TYPE_CHECKING:
+    from watcher.work.children import OnStart
+
+AGENT = "claude"
 _CLAUDE = re.compile(r"claude(?:-code)?(?:@.+)?")
 _NO_PROGRAM_FOLLOWS = ("cd", "--model")
 _HELP_TIMEOUT = 30
 
 
-async def find_program(context: Context, command: str | None, folder: Path, on_start: OnStart | None) -> list[str]:
+async def find_program(context: Context, command: str | None, folder: Path, on_start: "OnStart | None") -> list[str]:
     """A wrapper whose name does not tell what it runs is asked for its help, which starts with the agent's name."""
+    from watcher.work.children import run_child
+
     agent = _named_agent(context, command)
     if agent is None and not command:
         ended = await run_child([*_choose(context, command, None), "--help"], folder, _HELP_TIMEOUT, on_start=on_start)
@@ -34,12 +39,12 @@ async def find_program(context: Context, command: str | None, folder: Path, on_s
 
 def _choose(context: Context, command: str | None, agent: str | None) -> list[str]:
     """`agent` is the one that the command, or else the watched one, is known to run. Raises UserError."""
-    if agent in (None, ClaudeDetector.name):
+    if agent in (None, AGENT):
         words, missing = program(command, context.config.watch.command), "claude"
     elif command:
         raise WordedError(phrase("program.other_agent", agent=agent))
     else:
-        words, missing = [ClaudeDetector.name], "other_agent_watched"
+        words, missing = [AGENT], "other_agent_watched"
     if not shutil.which(words[0]):
         raise WordedError(phrase(f"program_missing.{missing}", program=words[0]))
     return words
@@ -47,7 +52,7 @@ def _choose(context: Context, command: str | None, agent: str | None) -> list[st
 
 def check_agent(context: Context, command: str | None) -> None:
     """Raises UserError if the command is another agent's, and Claude Code cannot take its place."""
-    if (agent := _named_agent(context, command)) not in (None, ClaudeDetector.name):
+    if (agent := _named_agent(context, command)) not in (None, AGENT):
         _choose(context, command, agent)
 
 
@@ -75,7 +80,7 @@ def _agent_called(context: Context, word: str) -> str | None:
     detectors = context.live_config.registry.detectors.values()
     exact = next((detector.name for detector in detectors if detector.runs_as([word], word)), None)
     name = Path(word).name
-    return exact or (ClaudeDetector.name if ClaudeDetector.name in name else _first_agent_in(context, name))
+    return exact or (AGENT if AGENT in name else _first_agent_in(context, name))
 
 
 def _first_agent_in(context: Context, text: str) -> str | None:
@@ -105,8 +110,8 @@ def account_of(context: Context, command: str | None) -> Account:
         words = []
     given = dict(word.split("=", 1) for word in words if word.startswith(("CLAUDE_CONFIG_DIR=", "HOME=")))
     if command and words and not given and not any(_CLAUDE.fullmatch(Path(word).name) for word in words):
-        return Account(ClaudeDetector.name, next((word for word in words if "=" not in word and word != "env"), ""))
-    return Account(ClaudeDetector.name, usage_feed.account_of({**os.environ, **given}))
+        return Account(AGENT, next((word for word in words if "=" not in word and word != "env"), ""))
+    return Account(AGENT, usage_feed.account_of({**os.environ, **given}))
 
 
 def _without_flags(words: list[str]) -> list[str]:

@@ -4,7 +4,6 @@ import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from weakref import WeakKeyDictionary
@@ -18,6 +17,7 @@ from watcher.common.times import MINUTE
 from watcher.wording import WordedError
 from watcher.work import kept_files
 from watcher.work.children import end_leftovers, run_child
+from watcher.work.worktree_record import Worktree as Worktree
 
 BACKLOGS = "backlogs"
 """The folder, among the jobs' worktrees, that holds those of backlogs."""
@@ -31,18 +31,6 @@ _PLAIN = ("-c", "core.sparseCheckout=false", "-c", "submodule.recurse=false", "-
 # `git worktree` fails when it reads another worktree that is half made.
 _WORKTREE_LOCKS = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]()
 _FALLBACK_AUTHOR = ("-c", "user.name=panesitter", "-c", "user.email=panesitter@localhost")
-
-
-@dataclass(frozen=True)
-class Worktree:
-    repository: str
-    path: str
-    branch: str
-    """Empty if it is on none."""
-    base: str
-    """The commit that it started from."""
-    subfolder: str = ""
-    """Where in the repository the agent and the gates run."""
 
 
 def folder() -> Path:

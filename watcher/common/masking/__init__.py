@@ -7,11 +7,12 @@ decides on a command by reading it. And every look around a match is bounded, so
 import re
 from collections.abc import Iterator
 
+from detectors.patterns import lazy_regex
 from watcher.common.masking import keys, labels, options
 from watcher.common.masking.wrapping import Span, Unwrapped
 
-_OPENCODE_BAR = re.compile(r"^  ┃", re.MULTILINE)
-_PROMPT_CLOCK = re.compile(r"^(  ?❯ .{1,400}) \d\d:\d\d(?= {0,3}[│█]?$)", re.MULTILINE)  # Copilot's, within a sentence
+_OPENCODE_BAR = lazy_regex(r"^  ┃", re.MULTILINE)
+_PROMPT_CLOCK = lazy_regex(r"^(  ?❯ .{1,400}) \d\d:\d\d(?= {0,3}[│█]?$)", re.MULTILINE)  # Copilot's, within a sentence
 
 
 def find_secrets(text: str) -> Iterator[Span]:

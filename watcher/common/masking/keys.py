@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from detectors.patterns import lazy_regex
 from watcher.common.masking.words import is_readable, looks_random
 from watcher.common.masking.wrapping import Span
 
-BOT_TOKEN = re.compile(r"(?<!\d)\d{5,16}(?::|%3A)[\w-]{30,}")
-_PREFIXED = re.compile(
+BOT_TOKEN = lazy_regex(r"(?<!\d)\d{5,16}(?::|%3A)[\w-]{30,}")
+_PREFIXED = lazy_regex(
     r"""
     \b(?:sk-ant|sk-proj|[sr]k_live|[sr]k_test|gh[pousr]|github_pat|glpat|xox[a-z]|whsec)[-_][\w-]{16,}
     # Names start with these too, as in npm_config_registry_url.
@@ -19,26 +20,26 @@ _PREFIXED = re.compile(
 )
 
 _SHORTEST_KEY = 20
-_RUN = re.compile(rf"[\w+/-]{{{_SHORTEST_KEY},}}", re.ASCII)
-_PART = re.compile(r"[A-Za-z0-9+]+")
-_UNMIXED = re.compile(r"[a-z_/+-]+|[A-Z_/+-]+|[0-9a-fpx_/+-]+")
-_HEX = re.compile(r"(?:0x)?([0-9a-f]+|[0-9A-F]+)")
+_RUN = lazy_regex(rf"[\w+/-]{{{_SHORTEST_KEY},}}", re.ASCII)
+_PART = lazy_regex(r"[A-Za-z0-9+]+")
+_UNMIXED = lazy_regex(r"[a-z_/+-]+|[A-Z_/+-]+|[0-9a-fpx_/+-]+")
+_HEX = lazy_regex(r"(?:0x)?([0-9a-f]+|[0-9A-F]+)")
 _SHORTEST_HEX_KEY, _COMMIT_LENGTH = 32, 40
-_SAYS_HASH = re.compile(
+_SAYS_HASH = lazy_regex(
     r"\b(?:(?:sha-?\d*|md5|commits?|digest|hash|checksum|etag|revision)(?:sum)?\W{1,4}|(?:git|docker)( [a-z-]+)+ )\Z",
     re.IGNORECASE,
 )
-_HEX_ABOVE, _HEX_BELOW = re.compile(r"\b([0-9a-f]+)[\s│]+\Z"), re.compile(r"[\s│]+([0-9a-f]+)\b")
-_CUT_LIKE_COMMIT = re.compile(r"\b(?:[0-9a-f]{40}[\s│]++[0-9a-f]{24}|[0-9a-f]{24}[\s│]++[0-9a-f]{40})\b")
+_HEX_ABOVE, _HEX_BELOW = lazy_regex(r"\b([0-9a-f]+)[\s│]+\Z"), lazy_regex(r"[\s│]+([0-9a-f]+)\b")
+_CUT_LIKE_COMMIT = lazy_regex(r"\b(?:[0-9a-f]{40}[\s│]++[0-9a-f]{24}|[0-9a-f]{24}[\s│]++[0-9a-f]{40})\b")
 """A key of 64 digits, of which a row holds just as many as a commit hash has."""
-_CHECKSUM_OF = re.compile(r"  [\w./-]| \*\w")
+_CHECKSUM_OF = lazy_regex(r"  [\w./-]| \*\w")
 
-_ID_AND_SECRET = re.compile(r"\b(?:[0-9a-f][\s│]*+){32}\.(?:[\s│]*+[A-Za-z0-9]){16}\b")
+_ID_AND_SECRET = lazy_regex(r"\b(?:[0-9a-f][\s│]*+){32}\.(?:[\s│]*+[A-Za-z0-9]){16}\b")
 """Z.ai's keys, however they wrap. The second half is too short to be told from a word."""
 
-_PRIVATE_KEY = re.compile(r"-----BEGIN[A-Z\s│]{1,60}PRIVATE[\s│]{1,20}KEY(?: BLOCK)?-----")
+_PRIVATE_KEY = lazy_regex(r"-----BEGIN[A-Z\s│]{1,60}PRIVATE[\s│]{1,20}KEY(?: BLOCK)?-----")
 _KEY_GAP = r"(?:[\s│]|\\{1,2}[nr])"
-_KEY_ROW = re.compile(
+_KEY_ROW = lazy_regex(
     rf"{_KEY_GAP}*+(?:(?P<end>-----END[A-Z ]{{0,40}}-----)|(?:Proc-Type|DEK-Info): [\w,-]+|(?P<data>[A-Za-z0-9+/=]++))"
 )
 

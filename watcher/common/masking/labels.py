@@ -5,29 +5,30 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import pairwise
 
+from detectors.patterns import lazy_regex
 from watcher.common.masking.values import Value, value_after, value_at
 from watcher.common.masking.words import is_readable
 from watcher.common.masking.wrapping import GAP, Span
 
 _GAP = rf"{GAP}{{1,200}}+"
-_HINT = re.compile(r"pass|pw|psk|secret|token|key|auth|cred", re.IGNORECASE)
-_NAME = re.compile(r"[\w.-]++", re.ASCII)
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_PASSWORD = re.compile(
+_HINT = lazy_regex(r"pass|pw|psk|secret|token|key|auth|cred", re.IGNORECASE)
+_NAME = lazy_regex(r"[\w.-]++", re.ASCII)
+_WORDS = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_PASSWORD = lazy_regex(
     r"\w*(?:password|passwd|passphrase|passcode|secret)|(?:db|ssh|root|admin|user|bind|my|store|key|src|dest|require)?"
     r"(?:pass|pwd?)|(?:pg|\w*sql|mongo|redis|smtp|mail|ftp|ldap|proxy|vpn)(?:pass|pwd?)|masterauth|psk"
 )
-_TOKEN = re.compile(r"\w*token|(?:api|access|secret|private|auth|license|master|encryption|signing|account)key")
-_PERHAPS = re.compile(r"key|auth|credentials?|creds")
-_QUALIFIERS = re.compile(r"prod|production|dev|staging|test|local|live|old|new|base|value|confirmation|v")
-_ABOUT_A_SECRET = re.compile(r"name|id|arn|file|path|dir|ur[il]|cmd|command|ttl|length|limit|expiry|timeout|seconds")
+_TOKEN = lazy_regex(r"\w*token|(?:api|access|secret|private|auth|license|master|encryption|signing|account)key")
+_PERHAPS = lazy_regex(r"key|auth|credentials?|creds")
+_QUALIFIERS = lazy_regex(r"prod|production|dev|staging|test|local|live|old|new|base|value|confirmation|v")
+_ABOUT_A_SECRET = lazy_regex(r"name|id|arn|file|path|dir|ur[il]|cmd|command|ttl|length|limit|expiry|timeout|seconds")
 _NOT_A_VALUE = frozenset({"no", "ask", "with", "prompt", "show", "skip", "use", "has", "is"})
 """Names with these are switches, or name a program that asks."""
-_ATTACHED = re.compile(r"-p(?!ass|w)\w+")
+_ATTACHED = lazy_regex(r"-p(?!ass|w)\w+")
 """As in `-psecret`, which is the password itself."""
-_KEYWORD = re.compile(r"none|null|nil|true|false|yes|no|undefined|str|string|bytes|bool|int|any|required|id=.*", re.I)
+_KEYWORD = lazy_regex(r"none|null|nil|true|false|yes|no|undefined|str|string|bytes|bool|int|any|required|id=.*", re.I)
 
-_ASSIGNS = re.compile(
+_ASSIGNS = lazy_regex(
     rf"""
     (?:\\?["']\]?)?
     (?: (?P<tight>=(?![=~>])|:-|>(?=[^<>\n]{{1,200}}</))
@@ -38,20 +39,20 @@ _ASSIGNS = re.compile(
     """,
     re.VERBOSE,
 )
-_SPACE = re.compile(rf"{GAP}{{0,200}}+")
-_BEFORE_ARGUMENT = re.compile(rf"""["'],[ ]?(?=["'])|{_GAP}""")
-_TAKES_A_WORD = re.compile(rf"\b(?:set|ENV|login{_GAP}\S+|config(?:{_GAP}-\S+)?){_GAP}(?:\S+:)?\Z")
-_IN_CALL = re.compile(r"""(?:define|setdefault|[gs]etenv|putenv|environ\.get)\(["']\Z""")
-_ASKS = re.compile(r"\b(?:psql|pg_\w+|mysql\w*|mariadb) [^;&|\n]*\Z")
-_MARGIN = re.compile(r"""(?:\A|\n)[\s│+\d-]*\Z""")
-_ENDS_ITEM = re.compile(r"""[ \t]{0,200}+(?:[\n│…,}#"'`;&|]|\\n|\Z)""")
-_ENDS_LINE = re.compile(r"[ \t]{0,200}+(?:[\n│#…]|\Z)")
-_GOES_ON_AS_CODE = re.compile(r"[(\[]")
-_ATTRIBUTE = re.compile(r"[A-Za-z_]\w*(?:\.(?:[A-Za-z]+|\w*_\w*))+(?:[(\[].*)?|[a-z_]+[(\[].*")
-_OF_AN_OBJECT = re.compile(r"\A(?:self|this|args|os|config|settings)\.|[_(\[]")
-_CODE = re.compile(rf"{_ATTRIBUTE.pattern}|[a-z]*(?:_[a-z]+)+|[A-Z]+(?:_[A-Z]+)+|[\[{{].*|\w*\(.*|\w+[):;]+")
+_SPACE = lazy_regex(rf"{GAP}{{0,200}}+")
+_BEFORE_ARGUMENT = lazy_regex(rf"""["'],[ ]?(?=["'])|{_GAP}""")
+_TAKES_A_WORD = lazy_regex(rf"\b(?:set|ENV|login{_GAP}\S+|config(?:{_GAP}-\S+)?){_GAP}(?:\S+:)?\Z")
+_IN_CALL = lazy_regex(r"""(?:define|setdefault|[gs]etenv|putenv|environ\.get)\(["']\Z""")
+_ASKS = lazy_regex(r"\b(?:psql|pg_\w+|mysql\w*|mariadb) [^;&|\n]*\Z")
+_MARGIN = lazy_regex(r"""(?:\A|\n)[\s│+\d-]*\Z""")
+_ENDS_ITEM = lazy_regex(r"""[ \t]{0,200}+(?:[\n│…,}#"'`;&|]|\\n|\Z)""")
+_ENDS_LINE = lazy_regex(r"[ \t]{0,200}+(?:[\n│#…]|\Z)")
+_GOES_ON_AS_CODE = lazy_regex(r"[(\[]")
+_ATTRIBUTE = lazy_regex(r"[A-Za-z_]\w*(?:\.(?:[A-Za-z]+|\w*_\w*))+(?:[(\[].*)?|[a-z_]+[(\[].*")
+_OF_AN_OBJECT = lazy_regex(r"\A(?:self|this|args|os|config|settings)\.|[_(\[]")
+_CODE = lazy_regex(rf"{_ATTRIBUTE.pattern}|[a-z]*(?:_[a-z]+)+|[A-Z]+(?:_[A-Z]+)+|[\[{{].*|\w*\(.*|\w+[):;]+")
 
-_INTRODUCES = re.compile(
+_INTRODUCES = lazy_regex(
     rf"""
     \b(?: (?i:authorization)["']?:{GAP}{{0,200}}+["']?(?i:basic|bearer|token|bot|(?:api-?)?key){_GAP}
         | (?P<prose>(?:(?i:bearer|password{_GAP}is|authorization:|set{_GAP}requirepass)|AUTH){_GAP}
@@ -67,7 +68,7 @@ _INTRODUCES = re.compile(
     """,
     re.VERBOSE,
 )
-_IN_ADDRESS = re.compile(
+_IN_ADDRESS = lazy_regex(
     r"""
     ://[^\s/:"']{0,100}+:(?P<password>[^\s/"'`;|]{1,256}(?:;[\w;]{0,256}+)?)@
     | ://[\w.%-]{0,100}+:(?![\d$%{]\w*+\}?/)(?P<with_slash>[^\s"'`;|@]{1,256}+)@  # as base64 has; not a port and a path
@@ -81,7 +82,7 @@ _IN_ADDRESS = re.compile(
     """,
     re.VERBOSE,
 )
-_FED = re.compile(
+_FED = lazy_regex(
     rf"""
     \b(?:echo|printf){_GAP}(?:(?:-n|-e|["']%s(?:\\n)?["']){_GAP})?
     (?=[^|\n]{{1,300}}+\|[^|;&\n]{{0,200}}?(?:--password-stdin|--with-token|\bsudo[ ]-\w?S|\bchpasswd|\bpasswd\b))

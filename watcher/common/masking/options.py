@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from detectors.patterns import lazy_regex
 from watcher.common.masking.values import Value, open_quotes, value_after, value_at
 from watcher.common.masking.words import can_run
 from watcher.common.masking.wrapping import GAP, Span
@@ -17,22 +18,22 @@ _PASSWORD_OPTIONS = {
     r"ssh-keygen": "NP",
     r"openssl": "k",
 }
-_MYSQL = re.compile(r"mysql\w*|mariadb[\w-]*")
+_MYSQL = lazy_regex(r"mysql\w*|mariadb[\w-]*")
 """Here a password touches its `-p`. A word after a lone one names the database."""
-_PROGRAMS = re.compile("|".join(f"({names})" for names in _PASSWORD_OPTIONS))
-_GLUED = re.compile(r"(?:sshpass|redis-cli|mysql(?:dump|admin)?)\Z")
+_PROGRAMS = lazy_regex("|".join(f"({names})" for names in _PASSWORD_OPTIONS))
+_GLUED = lazy_regex(r"(?:sshpass|redis-cli|mysql(?:dump|admin)?)\Z")
 """Gemini's title for a command runs its lines, and the word before them, together."""
 _LETTERS = list(_PASSWORD_OPTIONS.values())
-_TAKES_NO_PASSWORD = re.compile(
+_TAKES_NO_PASSWORD = lazy_regex(
     r"ps|top|lsof|diff|patch|install|journalctl|date|pytest|cargo|podman|chroot|tmux|claude|tsc"
 )
 """More programs whose `-p` and `-u` mean something else."""
-_RUNS_ANOTHER = re.compile(r"sudo|env|exec|ssh|xargs|python[\d.]*|node|npx|(?:ba|z)?sh|perl|ruby")
+_RUNS_ANOTHER = lazy_regex(r"sudo|env|exec|ssh|xargs|python[\d.]*|node|npx|(?:ba|z)?sh|perl|ruby")
 _FETCHES = ("curl", "wget", "http", "https", "xh")
 
 _REACH = 400
 """How far a program's options may be from it."""
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""
     (?P<end>[;&|]|\n[ \t│]*+\n|(?<=\s)--(?=\s))  # what follows a lone -- is another program's
     | (?<![^\s│"'`(\[])(?P<option>--[a-z-]++|-[sSfLkivOIG]{1,4}(?=u\s)u|-[A-Za-z])
@@ -40,18 +41,18 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_ANY_OPTION = re.compile(r"-(?<!\w-)[-A-Za-z]")
-_BEFORE_VALUE = re.compile(rf"""=|["'],[ ]?(?=["'])|{GAP}{{0,200}}+""")
-_USER_OPTION = re.compile(r"-[sSfLkivOIG]*u|-U|--(?:proxy-)?user(?:name)?|--login")
-_ARGUMENT = re.compile(r"[^\s│-]")
-_NAMES_SOMETHING = re.compile(r"-[hdknp]|--(?:host|name|database)")
-_NO_ARGUMENT = re.compile(r"(?:mkdir|cp|ls|git|docker|ssh|scp|rsync) ")
+_ANY_OPTION = lazy_regex(r"-(?<!\w-)[-A-Za-z]")
+_BEFORE_VALUE = lazy_regex(rf"""=|["'],[ ]?(?=["'])|{GAP}{{0,200}}+""")
+_USER_OPTION = lazy_regex(r"-[sSfLkivOIG]*u|-U|--(?:proxy-)?user(?:name)?|--login")
+_ARGUMENT = lazy_regex(r"[^\s│-]")
+_NAMES_SOMETHING = lazy_regex(r"-[hdknp]|--(?:host|name|database)")
+_NO_ARGUMENT = lazy_regex(r"(?:mkdir|cp|ls|git|docker|ssh|scp|rsync) ")
 """These start a command even after an option: a detector's summary runs a script's lines together."""
-_USER_AND_PASSWORD = re.compile(r"(?P<user>[^\s:%]*)[:%](?P<password>(?!//).+)", re.DOTALL)
-_IN_ADDRESS = re.compile(r"(?<![^\s│])[^\s│/][^\s│]*+(?<=/)\Z")
+_USER_AND_PASSWORD = lazy_regex(r"(?P<user>[^\s:%]*)[:%](?P<password>(?!//).+)", re.DOTALL)
+_IN_ADDRESS = lazy_regex(r"(?<![^\s│])[^\s│/][^\s│]*+(?<=/)\Z")
 """What comes before the last word of a URL, which may be that of a program."""
-_USER_VARIABLE = re.compile(r"""["']?\$\{\w{1,60}\}:""")
-_PORTS = re.compile(r"(?:[\d.]{7,15}:)?\d{1,5}(?:[:,-]\d{1,5})*(?:/(?:tcp|udp))?")
+_USER_VARIABLE = lazy_regex(r"""["']?\$\{\w{1,60}\}:""")
+_PORTS = lazy_regex(r"(?:[\d.]{7,15}:)?\d{1,5}(?:[:,-]\d{1,5})*(?:/(?:tcp|udp))?")
 
 
 @dataclass

@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from detectors.patterns import lazy_regex
 from watcher.common.masking.words import can_run, is_path
 from watcher.common.masking.wrapping import Span, starts_line
 
 _LONGEST_QUOTE = 1000
 _LOOK_BACK = 300
-_QUOTED = re.compile(
+_QUOTED = lazy_regex(
     rf"""
     \\"((?:[^"\\]|\\[^"]){{0,{_LONGEST_QUOTE}}}+)\\"
     | [bfru]?"((?:[^"\\]|\\.){{0,{_LONGEST_QUOTE}}}+)"
@@ -17,16 +18,16 @@ _QUOTED = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_OPENING = re.compile(r"""\\?["']|[$bfru]["'](?=\w|[{\[(\\^])""")
-_BARE = re.compile(r"""(?:[^\s│;&|<>()`"'\\$]|\$(?![({])|\\[^\n"'nr]){1,300}+""")
-_UNBROKEN = re.compile(r"""[^\s│`"']{1,200}+(?=[ \t│]{0,200}+(?:\n|\Z))""")
-_VARIABLE = re.compile(r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:\w+)|%\w+%|\{\{.*|\{[a-z_.!]*\}.*|%s|\.[*+].*|<[\w -]+>")
-_SUBSTITUTION = re.compile(r"\$[({]|`|[<>]\(")
-_AFTER_OPERATOR = re.compile(r"[;&|<>\n]++[\s│(\\]*+(?=(?P<word>[^\s;&|<>)]*+)(?P<option>\s+[-/~.])?)")
-_QUOTE_MARK = re.compile(r"""\\.|(?P<stray>(?<=\w)(?:'(?:s|t|d|m|re|ll|ve)\b|["'](?=[\s,:})\]]|$)))|["']""")
-_READS_AGAIN = re.compile(r"\b(?:eval|ssh|watch)\s[^;&|\n]*\Z")
-_OPTION = re.compile(r"--|-[a-z]|-[A-Z\d]?$")
-_NAME = re.compile(r"[a-z][a-z_.-]*")
+_OPENING = lazy_regex(r"""\\?["']|[$bfru]["'](?=\w|[{\[(\\^])""")
+_BARE = lazy_regex(r"""(?:[^\s│;&|<>()`"'\\$]|\$(?![({])|\\[^\n"'nr]){1,300}+""")
+_UNBROKEN = lazy_regex(r"""[^\s│`"']{1,200}+(?=[ \t│]{0,200}+(?:\n|\Z))""")
+_VARIABLE = lazy_regex(r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:\w+)|%\w+%|\{\{.*|\{[a-z_.!]*\}.*|%s|\.[*+].*|<[\w -]+>")
+_SUBSTITUTION = lazy_regex(r"\$[({]|`|[<>]\(")
+_AFTER_OPERATOR = lazy_regex(r"[;&|<>\n]++[\s│(\\]*+(?=(?P<word>[^\s;&|<>)]*+)(?P<option>\s+[-/~.])?)")
+_QUOTE_MARK = lazy_regex(r"""\\.|(?P<stray>(?<=\w)(?:'(?:s|t|d|m|re|ll|ve)\b|["'](?=[\s,:})\]]|$)))|["']""")
+_READS_AGAIN = lazy_regex(r"\b(?:eval|ssh|watch)\s[^;&|\n]*\Z")
+_OPTION = lazy_regex(r"--|-[a-z]|-[A-Z\d]?$")
+_NAME = lazy_regex(r"[a-z][a-z_.-]*")
 
 
 class Value(NamedTuple):

@@ -4,20 +4,22 @@ import math
 import re
 import string
 
+from detectors.patterns import lazy_regex
+
 # Never taken for a password, or for a piece of one, where they could start a command.
-_PROGRAM = re.compile(
+_PROGRAM = lazy_regex(
     r"rm|rmdir|mv|cp|ln|dd|mkfs[\w.]*|shred|truncate|chmod|chown|mkdir|touch|tee|cat|echo|printf|sed|awk|find|xargs"
     r"|ls|cd|grep|tar|kill|pkill|killall|reboot|shutdown|halt|poweroff|systemctl|crontab|sudo|su|env|eval|exec|export"
     r"|source|(?:ba|da|z)?sh|python[\d.]*|pip\d?|perl|ruby|node|npm|npx|make|git|docker|kubectl|terraform|curl|wget"
     r"|ssh|scp|rsync|nc|base64|sqlite3|psql"
 )
-_PATH = re.compile(r"(?:~|\.\.?)/\S*|/(?:[a-z]{3,}|Users|Volumes)(?:/\S*|\.\w+)|/(?:tmp|etc|usr|var|home|root|opt|srv)")
-_SYNTAX = re.compile(
+_PATH = lazy_regex(r"(?:~|\.\.?)/\S*|/(?:[a-z]{3,}|Users|Volumes)(?:/\S*|\.\w+)|/(?:tmp|etc|usr|var|home|root|opt|srv)")
+_SYNTAX = lazy_regex(
     r"--?[a-z]+(?:-[a-z]+){0,3}(?:=.*)?|[a-z+]+://.*|\$[{A-Z_].*|[A-Z][A-Z_]{2,}=[^=].*|\W{1,3}|[-+=]+"
 )
-_NAME_PART = re.compile(r"(?:[A-Z]?[a-z]+|[A-Z]+|[a-z]*(?:[A-Z][a-z]{2,})+)?\d*|[a-z]?\d[a-z]+")
-_SEPARATORS = re.compile(r"[-_./:@=,]")
-_IDENTIFIER = re.compile(r"[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_NAME_PART = lazy_regex(r"(?:[A-Z]?[a-z]+|[A-Z]+|[a-z]*(?:[A-Z][a-z]{2,})+)?\d*|[a-z]?\d[a-z]+")
+_SEPARATORS = lazy_regex(r"[-_./:@=,]")
+_IDENTIFIER = lazy_regex(r"[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 # A model of names. Its kinds of character are small letters, capitals, digits and separators.
 _KINDS = {"a": string.ascii_lowercase, "A": string.ascii_uppercase, "0": string.digits, "-": "-_"}

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from detectors.patterns import lazy_regex
 from watcher.common.masking.words import is_identifier, is_part_of_command, is_program, is_readable
 
 Span = tuple[int, int]
@@ -19,16 +20,16 @@ _LONGEST_LABEL = 16
 _LONG_WORD = 32
 """Agents break only a word that is longer than a row, and few rows are shorter than this."""
 _WIDEST_MARGIN = 9  # Copilot's, right of a prompt
-_RULED_ROW = re.compile(r"^.{0,9}─{20}.*", re.MULTILINE)
-_ROW = re.compile(r"[^\s│](?:[^\n│]*[^\s│])?")
-_NEIGHBOURS = re.compile(r"(?<![^\s│])([^\s│]++)(?= ([^\s│]++))")
-_WORD = re.compile(r"[^\s│]{0,200}")
-_PLAIN_WORD = re.compile(r"[A-Za-z_./-]{1,19}[:,?]?")
-_BEFORE_OPTION = re.compile(r"[a-z]{2,20}(?= -)")
-_AT_HYPHEN = re.compile(r"\w-[\s│]")  # where OpenCode wraps, however short that leaves the row
-_HEX = re.compile(r"(?:0x)?[0-9a-f]+")
-_OPERATOR = re.compile(r"[;&|]")
-_CLOSING = re.compile(r"""@|\\?["'](?!\w)""")
+_RULED_ROW = lazy_regex(r"^.{0,9}─{20}.*", re.MULTILINE)
+_ROW = lazy_regex(r"[^\s│](?:[^\n│]*[^\s│])?")
+_NEIGHBOURS = lazy_regex(r"(?<![^\s│])([^\s│]++)(?= ([^\s│]++))")
+_WORD = lazy_regex(r"[^\s│]{0,200}")
+_PLAIN_WORD = lazy_regex(r"[A-Za-z_./-]{1,19}[:,?]?")
+_BEFORE_OPTION = lazy_regex(r"[a-z]{2,20}(?= -)")
+_AT_HYPHEN = lazy_regex(r"\w-[\s│]")  # where OpenCode wraps, however short that leaves the row
+_HEX = lazy_regex(r"(?:0x)?[0-9a-f]+")
+_OPERATOR = lazy_regex(r"[;&|]")
+_CLOSING = lazy_regex(r"""@|\\?["'](?!\w)""")
 
 
 class Break(NamedTuple):

@@ -48,7 +48,7 @@ def send(
 ) -> None:
     """Give an agent a prompt, now or when it is free."""
     from watcher.frontends.cli.client import one_agent, perform
-    from watcher.operations import queue, turns
+    from watcher.operations import queue
 
     if timeout is not None and not wait:
         raise WordedError(phrase("cli.send.timeout_alone"))
@@ -62,6 +62,8 @@ def send(
     print(printable(say(result.text)), file=sys.stdout if result.taken and not wait else sys.stderr)
     if not wait or result.prompt_id is None:
         raise typer.Exit(0 if result.taken else 1)
+    from watcher.operations import turns
+
     wait_or_exit(agent.id, result.prompt_id, seconds and max(0, started + seconds - time.monotonic()))
     print_answer(perform(turns.answer_to(result.prompt_id).on(agent.via)))
 

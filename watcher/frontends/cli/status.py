@@ -16,7 +16,7 @@ from watcher.frontends.cli.options import (
     print_json,
     printable,
 )
-from watcher.frontends.cli.table import Table
+from watcher.frontends.cli.table import Styled, Table
 from watcher.wording import say
 from watcher.wording.times import format_duration, format_moment
 
@@ -72,9 +72,7 @@ def status(
         print(printable(say(joined(". ", each.headline, joined(" ", *each.details)))))
     if any((each.host, each.agent, each.window) == (host_name(), "claude", FIVE_HOUR) for each in windows):
         return
-    from watcher.operations import jobs
-
-    if window := perform(jobs.usage_window(), socket):
+    if window := perform(quota.usage_window(), socket):
         estimated = phrase("listing.window_estimated") if window.estimated else None
         print(say(joined(" ", phrase("listing.window", start=window.start, end=window.end), estimated)))
 
@@ -88,21 +86,19 @@ def _as_json(agent: "AgentStatus") -> dict[str, object]:
 
 
 def _show_table(statuses: "list[AgentStatus]", now: float) -> None:
-    from rich.text import Text
-
     columns = ("name", "session", "agent", "state", "for", "resets", "next")
     rows = Table(*(say(phrase(f"listing_column.{name}")) for name in columns))
     for agent in statuses:
-        prose = Text(say(agent.outlook(now), now))
+        prose = [Styled(say(agent.outlook(now), now))]
         if agent.whereabouts and sys.stdout.isatty():  # piped, an agent keeps to one line
-            prose.append(f"\n{printable(agent.whereabouts)}", "dim")
+            prose.append(Styled(printable(agent.whereabouts), "dim"))
         rows.add_row(
             printable(agent.name),
             printable(agent.session),
             agent.agent,
-            Text(say(phrase(f"agent_state.{agent.shown_state}")), _COLOURS.get(agent.state, "")),
+            Styled(say(phrase(f"agent_state.{agent.shown_state}")), _COLOURS.get(agent.state, "")),
             format_duration(now - agent.since),
             format_moment(agent.reset_at, now) if agent.reset_at else "",
-            prose,
+            *prose,
         )
     rows.show()

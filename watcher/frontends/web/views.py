@@ -91,7 +91,7 @@ def _start_of(text: str) -> str:
 
 
 async def scheduled(client: Client) -> View:
-    window = await client.run(jobs.usage_window())
+    window = await client.run(quota.usage_window())
     return {
         "window": vars(window) if window else None,
         "jobs": [vars(job) | await runs(client, job.name, _RUNS_PER_JOB) for job in await client.run(jobs.list_jobs())],

@@ -3,7 +3,7 @@
 import os
 
 from watcher.observe.processes import AgentProcess
-from watcher.observe.records import codex
+from watcher.observe.records import codex_home
 from watcher.observe.records.conversation import Conversation
 from watcher.observe.records.session_files import variables_of
 from watcher.policy.quota import Account
@@ -20,5 +20,7 @@ def account_of(agent: AgentProcess, records: Conversation | None) -> Account | N
         return Account(kind, os.path.realpath(folder or usage_feed.account_of(variables_of(agent.process))))
     if kind == "codex":
         folders = records.transcript.parents[_ROLLOUT_DEPTH:] if records and records.transcript else ()
-        return Account(kind, os.path.realpath(folders[0] if folders else codex.home_of(variables_of(agent.process))))
+        return Account(
+            kind, os.path.realpath(folders[0] if folders else codex_home.home_of(variables_of(agent.process)))
+        )
     return None

@@ -1,6 +1,6 @@
 """Codex's rollouts. Nothing names a pane in them, so one is believed only if no other fits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -13,13 +13,13 @@ from detectors.records import Activity, RecordedTurn, Status
 from watcher.observe.process_stats import UNREADABLE
 from watcher.observe.processes import AgentProcess
 from watcher.observe.records import transcripts
+from watcher.observe.records.codex_home import MOST_FILES, ROLLOUT, home_of, rollouts
 from watcher.observe.records.conversation import NO_ID, Conversation
 from watcher.observe.records.files import Stamp, head, stamp
 from watcher.observe.records.session_files import variables_of
 
-_ROLLOUT = "rollout-*.jsonl"
 _LONGEST_FIRST_LINE = 256 * 1024
-_MOST_FILES, _MOST_IN_A_FOLDER = 200, 30
+_MOST_IN_A_FOLDER = 30
 
 
 def locate(agent: AgentProcess, earlier: Conversation | None, capture: str, newest: Newest) -> Conversation | None:
@@ -56,22 +56,12 @@ def read(known: Conversation, agent: AgentProcess) -> Conversation:
 def _candidates(agent: AgentProcess) -> Iterator[tuple[Path, Thread]]:
     """Those that the process has open. By default a shared daemon has them all: then the newest of its folder."""
     family, cwd = (agent.process, *agent.process.children()), agent.cwd()
-    own = {file for each in family for opened in each.open_files() if (file := Path(opened.path)).match(_ROLLOUT)}
+    own = {file for each in family for opened in each.open_files() if (file := Path(opened.path)).match(ROLLOUT)}
     threads = ((file, _thread(file, stamp(file))) for file in own or rollouts(home_of(variables_of(agent.process))))
     return islice(((file, each) for file, each in threads if each and (own or each.cwd == cwd)), _MOST_IN_A_FOLDER)
 
 
-def home_of(variables: Mapping[str, str]) -> Path:
-    return Path(variables.get("CODEX_HOME") or Path(variables.get("HOME") or Path.home(), ".codex"))
-
-
-def rollouts(home: Path) -> Iterator[Path]:
-    """Those that were begun last come first."""
-    months = sorted(home.glob("sessions/*/*"), reverse=True)
-    return islice((file for month in months for file in sorted(month.glob(f"*/{_ROLLOUT}"), reverse=True)), _MOST_FILES)
-
-
-@lru_cache(maxsize=2 * _MOST_FILES)
+@lru_cache(maxsize=2 * MOST_FILES)
 def _thread(file: Path, version: Stamp) -> Thread | None:
     return read_thread(head(file, _LONGEST_FIRST_LINE).partition(b"\n")[0])
 
