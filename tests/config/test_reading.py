@@ -1,4 +1,5 @@
 import pytest
+from rich.pretty import pretty_repr
 
 from tests.config.conftest import TOKEN
 from watcher.common import paths
@@ -92,3 +93,24 @@ def test_an_edit_that_would_break_the_file_is_not_written(load):
     with pytest.raises(UserError, match="not a duration"), editing_config() as document:
         document["resume"]["margin"] = "soon"
     assert [path.read_text(encoding="utf-8") for path in paths.config_file().parent.iterdir()] == [SAMPLE]
+
+
+def test_no_repr_shows_a_secret(load):
+    config = load(
+        f'[telegram]\ntoken = "{TOKEN}"\nchat_id = 7\n[watch]\ndead_man_url = "https://a.example/hidden"\n'
+        '[[notify]]\nurl = "ntfy://hidden"'
+    )
+    for shown in (repr(config), str(config), pretty_repr(config)):
+        assert "chat_id='7'" in shown and TOKEN not in shown and "hidden" not in shown
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [('"yes"', True), ('"ON"', True), ("1", True), ('"n"', False), ("0.0", False)]
+)
+def test_a_switch_may_be_a_word_or_a_number(load, written, meant):
+    assert load(f"[resume]\ncompact = {written}").resume.compact is meant
+
+
+@pytest.mark.parametrize("written", ["50", "50.0", '" 50 "', '"+50"', '"5_0"', '"50.00"'])
+def test_a_whole_number_may_be_text_or_have_a_point(load, written):
+    assert repr(load(f"[watch]\ncapture_lines = {written}").watch.capture_lines) == "50"

@@ -22,7 +22,7 @@ from tests.policy.bench import (
     panel,
     working,
 )
-from watcher.operations import control, queue
+from watcher.operations import control, panes, queue
 from watcher.operations.calls import LocalClient
 from watcher.operations.queue import SendMode
 from watcher.policy.actions import Reply
@@ -109,7 +109,7 @@ class Stage:
         monkeypatch.setattr(watchers, "is_watched", lambda db, socket: state != "no watcher")
         for module in (control, queue):
             monkeypatch.setattr(module, "wait_for", self._wait_for)
-            monkeypatch.setattr(module, "read_agent", self._read_agent, raising=False)
+        monkeypatch.setattr(panes, "read_agent", self._read_agent)
         for prompt in self.bench.texts.values():
             assert prompts.add(context.db, agent.id, prompt.text, "test", START) == prompt.id
         self._store()
