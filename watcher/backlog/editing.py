@@ -124,8 +124,8 @@ def open_checklists(db: Database, board: Board) -> list[str]:
 
 
 def take_up_unknown(db: Database, board: Board, file: str) -> None:
-    for card in store.cards(db, board.id):
-        if card.state is CardState.UNKNOWN and card.belongs_to(file):
+    for card in store.cards(db, board.id, [CardState.UNKNOWN]):
+        if card.belongs_to(file):
             card.become(CardState.WAITING)
             store.save_card(db, card)
 

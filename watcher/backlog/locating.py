@@ -96,7 +96,7 @@ def _last_branch(context: Context, boards: Sequence[Board], file: str) -> str:
 async def _follow_move(db: Database, repository: str) -> None:
     """A board whose folder is gone belongs to the repository that has its commits."""
     for board in (each for each in store.boards(db) if not os.access(each.repository, os.F_OK)):
-        landed = [card for card in store.cards(db, board.id) if card.state is CardState.LANDED]
+        landed = store.cards(db, board.id, [CardState.LANDED])
         if landed and await branches.has_commit(repository, max(landed, key=lambda card: card.changed_at).commit):
             store.move_board(db, board, repository)
             with suppress(UserError):  # a card whose worktree stays cut off starts afresh

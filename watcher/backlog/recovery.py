@@ -52,15 +52,15 @@ async def free_claims(db: Database, board: Board) -> None:
     """Git has the last word on what has landed, since the branch moves before the card is saved."""
     await worktrees.remove_copy(Worktree(board.repository, place_path(board), "", board.base))
     branch = await Branch.open(board.repository, board.branch, board.base)
-    landed, cards = await branch.landed(), store.cards(db, board.id)
-    for card in (card for card in cards if card.state.is_claimed and card.attempt):
+    landed, not_done = await branch.landed(), [state for state in CardState if not state.is_done]
+    for card in (card for card in store.cards(db, board.id, not_done) if card.state.is_claimed and card.attempt):
         assert card.attempt
         await workspace.tidy(card.attempt)
         if card.state is CardState.LANDING and await branch.holds(card.commit):
             landed[card.key] = card.commit
     with transaction(db):
-        for card in store.cards(db, board.id):
-            if card.key in landed and not card.state.is_done:
+        for card in store.cards(db, board.id, not_done):
+            if card.key in landed:
                 card.commit = landed[card.key]
                 card.become(CardState.LANDED, phrase("card.landed", commit=card.commit[:10]))
             elif card.state.is_claimed:

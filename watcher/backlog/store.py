@@ -124,11 +124,17 @@ def save_card(db: Database, card: Card, *, unless_dropped: bool = False) -> bool
 
 def _cards(db: Database, condition: str, *values: object) -> list[Card]:
     rows = db.execute(f"SELECT id, {RECORD} FROM cards WHERE {condition} ORDER BY id", values)
-    return [replace(card, id=card_id) for card_id, record in rows if (card := from_json(Card, record))]
+    found = []
+    for card_id, record in rows:
+        if card := from_json(Card, record):
+            card.id = card_id
+            found.append(card)
+    return found
 
 
-def cards(db: Database, board_id: int) -> list[Card]:
-    return _cards(db, "board = ?", board_id)
+def cards(db: Database, board_id: int, states: Iterable[CardState] = CardState) -> list[Card]:
+    """Most of an old board has landed, so naming the states that are wanted saves reading it."""
+    return _cards(db, "board = ? AND state IN (SELECT value FROM json_each(?))", board_id, json.dumps(list(states)))
 
 
 def cards_by_id(db: Database, ids: Iterable[int]) -> dict[int, Card]:

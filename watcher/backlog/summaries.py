@@ -48,8 +48,9 @@ def tell_of_wave(run: Run, card_ids: Collection[int]) -> None:
 
 def tell_of_end(run: Run) -> None:
     """Nothing for a run that found nothing to do, as a scheduled one often does."""
-    view, record = _view(run), run.record
+    record = run.record
     if record.wave or record.ending or record.audit or record.push_failed:
+        view = _view(run)
         stuck = [row for row in view.cards if row.state.needs_user]
         took = (record.ended_at or record.started_at) - record.started_at
         spent = phrase("backlog.spent", branch=view.branch, took=took, n=record.tokens)

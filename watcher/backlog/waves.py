@@ -33,7 +33,9 @@ async def run_waves(run: Run) -> None:
 
 async def _next_wave(run: Run) -> list[Card]:
     def free() -> list[Card]:
-        return picking.wave(store.cards(run.context.db, run.board.id), run.record.file, run.settings.workers)
+        waiting = {card.id: card for card in store.cards(run.context.db, run.board.id, [CardState.WAITING])}
+        ahead = store.cards_by_id(run.context.db, {each for card in waiting.values() for each in card.after})
+        return picking.wave([*(ahead | waiting).values()], run.record.file, run.settings.workers)
 
     settings, wave = run.settings, free()
     if not wave and not settings.refill_below:
