@@ -20,11 +20,12 @@ def add(
     return int(db.execute(query, (agent_id, ask, now, incident, text, wants_answer)).lastrowid or 0)
 
 
-def waiting(db: Database) -> dict[int, list[Request]]:
+def waiting(db: Database, of_agent: int | None = None) -> dict[int, list[Request]]:
     """By agent, oldest first."""
     found: dict[int, list[Request]] = {}
-    query = "SELECT agent_id, id, ask, at, incident, text, wants_answer FROM requests WHERE NOT taken ORDER BY id"
-    for agent_id, request_id, ask, at, incident, text, wants_answer in db.execute(query):
+    query = """SELECT agent_id, id, ask, at, incident, text, wants_answer FROM requests
+               WHERE NOT taken AND agent_id = coalesce(?, agent_id) ORDER BY id"""
+    for agent_id, request_id, ask, at, incident, text, wants_answer in db.execute(query, (of_agent,)):
         if ask in tuple(Ask):
             found.setdefault(agent_id, []).append(Request(request_id, Ask(ask), at, incident, text, bool(wants_answer)))
     return found

@@ -129,18 +129,20 @@ def by_urgency(statuses: Iterable[AgentStatus]) -> list[AgentStatus]:
 
 
 def _statuses(db: Database, records: list[Agent], *, however_old: bool) -> list[AgentStatus]:
-    queued = defaultdict(list)
-    for prompt in prompts.waiting(db):
+    only, queued = records[0].id if len(records) == 1 else None, defaultdict(list)
+    for prompt in prompts.waiting(db, only):
         queued[prompt.agent_id].append(prompt)
-    asked = requests.waiting(db)
+    asked = requests.waiting(db, only)
     watched = [agent for agent in records if agent.watched]
+    shown = list(unwatched.still_worth_showing(db, watched, set(queued), however_old=however_old))
+    branches = {cwd: agent.branch for cwd, agent in {agent.cwd: agent for agent in shown}.items()}
     return [
-        _status(agent, queued[agent.id], [request.ask for request in asked.get(agent.id, ())])
-        for agent in unwatched.still_worth_showing(db, watched, set(queued), however_old=however_old)
+        _status(agent, queued[agent.id], [request.ask for request in asked.get(agent.id, ())], branches[agent.cwd])
+        for agent in shown
     ]
 
 
-def _status(agent: Agent, queued: list[Prompt], asked: list[Ask]) -> AgentStatus:
+def _status(agent: Agent, queued: list[Prompt], asked: list[Ask], branch: str) -> AgentStatus:
     memory = agent.memory
     # With no watcher running, a pause waits among the requests.
     paused = [memory.paused, *(_PAUSES[ask] for ask in asked if ask in _PAUSES)][-1]
@@ -175,7 +177,7 @@ def _status(agent: Agent, queued: list[Prompt], asked: list[Ask]) -> AgentStatus
         held,
         attach_command(agent.socket, agent.target),
         in_doubt,
-        agent.branch,
+        branch,
         agent.naming.topic,
         host_name(),
         tuple(name for name in (agent.naming.given, agent.naming.former) if name not in ("", agent.name)),

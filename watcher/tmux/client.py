@@ -8,6 +8,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from watcher.common.errors import UserError
@@ -49,13 +50,16 @@ def socket_path(name: str | None = None, path: Path | None = None) -> str:
 
 def attach_command(socket: str, target: str) -> str:
     """With no target, the command that opens a new session."""
+    return shlex.join(["tmux", *_server_options(socket), *(["attach", "-t", target] if target else ["new"])])
+
+
+@lru_cache(maxsize=16)
+def _server_options(socket: str) -> tuple[str, ...]:
     path = Path(socket)
     # The reader's shell may not have our TMUX_TMPDIR, so a name serves only in the usual folder.
     if path.parent != Path("/tmp").resolve() / f"tmux-{os.getuid()}":
-        server = ["-S", socket]
-    else:
-        server = [] if path.name == "default" else ["-L", path.name]
-    return shlex.join(["tmux", *server, *(["attach", "-t", target] if target else ["new"])])
+        return "-S", socket
+    return () if path.name == "default" else ("-L", path.name)
 
 
 def session_target(session: str, pane_id: str) -> str:
