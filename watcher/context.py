@@ -4,15 +4,18 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.config.live import LiveConfig
-from watcher.config.model import Config
 from watcher.store import agents, hosts
 from watcher.store.database import DamagedStateError, Database, is_damage, is_read_only
 from watcher.store.hosts import Host
 from watcher.store.opening import OlderWatcherError, open_database, read_only_copy
+
+if TYPE_CHECKING:
+    from watcher.config.model import Config
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Context:
     """A host shows its hub only its own agents."""
 
     @property
-    def config(self) -> Config:
+    def config(self) -> "Config":
         """Inside a watcher, this follows edits to the file."""
         return self.live_config.config
 

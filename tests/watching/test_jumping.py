@@ -186,4 +186,6 @@ def test_next_loads_nothing_heavy(desk):
     script = "import sys, json, watcher.__main__ as m; m.main(); print(json.dumps(list(sys.modules)))"
     done = subprocess.run([sys.executable, "-c", script, "next"], capture_output=True, text=True, input="")
     said, loaded = done.stdout.splitlines()
-    assert said == "Jumped to work." and not {"typer", "pydantic", "structlog", "textual"} & set(json.loads(loaded))
+    assert said == "Jumped to work." and not {"asyncio", "typer", "pydantic", "structlog", "textual"} & set(
+        json.loads(loaded)
+    )

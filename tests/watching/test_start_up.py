@@ -14,7 +14,7 @@ HEAVY = {
     *("pydantic", "regex", "rich.console", "structlog", "telegram", "textual", "tomlkit"),
     *("notifiers.registry", "watcher.backlog", "watcher.hosts", "watcher.loop", "watcher.work.headless"),
 }
-FOR_READING_PANES = {"psutil", "detectors.agent", "detectors.registry", "watcher.observe.gather"}
+FOR_READING_PANES = {"asyncio", "psutil", "detectors.agent", "detectors.registry", "watcher.observe.gather"}
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from watcher.common.phrases import Text, scrubbed
 from watcher.common.privacy import redact
-from watcher.work.worktrees import Worktree
+from watcher.work.worktree_record import Worktree
 
 _LONGEST_HISTORY = 40
 

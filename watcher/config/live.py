@@ -1,6 +1,5 @@
 """The config in force, and the detectors that it asks for."""
 
-import tomllib
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,14 +7,13 @@ from typing import TYPE_CHECKING
 from detectors import Detector
 from watcher.common import paths
 from watcher.common.errors import UserError
-from watcher.config.load import parse_config, read_text
-from watcher.config.model import Config
 
 if TYPE_CHECKING:
     from detectors.registry import Registry
+    from watcher.config.model import Config
 
 
-def detectors_for(config: Config) -> "Registry":
+def detectors_for(config: "Config") -> "Registry":
     from detectors.custom import CustomAgent
     from detectors.registry import load_detectors
     from detectors.rules import Rule
@@ -41,10 +39,14 @@ class LiveConfig:
 
     @cached_property
     def text(self) -> str:
+        from watcher.config.load import read_text
+
         return read_text(paths.config_file())
 
     @cached_property
-    def config(self) -> Config:
+    def config(self) -> "Config":
+        from watcher.config.load import parse_config
+
         return parse_config(self.text, self._named_sessions)
 
     @cached_property
@@ -73,6 +75,8 @@ class LiveConfig:
 
     def would_be_wiped_by(self, other: "LiveConfig") -> bool:
         """A file that is missing or empty is being moved, relinked or saved. One with only a comment is meant so."""
+        import tomllib
+
         return not other.text.strip() and bool(tomllib.loads(self.text))
 
 

@@ -1,6 +1,5 @@
 """Every setting, with its default."""
 
-import hashlib
 import re
 from collections import Counter
 from typing import Annotated, Literal, get_args
@@ -149,6 +148,8 @@ class Destination(Section, frozen=True):
     @property
     def label(self) -> str:
         """Names the destination in logs and in the state, where its URL must not be."""
+        import hashlib
+
         scheme = self.url.partition("://")[0] if "://" in self.url else "notify"
         return self.name or f"{scheme}-{hashlib.sha256(self.url.encode()).hexdigest()[:4]}"
 

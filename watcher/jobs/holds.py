@@ -1,6 +1,5 @@
 """The limits and the reserve that hold jobs back at one moment."""
 
-from detectors.claude import ClaudeDetector
 from detectors.models import limit_covers
 from watcher.config.jobs import JobConfig
 from watcher.context import Context
@@ -8,6 +7,7 @@ from watcher.jobs import store
 from watcher.jobs.store import RunStatus
 from watcher.jobs.usage import reserve_window, uses_account_of
 from watcher.store import statuses as agents
+from watcher.work.programs import AGENT
 
 _LIMITS_CONSULTED = 10
 
@@ -38,7 +38,7 @@ def _limited_until(context: Context, job: JobConfig) -> float:
         resets += [
             each.reset_at
             for each in agents.list_agents(context.db, context.socket)
-            if each.agent == ClaudeDetector.name
+            if each.agent == AGENT
             and each.reset_at
             and uses_account_of(context, job, each.id)
             and isinstance(each.evidence, str)

@@ -6,7 +6,6 @@ async def mute(context: Context, session: str, seconds: float) -> None: ...
 await client.run(mute("work", 60))
 """
 
-import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, replace
@@ -70,6 +69,8 @@ class LocalClient:
         return result
 
     async def in_thread(self, work: Callable[[Client], Coroutine[Any, Any, R]]) -> R:
+        import asyncio
+
         def run() -> R:
             # An SQLite connection serves only the thread that opened it.
             ours = self.context

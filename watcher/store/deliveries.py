@@ -1,6 +1,6 @@
 """The stored outbox, the alerts that front ends drop off for it, and mutes."""
 
-import secrets
+import os
 import time
 from dataclasses import dataclass, field
 
@@ -26,7 +26,7 @@ class Delivery:
     """How its cause passed."""
     needs_edit: bool = False
     delayed: bool = False
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
 
     @property
     def open(self) -> bool:

@@ -1,6 +1,5 @@
 """Bounded calls to one tmux server."""
 
-import asyncio
 import os
 import re
 import shlex
@@ -8,7 +7,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from watcher.common.errors import UserError
@@ -48,6 +47,11 @@ def socket_path(name: str | None = None, path: Path | None = None) -> str:
     return str(_socket_folder() / (name or "default"))
 
 
+@cache
+def _usual_folder() -> Path:
+    return Path("/tmp").resolve() / f"tmux-{os.getuid()}"
+
+
 def attach_command(socket: str, target: str) -> str:
     """With no target, the command that opens a new session."""
     return shlex.join(["tmux", *_server_options(socket), *(["attach", "-t", target] if target else ["new"])])
@@ -57,7 +61,7 @@ def attach_command(socket: str, target: str) -> str:
 def _server_options(socket: str) -> tuple[str, ...]:
     path = Path(socket)
     # The reader's shell may not have our TMUX_TMPDIR, so a name serves only in the usual folder.
-    if path.parent != Path("/tmp").resolve() / f"tmux-{os.getuid()}":
+    if path.parent != _usual_folder():
         return "-S", socket
     return () if path.name == "default" else ("-L", path.name)
 
@@ -101,6 +105,8 @@ class Tmux:
 
         A `wrapper` is a program to run tmux under. It is not shown tmux's arguments, in which it might expand a `$`.
         """
+        import asyncio  # not at the top: `status` and `next` use this module, and run no event loop
+
         arguments = [*self._prefix, *(word for command in commands for word in (*command, ";"))][:-1]
         if wrapper:
             arguments, stdin = [*wrapper, "xargs", "-0", arguments[0]], "\0".join(arguments[1:])

@@ -1,6 +1,6 @@
 """How a command runs an operation."""
 
-import asyncio
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -15,8 +15,21 @@ R = TypeVar("R")
 
 def perform(call: Call[R], socket: str | None = None) -> R:
     """With `socket`, only that tmux server's agents count."""
+    import asyncio
+
     with open_client(socket=socket) as client:
         return asyncio.run(client.run(call))
+
+
+def look_up(call: Call[R], socket: str | None = None) -> R:
+    """`perform`, for an operation that only reads the state. It never waits, so asyncio need not be imported."""
+    with open_client(socket=socket) as client, closing(client.run(call)) as running:
+        try:
+            running.send(None)
+        except StopIteration as ended:
+            result: R = ended.value
+            return result
+    raise RuntimeError(f"{call.name} waits for something, so it needs `perform`")
 
 
 def one_agent(target: str, socket_name: str | None, socket_path: Path | None) -> "AgentStatus":

@@ -28,10 +28,10 @@ AsJson = Annotated[bool, typer.Option("--json", callback=_english_for_programs, 
 
 
 def _agent_names(incomplete: str) -> list[str]:
-    from watcher.frontends.cli.client import perform
+    from watcher.frontends.cli.client import look_up
     from watcher.operations.agents import address, list_agents
 
-    everyone = perform(list_agents())
+    everyone = look_up(list_agents())
     names = {name for agent in everyone for name in (agent.own_name, agent.session)}
     if any(agent.via for agent in everyone):
         names.update(map(address, everyone))

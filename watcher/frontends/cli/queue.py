@@ -100,12 +100,12 @@ def list_prompts(
     socket_path: SocketPath = None,
 ) -> None:
     """Show the waiting prompts, in order. Held ones wait for `resume`."""
-    from watcher.frontends.cli.client import perform
+    from watcher.frontends.cli.client import look_up, perform
     from watcher.operations import agents, queue, servers
 
     socket = servers.chosen_socket(socket_name, socket_path)
-    chosen = perform(agents.matching(target) if target else agents.list_agents(), socket)
-    waiting = [(agent, prompt) for agent in chosen if agent.queued for prompt in perform(queue.waiting(agent.id))]
+    chosen = perform(agents.matching(target), socket) if target else look_up(agents.list_agents(), socket)
+    waiting = [(agent, prompt) for agent in chosen if agent.queued for prompt in look_up(queue.waiting(agent.id))]
     if as_json:
         print_json(
             [

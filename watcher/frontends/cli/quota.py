@@ -12,10 +12,10 @@ app = typer.Typer()
 @app.command()
 def quota(as_json: AsJson = False) -> None:
     """Show how much of each usage window is used, and when it resets."""
-    from watcher.frontends.cli.client import perform
+    from watcher.frontends.cli.client import look_up
     from watcher.operations import quota as gauge
 
-    windows = perform(gauge.windows())
+    windows = look_up(gauge.windows())
     if as_json:
         same = ("window", "used_percent", "agent", "account", "source", "in_reserve", "host")
         times = ("resets_at", "seen_at", "runs_out_at")

@@ -49,10 +49,10 @@ def status(
     if short:
         print(status_line(socket))
         return
-    from watcher.frontends.cli.client import perform
+    from watcher.frontends.cli.client import look_up
     from watcher.operations import agents, health
 
-    statuses, state = perform(agents.list_agents(), socket), perform(health.health(), socket)
+    statuses, state = look_up(agents.list_agents(), socket), look_up(health.health(), socket)
     for warning in state.warnings:
         print(printable(say(warning.text)), file=sys.stderr if as_json else sys.stdout)
     if as_json:
@@ -65,14 +65,14 @@ def status(
         _show_table(statuses, time.time())
     elif state.running:
         print(say(phrase("listing.no_agents")))
-    for mute in perform(alerts.mutes()):
+    for mute in look_up(alerts.mutes()):
         print(printable(say(mute.text)))
-    windows = perform(quota.windows())
+    windows = look_up(quota.windows())
     for each in windows:
         print(printable(say(joined(". ", each.headline, joined(" ", *each.details)))))
     if any((each.host, each.agent, each.window) == (host_name(), "claude", FIVE_HOUR) for each in windows):
         return
-    if window := perform(quota.usage_window(), socket):
+    if window := look_up(quota.usage_window(), socket):
         estimated = phrase("listing.window_estimated") if window.estimated else None
         print(say(joined(" ", phrase("listing.window", start=window.start, end=window.end), estimated)))
 
