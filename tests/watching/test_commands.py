@@ -164,4 +164,18 @@ def test_a_table_wraps_its_prose_or_moves_it_under_the_row(monkeypatch, capsys, 
 def test_help_shows_no_python_type(world):
     for command in (["watch"], ["send"], ["queue", "remove"], ["service", "install"]):
         shown = world.run(*command, "--help").stdout
-        assert "Arguments:" in shown and "<list" not in shown and "<str>" not in shown
+        assert "Arguments:" in shown and "<list" not in shown and "<str>" not in shown and "{" not in shown
+
+
+def test_the_first_screen_of_help_is_watch_resume_alert(world):
+    lines = world.run("--help").stdout.splitlines()[:24]
+    assert next(line for line in lines if line.endswith(":")) == "Watch, resume, alert:"
+    assert {"watch", "resume", "notify", "status"} <= {line.split()[0] for line in lines if line}
+
+
+def test_a_piped_table_lines_up_wide_characters_and_further_lines(capsys):
+    table = Table("NAME", "NEXT")
+    table.add_row("终端机", "one\ntwo\a")
+    table.add_row("a", "")
+    table.show()
+    assert capsys.readouterr().out == "NAME    NEXT\n终端机  one\n        two\na\n"

@@ -36,7 +36,7 @@ def run(
 ) -> None:
     """Give each item (card) of a checklist to Claude Code, and commit the work that passes.
 
-    Run it again to carry on. The exit code is 0 if every card has landed, and otherwise 1.
+    Run it again to carry on. The exit code is 0 if every card's work was committed, and otherwise 1.
     """
     import asyncio
 
@@ -71,7 +71,7 @@ def add(
     branch: Branch = "",
     name: Name = "",
 ) -> None:
-    """Add a card to this repository's board. A run that is under way takes it up in its next wave."""
+    """Add a card to this repository's backlog. A run that is under way takes it up too."""
     import asyncio
 
     from watcher.operations import backlog
@@ -84,7 +84,7 @@ def add(
 
 @backlog_app.command("list")
 def list_cards(branch: Branch = "", name: Name = "", as_json: AsJson = False) -> None:
-    """Show this repository's cards, or outside a repository, every board's."""
+    """Show this repository's cards, or outside a repository, those of every repository."""
     import asyncio
 
     from watcher.frontends.cli import backlog_listings
@@ -117,7 +117,7 @@ def show(card: Annotated[int, typer.Argument(metavar="CARD", help="A number from
 
 @backlog_app.command()
 def retry(cards: Cards) -> None:
-    """Let a card run again. A parked one keeps its work and its conversation."""
+    """Let a card run again. One that was waiting for you keeps its work and its conversation."""
     from watcher.frontends.cli.client import perform
     from watcher.operations import backlog
 

@@ -12,7 +12,7 @@ app = typer.Typer()
 
 @app.command()
 def pause(target: Target, socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
-    """Stop typing into an agent, or a whole session, automatically. Alerts go on."""
+    """Stop automatic typing into an agent, or a whole session. Alerts go on."""
     _ask(target, socket_name, socket_path, pause=True)
 
 
@@ -23,7 +23,7 @@ def resume(
     socket_name: SocketName = None,
     socket_path: SocketPath = None,
 ) -> None:
-    """Undo a pause, and lift a hold on a resume or a queue."""
+    """Undo a pause, or let a held agent or queue go on."""
     _ask(target, socket_name, socket_path, pause=False, now=now)
 
 

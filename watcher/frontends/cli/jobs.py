@@ -46,7 +46,9 @@ def add(
         str | None, typer.Option(metavar="TEXT", help="Describes a --lesson subject of your own.")
     ] = None,
     persona: Annotated[Path | None, typer.Option(metavar="FILE", help="Add this to Claude's system prompt.")] = None,
-    cwd: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Run headless here. Default: this folder.")] = None,
+    cwd: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Run Claude Code here, with no pane. Default: this folder.")
+    ] = None,
     session: Annotated[
         str | None, typer.Option(metavar="NAME", help="Or give the prompt to the agent in this tmux session.")
     ] = None,
@@ -69,7 +71,7 @@ def add(
 ) -> None:
     """Add a job to the config file, and show when it will run.
 
-    Repeat --template, --topic and --blackout to give several. Gates (`verify`) are written in the file itself.
+    Repeat --template, --topic and --blackout to give several. `verify` commands go in the config file.
     """
     from watcher.frontends.cli import job_listings
     from watcher.frontends.cli.client import perform
@@ -177,7 +179,7 @@ def disable(name: Name) -> None:
 def run(name: Name) -> None:
     """Run a job now, and print its answer.
 
-    The exit code is 1 on a failure, a denied permission or a limit. Only a session's job needs a watcher.
+    The exit code is 1 on a failure, a denied permission or a limit. Only a job with a `session` needs a watcher.
     """
     import asyncio
 

@@ -8,6 +8,10 @@ from typer.core import TyperArgument, TyperGroup
 
 
 class _PlainArgument(TyperArgument):
+    def get_usage_pieces(self, ctx: Any) -> list[str]:
+        """Typer puts a required one in braces, which a reader may take to be part of it."""
+        return [piece.strip("{}") for piece in super().get_usage_pieces(ctx)]
+
     def get_help_record(self, ctx: Any) -> tuple[str, str] | None:
         record = super().get_help_record(ctx)
         return record and (re.sub(r" <.*>$", "", record[0]), record[1])

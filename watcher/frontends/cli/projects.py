@@ -29,7 +29,9 @@ def new(
     project: Annotated[
         str | None,
         typer.Argument(
-            metavar="PROJECT", help="One of [[projects]]. Default: list them.", autocompletion=_project_names
+            metavar="PROJECT",
+            help="A name from [[projects]] in the config. Default: list them.",
+            autocompletion=_project_names,
         ),
     ] = None,
     words: Annotated[
@@ -52,7 +54,7 @@ def new(
 
 @app.command()
 def restart(target: Target, socket_name: SocketName = None, socket_path: SocketPath = None) -> None:
-    """Reopen the conversation of an agent that crashed in a project's folder, in a new window."""
+    """Reopen a crashed agent's conversation in a new window. It must have run in a project's folder."""
     from watcher.frontends.cli.client import perform
     from watcher.operations import projects, servers
 

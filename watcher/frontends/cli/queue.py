@@ -25,7 +25,7 @@ from watcher.frontends.cli.turns import Timeout, print_answer, wait_or_exit
 from watcher.wording import WordedError, say
 
 app = typer.Typer()
-queue_app = typer.Typer(help="See and change the prompts that wait.", no_args_is_help=True)
+queue_app = typer.Typer(help="See and change the queued prompts.", no_args_is_help=True)
 app.add_typer(queue_app, name="queue")
 
 
@@ -152,7 +152,7 @@ def _prompt_id(text: str) -> tuple[str, int]:
 
 @queue_app.command("use-reserve")
 def use_reserve(given: Annotated[str, typer.Argument(metavar="ID", help="As `queue list` shows it.")]) -> None:
-    """Let one prompt go though only your reserve of quota is left."""
+    """Let one prompt use the quota that `[quota] reserve` keeps for you."""
     from watcher.frontends.cli.client import perform
     from watcher.operations import queue
 

@@ -11,7 +11,7 @@ from watcher.frontends.cli import service
 from watcher.frontends.cli.options import SocketName, SocketPath
 
 app = typer.Typer()
-notify_app = typer.Typer(help="Try the places that alerts go to.", no_args_is_help=True)
+notify_app = typer.Typer(help="Check that alerts reach you.", no_args_is_help=True)
 app.add_typer(service.app, name="service")
 app.add_typer(notify_app, name="notify")
 
@@ -27,32 +27,37 @@ def init(
     chat_id: Annotated[
         str | None, typer.Option(metavar="ID", help="The chat, if you know it. Default: TELEGRAM_CHAT_ID.")
     ] = None,
-    pair: Annotated[bool, typer.Option("--pair", help="Learn the chat from a code, even if one is known.")] = False,
+    pair: Annotated[bool, typer.Option("--pair", help="Choose the chat again, by sending the bot a code.")] = False,
     wait: Annotated[str, typer.Option(metavar="TIME", help="How long to wait for the code.")] = "5m",
     topic: Annotated[int | None, typer.Option(metavar="ID", help="The forum topic to write in.")] = None,
     owner: Annotated[
         list[int] | None, typer.Option(metavar="ID", help="A user whom the bot obeys in a group. Repeatable.")
     ] = None,
     send_only: Annotated[
-        bool | None, typer.Option("--send-only/--two-way", help="Whether another machine reads this bot's messages.")
+        bool | None,
+        typer.Option(
+            "--send-only/--two-way", help="Only send alerts, because another machine takes this bot's commands."
+        ),
     ] = None,
     api_url: Annotated[str | None, typer.Option(metavar="URL", help="A Bot API server of your own.")] = None,
     no_test: Annotated[bool, typer.Option("--no-test", help="Send no test message.")] = False,
     no_telegram: Annotated[bool, typer.Option("--no-telegram", help="Leave Telegram as it is.")] = False,
     session: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Watch only named sessions, and add this one, here. Repeatable."),
+        typer.Option(metavar="NAME", help="Watch only this session, and start it in this folder. Repeatable."),
     ] = None,
-    command: Annotated[str | None, typer.Option(metavar="TEXT", help="What sessions start, if not claude.")] = None,
+    command: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The command that starts an agent. Default: claude.")
+    ] = None,
     statusline: Annotated[
         bool | None,
         typer.Option(
             "--statusline/--undo-statusline",
-            help="Feed the quota from Claude Code's status line, or take that out. Alone, it does nothing else.",
+            help="Have Claude Code's status line report your usage, or undo that. Alone, it skips the rest.",
         ),
     ] = None,
     lessons: Annotated[
-        bool, typer.Option("--lessons", help="Add three daily lessons, which use quota. Alone, it does nothing else.")
+        bool, typer.Option("--lessons", help="Add three daily lessons, which use quota. Alone, it skips the rest.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing, even on a terminal.")] = False,
     socket_name: SocketName = None,

@@ -44,7 +44,7 @@ def plan(target: Target, socket_name: SocketName = None, socket_path: SocketPath
 def wait(
     target: Target, timeout: Timeout = None, socket_name: SocketName = None, socket_path: SocketPath = None
 ) -> None:
-    """Wait until an agent's turn ends, and those of the prompts queued for it.
+    """Wait until an agent has finished its turn and its queued prompts.
 
     Exits with 0 if it finished, 3 if it needs you, 4 if it was interrupted or has gone, 5 if no watcher runs, and 124
     at the timeout.
