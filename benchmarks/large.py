@@ -177,7 +177,7 @@ def agents(table):
                 panes.paint(pane, "working")
             until(lambda: sum(each.state == "working" for each in agents_seen()) == min(len(panes.ttys), 20))
             table.command("send", "agent1", "go on", name="`send`")
-            ask("/send agent2 go on")
+            ask("/send agent0 go on")
             _fill_queues(count * 2)
             table.command("queue", "list", name="`queue list`, two prompts for each agent")
             ask("/queue")

@@ -1,7 +1,7 @@
 """Which agent the owner means: the one named, the one replied to, the only one, or the one whose button is pressed."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -130,13 +130,13 @@ def _by_outcome(messages: Sequence[BotMessage]) -> list[BotMessage]:
 
 
 def labels(found: Sequence[AgentStatus]) -> list[str]:
-    return [with_session(_fitted(agent.name), _fitted(agent.session)) + server_of(agent, found) for agent in found]
+    return [with_session(_fitted(agent.name), _fitted(agent.session)) + server for agent, server in with_servers(found)]
 
 
-def server_of(agent: AgentStatus, among: Sequence[AgentStatus]) -> str:
-    """Agents on different tmux servers can have one name."""
-    has_twin = any(each.name == agent.name and each.socket != agent.socket for each in among)
-    return f" ({PurePath(agent.socket).name})" if has_twin else ""
+def with_servers(found: Sequence[AgentStatus]) -> list[tuple[AgentStatus, str]]:
+    """Agents on different tmux servers can have one name. Those come with their server's, to put after it."""
+    servers = Counter(name for name, _ in {(each.name, each.socket) for each in found})
+    return [(each, f" ({PurePath(each.socket).name})" if servers[each.name] > 1 else "") for each in found]
 
 
 def _fitted(name: str) -> str:

@@ -8,7 +8,7 @@ from watcher.common.phrases import Text, joined, phrase
 from watcher.common.privacy import mask
 from watcher.common.text import shorten
 from watcher.frontends.telegram import quota
-from watcher.frontends.telegram.agent_choice import choose, named_or_all, server_of
+from watcher.frontends.telegram.agent_choice import choose, named_or_all, with_servers
 from watcher.frontends.telegram.interaction import Interaction
 from watcher.frontends.telegram.message_index import AgentReference
 from watcher.frontends.telegram.replier import BotButton, BotMessage
@@ -27,7 +27,7 @@ _PAGE = 3500
 async def status(interaction: Interaction, name: str) -> list[BotMessage]:
     client = interaction.client
     found = await named_or_all(client, name)
-    blocks = [_describe(agent.name + server_of(agent, found), agent) for agent in found]
+    blocks = [_describe(agent.name + server, agent) for agent, server in with_servers(found)]
     blocks = blocks or [phrase("listing.no_agents")]
     blocks += await quota.blocks(client) if not name else []
     blocks += [mute.text for mute in await client.run(alerts.mutes())]
