@@ -81,3 +81,10 @@ async def test_a_waiter_polls_where_commits_cannot_be_heard(monkeypatch):
     with closing(open_database(paths.state_file())) as db, closing(CommitWaiter(db, 0.01)) as waiter:
         resting = asyncio.create_task(waiter.rest(600))
         assert (await asyncio.wait([resting], timeout=10))[0]
+
+
+async def test_the_end_of_a_task_ends_a_rest():
+    with closing(open_database(paths.state_file())) as db, closing(CommitWaiter(db, 600)) as waiter:
+        waiter.wake_after(task := asyncio.create_task(asyncio.sleep(0.01)))
+        await asyncio.wait_for(waiter.rest(600), 10)
+        assert task.done()

@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from watcher.backlog.store import Board, RunRecord
 from watcher.common.errors import UserError
 from watcher.common.phrases import Text, phrase
 from watcher.context import Context
+from watcher.store.commits import CommitWaiter
 from watcher.store.database import transaction
 from watcher.wording import WordedError, text_of
 from watcher.work import programs, worktrees
@@ -27,6 +29,8 @@ from watcher.work.children import identify
 from watcher.work.headless import HeadlessAgent
 
 _POLL = 0.5
+_LOOK_EVERY = 3
+"""For an edit of the config, which is no commit."""
 
 
 class UnderWayError(WordedError):
@@ -117,8 +121,10 @@ async def _see_to_the_end(run: Run) -> None:
     db, record = run.context.db, run.record
     work = asyncio.create_task(_work(run))
     try:
-        while not work.done() and not _reason_to_stop(run):
-            await asyncio.wait([work], timeout=_POLL)
+        with closing(CommitWaiter(db, _POLL)) as commits:
+            commits.wake_after(work)
+            while not work.done() and not _reason_to_stop(run):
+                await commits.rest(_LOOK_EVERY)
         if work.done():
             work.result()
     except Exception as error:

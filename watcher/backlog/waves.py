@@ -10,11 +10,13 @@ from watcher.backlog.cards import Card, CardState
 from watcher.backlog.run import Run, RunEndsError
 from watcher.common.errors import UserError
 from watcher.common.phrases import joined, phrase
+from watcher.store.commits import CommitWaiter
 from watcher.wording import text_of
 from watcher.work import pushing
 from watcher.work.gates import first_failure
 
 _POLL = 1
+_LOOK_EVERY = 10
 
 
 async def run_waves(run: Run) -> None:
@@ -64,17 +66,19 @@ async def _verify_base(run: Run) -> None:
 
 async def _work_through(run: Run, wave: list[Card]) -> None:
     waiting, under_way = list(wave), dict[asyncio.Task[None], Card]()
+    commits = CommitWaiter(run.context.db, _POLL)
     try:
         while True:
             while len(under_way) < run.settings.workers and not run.record.ending:
                 if (card := picking.next_card(waiting, under_way.values())) is None:
                     break
                 waiting.remove(card)
-                under_way[asyncio.create_task(fixing.work_on(run, card))] = card
+                under_way[task := asyncio.create_task(fixing.work_on(run, card))] = card
+                commits.wake_after(task)
             if not under_way:
                 return
-            ended, _ = await asyncio.wait(under_way, timeout=_POLL, return_when=asyncio.FIRST_COMPLETED)
-            for task in ended:
+            await commits.rest(_LOOK_EVERY)
+            for task in [task for task in under_way if task.done()]:
                 card = under_way.pop(task)
                 if not task.cancelled():
                     task.result()
@@ -83,6 +87,7 @@ async def _work_through(run: Run, wave: list[Card]) -> None:
             waiting = [card for card in waiting if card.id not in dropped]
             _cancel([task for task, card in under_way.items() if card.id in dropped])
     finally:
+        commits.close()
         _cancel(list(under_way))
         await asyncio.gather(*under_way, return_exceptions=True)
 

@@ -9,6 +9,7 @@ from typing import NoReturn
 from watcher.alerts.outbox import Outbox
 from watcher.common.labels import label
 from watcher.common.phrases import Text, phrase
+from watcher.common.tasks import monotonic, next_multiple
 from watcher.common.times import HOUR
 from watcher.hosts.connection import LinkError
 from watcher.hosts.rewriting import Arrival
@@ -66,4 +67,7 @@ class HostAlerts:
             self._has_work.clear()
             self._outbox.check()
             self._outbox.read_mutes()
-            await (asyncio.sleep(1) if not self.flush() or self._outbox.has_unsent else self._has_work.wait())
+            if not self.flush() or self._outbox.has_unsent:
+                await asyncio.sleep(next_multiple(monotonic(), 1) - monotonic())
+            else:
+                await self._has_work.wait()

@@ -98,6 +98,10 @@ class CommitWaiter:
                 await self._event.wait()
         self._event.clear()
 
+    def wake_after(self, task: asyncio.Task[None]) -> None:
+        """Its end ends a rest too."""
+        task.add_done_callback(lambda _: self._event.set())
+
     def close(self) -> None:
         self._commits.events.remove(self._event)
         if not self._commits.events:
