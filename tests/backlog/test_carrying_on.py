@@ -56,8 +56,9 @@ async def test_a_deleted_branchs_card_counts_as_landed_only_if_its_work_is_found
     assert project.states == {"One": state, "Two": state} and len(project.claude.calls) == 2
     if state == "parked":
         editing.retry(project.context.db, project.cards["One"].id)
-        await project.run()
-        assert project.landed() == ["One"]
+        project.plan("- [ ] One\n- [x] Two", One=writes("a", "one"))
+        assert (await project.run()).all_landed
+        assert project.landed() == ["One"] and project.states["Two"] == "ticked"
 
 
 @pytest.mark.parametrize(("step", "tokens"), [(writes("a"), 120), ({"shell": "kill -9 $PPID"}, 70)])
