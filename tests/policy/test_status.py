@@ -18,7 +18,7 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.inputs import Ask, Obstacle
-from watcher.policy.status import tells_of_pause, tells_of_queue
+from watcher.policy.whys import tells_of_pause, tells_of_queue
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from watcher.common.phrases import Text, phrase
 from watcher.config.backlogs import BacklogConfig
 from watcher.context import Context
 from watcher.jobs import planning
+from watcher.jobs.position import SchedulePosition
 from watcher.jobs.store import JobState
-from watcher.jobs.timing import SchedulePosition
 from watcher.store.database import Database, transaction
 from watcher.store.records import RECORD, from_json, to_json
 

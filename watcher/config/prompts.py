@@ -1,16 +1,19 @@
 """Which text the config lets through to an agent."""
 
 import re
+from typing import TYPE_CHECKING
 
 from detectors import Detector
 from watcher.common.phrases import phrase
 from watcher.common.privacy import holds_secret
-from watcher.config.model import Config
 from watcher.policy.prompts import UnfitTextError, vet
 from watcher.wording import WordedError
 
+if TYPE_CHECKING:
+    from watcher.config.model import Config
 
-def vetted(config: Config, text: str) -> str:
+
+def vetted(config: "Config", text: str) -> str:
     """The text as it will be typed. Raises UserError if an agent would take it as more than a prompt."""
     settings = config.prompts
     try:

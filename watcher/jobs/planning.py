@@ -14,8 +14,9 @@ from watcher.context import Context
 from watcher.jobs import store
 from watcher.jobs.holds import Holds
 from watcher.jobs.notes import JobNote
+from watcher.jobs.position import SchedulePosition
 from watcher.jobs.store import JobState
-from watcher.jobs.timing import SchedulePosition, Timing
+from watcher.jobs.timing import Timing
 from watcher.jobs.usage import window_open_at
 from watcher.policy.actions import Event
 from watcher.store import deliveries

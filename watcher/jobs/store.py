@@ -7,7 +7,7 @@ from enum import StrEnum
 from detectors.models import limit_covers
 from watcher.common.phrases import Text
 from watcher.common.times import DAY
-from watcher.jobs.timing import SchedulePosition
+from watcher.jobs.position import SchedulePosition
 from watcher.store.database import Database
 from watcher.store.records import RECORD, from_json, to_json
 from watcher.work.worktree_record import Worktree

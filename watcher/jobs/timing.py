@@ -10,20 +10,10 @@ from watcher.common.times import HOUR, doubled
 from watcher.config.when.hours import allowed_from
 from watcher.config.when.kinds import Cron, EachWindow, RandomMoment, Schedule
 from watcher.jobs.notes import JobNote
+from watcher.jobs.position import SchedulePosition
 from watcher.jobs.windows import LENGTH, UsageWindow
 
 WindowAt = Callable[[float], UsageWindow | None]
-
-
-@dataclass(frozen=True)
-class SchedulePosition:
-    """Stored, so that a restart changes nothing and a random moment is drawn only once."""
-
-    due_at: float | None
-    since: float
-    """When it was planned, or last started."""
-    has_run: bool = False
-    offset: float = 0
 
 
 def retry_at(now: float, reset_at: float | None, tries: int, margin: float, fallback_wait: float) -> float:

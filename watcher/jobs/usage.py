@@ -1,12 +1,11 @@
 """The quota, as jobs are timed by it."""
 
 import math
+from typing import TYPE_CHECKING
 
 from detectors.usage import FIVE_HOUR
 from watcher.common.phrases import phrase
 from watcher.common.times import DAY
-from watcher.config.jobs import JobConfig
-from watcher.config.work import WorkConfig
 from watcher.context import Context
 from watcher.jobs import store
 from watcher.jobs.windows import UsageWindow, window_at
@@ -17,15 +16,19 @@ from watcher.policy.quota import Window
 from watcher.store import agents, marks, timeline, usage, watchers
 from watcher.work.programs import AGENT, account_of
 
+if TYPE_CHECKING:
+    from watcher.config.jobs import JobConfig
+    from watcher.config.work import WorkConfig
 
-def reserve_window(context: Context, job: JobConfig, now: float) -> Window | None:
+
+def reserve_window(context: Context, job: "JobConfig", now: float) -> Window | None:
     """A job in a session waits in that queue instead."""
     from watcher.work import usage as headless_usage  # `status` comes here, and runs no turn
 
     return None if job.session else headless_usage.reserve_window(context, job, now)
 
 
-def tell_of_reserve(context: Context, job: JobConfig, now: float) -> None:
+def tell_of_reserve(context: Context, job: "JobConfig", now: float) -> None:
     if window := reserve_window(context, job, now):
         detail = phrase("job.reserved.detail", share=window.share, window=window.name, name=job.name)
         headline, until = phrase("job.reserved"), window.resets_at
@@ -33,13 +36,13 @@ def tell_of_reserve(context: Context, job: JobConfig, now: float) -> None:
         usage.tell_once(context.db, f"job {job.name}", until, alert)
 
 
-def uses_account_of(context: Context, job: WorkConfig | None, agent_id: int) -> bool:
+def uses_account_of(context: Context, job: "WorkConfig | None", agent_id: int) -> bool:
     """An agent whose account is not known is taken to."""
     agent = agents.get(context.db, agent_id) if job else None
     return not (job and agent and agent.account) or agent.account == account_of(context, job.command)
 
 
-def window_open_at(context: Context, job: WorkConfig | None, moment: float) -> UsageWindow | None:
+def window_open_at(context: Context, job: "WorkConfig | None", moment: float) -> UsageWindow | None:
     """The five-hour window of that job's account, or else of any, if one is known to be open."""
     account = account_of(context, job.command) if job else None
     resets = [
@@ -57,7 +60,7 @@ def window_open_at(context: Context, job: WorkConfig | None, moment: float) -> U
     return window_at(moment, resets, activity + _working_spans(context, job, since))
 
 
-def _working_spans(context: Context, job: WorkConfig | None, since: float) -> list[tuple[float, float]]:
+def _working_spans(context: Context, job: "WorkConfig | None", since: float) -> list[tuple[float, float]]:
     # What an agent did after the last sweep is not known.
     seen_until = max((beat.swept_at for beat in watchers.heartbeats(context.db).values()), default=0)
     return [

@@ -18,8 +18,8 @@ from watcher.operations.panes import PaneReading, read_panes
 from watcher.policy.decide import decide
 from watcher.policy.inputs import Inbox, Observation, Obstacle
 from watcher.policy.memory import Memory
-from watcher.policy.status import is_held
 from watcher.policy.step import SETTLE
+from watcher.policy.whys import is_held
 from watcher.store import lookup, statuses
 from watcher.tmux.targets import fits
 from watcher.wording import WordedError

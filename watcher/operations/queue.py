@@ -19,7 +19,7 @@ from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask, Departure, Gone, Observation
 from watcher.policy.memory import Memory
 from watcher.policy.queue import takes_owners_text
-from watcher.policy.status import is_held
+from watcher.policy.whys import is_held
 from watcher.store import agents, hosts, prompts, statuses, watchers
 from watcher.store.database import transaction
 from watcher.store.prompts import Prompt as Prompt

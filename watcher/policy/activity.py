@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from detectors import State
-from watcher.policy import status
+from watcher.policy import whys
 from watcher.policy.memory import Memory
 
 
@@ -26,9 +26,9 @@ def activity(memory: Memory, now: float) -> Activity:
         return Activity.LIMITED  # whatever else holds it, the user could not make it go on
     if state is State.UNKNOWN:
         return Activity.UNKNOWN
-    if memory.needs_user or status.is_held(memory.why) or (memory.paused and status.tells_of_queue(memory.why)):
+    if memory.needs_user or whys.is_held(memory.why) or (memory.paused and whys.tells_of_queue(memory.why)):
         return Activity.WAITING
-    if memory.reserve and status.tells_of_queue(memory.why):
+    if memory.reserve and whys.tells_of_queue(memory.why):
         return Activity.LIMITED
     if state is State.NEEDS_INPUT:  # it has been answered, and the keys are on their way
         return Activity.WAITING

@@ -12,9 +12,10 @@ from watcher.policy import departures, follow_ups, keystrokes, questions, queue
 from watcher.policy.actions import Alert, Choice, Event, Note, Resolve
 from watcher.policy.inputs import Gone
 from watcher.policy.memory import Attention, FollowUp
-from watcher.policy.step import PAUSED, Step
+from watcher.policy.step import Step
 from watcher.policy.stops import resuming
 from watcher.policy.stops.phases import Hold, Stop
+from watcher.policy.whys import PAUSED
 
 _SCREEN = (Choice.SCREEN,)
 _DIALOG = (Choice.SCREEN, Choice.DISMISS)

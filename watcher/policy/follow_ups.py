@@ -10,7 +10,8 @@ from watcher.policy import keystrokes, turns
 from watcher.policy.actions import Alert, Choice, Event, Note, Reply
 from watcher.policy.inputs import Outcome, Request
 from watcher.policy.memory import SEEN_WITHIN, FollowUp, Purpose
-from watcher.policy.step import PAUSED, Step
+from watcher.policy.step import Step
+from watcher.policy.whys import PAUSED
 
 _REPLY_WITHIN = 6  # its sender waits for 10
 _COMPACT_GAP = 10 * MINUTE  # a context that fills again sooner would only be compacted round and round

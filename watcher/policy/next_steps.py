@@ -2,7 +2,7 @@
 
 from detectors import Blocker, Escape, State
 from watcher.common.phrases import Phrase, Text, joined, phrase
-from watcher.policy import departures, queue, status
+from watcher.policy import departures, queue, status, whys
 from watcher.policy.inputs import Gone, Observation, Settings
 from watcher.policy.memory import Memory
 from watcher.policy.step import Step
@@ -51,11 +51,11 @@ def after(step: Step, reason: Text | None) -> Text:
     """The agent's status, unless the reply's `reason` has just said the same, and the next step."""
     memory = step.memory
     status.update(step)
-    told = reason and (reason == step.observation.blocker or status.tells_of(memory.why, reason))
+    told = reason and (reason == step.observation.blocker or whys.tells_of(memory.why, reason))
     due = None
-    if memory.due_at and memory.due_at > step.now and not status.is_held(memory.why):
+    if memory.due_at and memory.due_at > step.now and not whys.is_held(memory.why):
         due = phrase("outlook.next_try_at", at=memory.due_at)
-    paused = phrase("outlook.paused") if memory.paused and not status.tells_of_pause(memory.why) else None
+    paused = phrase("outlook.paused") if memory.paused and not whys.tells_of_pause(memory.why) else None
     standing = None if told else phrase("next.status", why=joined("; ", memory.why, due, paused))
     return joined(" ", standing, remedy(step.observation, memory, step.settings) or _when_free(step))
 
@@ -68,12 +68,12 @@ def _when_free(step: Step) -> Phrase | None:
         return phrase("next.in_doubt")
     if memory.paused or (stop.hold if stop else queue.waits_for_user(step)):
         return phrase("next.resume")
-    if stop and status.is_held(memory.why):
+    if stop and whys.is_held(memory.why):
         return phrase("next.look")
     if stop:
         return phrase("next.resume_now") if memory.due_at and memory.due_at > step.now else None
     if step.reading.state is not State.IDLE:
         return None if step.observation.compact_command else phrase("next.look")  # its status names the command
-    if memory.follow_up or status.tells_of_queue(memory.why):
+    if memory.follow_up or whys.tells_of_queue(memory.why):
         return None
     return phrase("finished.next_follows") if queue.length(step) else phrase("next.prompt")

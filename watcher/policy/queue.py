@@ -5,8 +5,9 @@ from watcher.common.phrases import Phrase, phrase
 from watcher.policy import keystrokes, reserve, turns
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import QueuedPrompt
-from watcher.policy.step import PAUSED, Step
+from watcher.policy.step import Step
 from watcher.policy.stops.phases import Stop
+from watcher.policy.whys import PAUSED
 
 
 def length(step: Step) -> int:

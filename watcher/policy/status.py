@@ -1,9 +1,9 @@
 """What is happening to an agent, and what comes next."""
 
 from detectors import Blocker, OwnWait, State
-from watcher.common.phrases import Phrase, Text, phrase
+from watcher.common.phrases import Phrase, phrase
 from watcher.policy import follow_ups, queue, reserve
-from watcher.policy.step import PAUSED, Step
+from watcher.policy.step import Step
 from watcher.policy.stops import resuming
 from watcher.policy.stops.phases import Stop
 
@@ -22,22 +22,6 @@ def update(step: Step) -> None:
         memory.why = phrase("why.queue_held", n=queue.length(step), reason=memory.reserve.reason)
     else:
         memory.why = _about_state(step)
-
-
-def tells_of(why: Text, reason: Text) -> bool:
-    return why == reason or (isinstance(why, Phrase) and why.params.get("reason") == reason)
-
-
-def tells_of_pause(why: Text) -> bool:
-    return tells_of(why, PAUSED)
-
-
-def is_held(why: Text) -> bool:
-    return isinstance(why, Phrase) and why.code == "why.held"
-
-
-def tells_of_queue(why: Text) -> bool:
-    return isinstance(why, Phrase) and why.code == "why.queue_held"
 
 
 def _about_stop(step: Step, stop: Stop) -> Phrase:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from detectors import Reading
-from watcher.common.phrases import Phrase, phrase
+from watcher.common.phrases import Phrase
 from watcher.policy.actions import Action, MarkPrompt, PromptStatus
 from watcher.policy.inputs import Inbox, Observation, Settings
 from watcher.policy.memory import Keystroke, Memory
@@ -12,7 +12,6 @@ SETTLE = 1.5
 """A capture can catch a half-drawn frame, so a screen must last this long to end a stop or a turn."""
 USER_PRESENT = 30
 """How long after their last key a person counts as working in a pane."""
-PAUSED = phrase("reason.paused")
 
 
 @dataclass

@@ -10,7 +10,7 @@ from watcher.common.labels import host_name, whereabouts, with_session
 from watcher.common.phrases import Text, joined, phrase
 from watcher.policy.actions import PromptStatus
 from watcher.policy.inputs import Ask
-from watcher.policy.status import tells_of_pause, tells_of_queue
+from watcher.policy.whys import tells_of_pause, tells_of_queue
 from watcher.store import agents, prompts, requests, unwatched
 from watcher.store.agents import Agent
 from watcher.store.database import Database

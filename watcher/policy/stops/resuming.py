@@ -9,8 +9,9 @@ from watcher.policy import keystrokes
 from watcher.policy.actions import Alert, Choice, Event, Note
 from watcher.policy.inputs import Obstacle
 from watcher.policy.memory import Memory, Move
-from watcher.policy.step import PAUSED, Step
+from watcher.policy.step import Step
 from watcher.policy.stops.phases import Hold, Stop
+from watcher.policy.whys import PAUSED
 
 CHOICES = (Choice.SCREEN, Choice.RESUME_NOW, Choice.DECLINE)
 """Under the alert of a stop that is waiting to be resumed."""
