@@ -98,7 +98,7 @@ def test_a_readable_config_matters_only_with_a_secret_in_it(cli, secret, mode, w
     ("how", "said", "level"),
     [
         ({"problem": "Another program reads the bot's messages."}, "Another program", "fault"),
-        ({"age": 600}, "10m old", "fault"),
+        ({"age": 7200}, "2h ago", "fault"),
         ({"version": "0.0.0"}, "is older", "warning"),
     ],
 )
