@@ -9,9 +9,11 @@ import pytest
 
 from tests.support.telegram_mock import TelegramMock
 from tests.support.world import World
+from watcher.common import paths
 from watcher.config.load import VARIABLES
 from watcher.context import open_context
 from watcher.store import agents
+from watcher.store.opening import open_database
 from watcher.wording.language import ENGLISH, speak
 
 # tests/real/run names its folder, which overrides this.
@@ -56,6 +58,22 @@ def home(monkeypatch):
         time.tzset()
         yield folder
     speak(ENGLISH)
+
+
+@pytest.fixture(scope="session")
+def blank_state_bytes(tmp_path_factory):
+    file = tmp_path_factory.mktemp("blank") / "state.db"
+    open_database(file).close()
+    return file.read_bytes()
+
+
+@pytest.fixture
+def blank_state(home, blank_state_bytes):
+    """A new state, copied into place: its migrations cost more than most tests do."""
+    if not (file := paths.state_file()).exists():
+        paths.private_folder(file.parent)
+        file.touch(0o600)
+        file.write_bytes(blank_state_bytes)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from detectors import Blocker, Escape, Newest, State
 from detectors.custom import CustomAgent
 from detectors.registry import ENTRY_POINT_GROUP, load_detectors
 from detectors.rules import Region, Rule, check_pattern
-from tests.detectors.samples import DETECTORS, LABELS, NOW, capture, claude_screen, claude_stopped
+from tests.detectors.samples import DETECTORS, LABELS, NOW, capture, claude_screen, claude_stopped, moment_of, read
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "custom_detector"
 SLOW = r"(a|aa)+$"
@@ -48,7 +48,7 @@ def test_a_rule_that_matches_everything_never_allows_typing_or_hides_a_dialog(st
     for name, label in LABELS.items():
         if label["can_type"]:
             continue
-        plain, reading = (each[label["agent"]].read(capture(name), NOW) for each in (DETECTORS, ruled))
+        plain, reading = read(name), ruled[label["agent"]].read(capture(name), moment_of(label))
         assert not reading.can_type, name
         assert reading.escape in (plain.escape, Escape.UNSAFE), name
         if plain.blocker in (Blocker.DIALOG, Blocker.LIMIT_MENU):

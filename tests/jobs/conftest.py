@@ -11,7 +11,7 @@ def claude(home):
 
 
 @pytest.fixture
-def bench(home, claude):
+def bench(home, claude, blank_state):
     tzlocal.reload_localzone()
     with open_context() as context:
         # A simulated year makes thousands of commits, none of which must survive a power cut.

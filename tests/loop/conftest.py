@@ -6,6 +6,6 @@ from tests.loop.simulation import Simulation
 
 
 @pytest.fixture
-def sim():
+def sim(blank_state):
     with closing(Simulation()) as simulation:
         yield simulation

@@ -13,7 +13,7 @@ from watcher.store import agents, events, timeline, watchers
 
 
 @pytest.fixture
-def sim():
+def sim(blank_state):
     """It starts now, so that its watcher does not count as overdue."""
     with closing(Simulation(int(time.time()))) as simulation:
         yield simulation
@@ -67,6 +67,6 @@ class Past:
 
 
 @pytest.fixture
-def past():
+def past(blank_state):
     with open_context() as context:
         yield Past(context)

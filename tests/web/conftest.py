@@ -1,7 +1,7 @@
 import asyncio
+import socket
 from contextlib import suppress
 
-import psutil
 import pytest
 
 from tests.support.waiting import eventually
@@ -12,13 +12,18 @@ from watcher.frontends.web.serve import serve
 from watcher.operations.calls import LocalClient
 
 
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @pytest.fixture
 def port():
     return free_port()
 
 
 @pytest.fixture
-def context(world, port):
+def context(world, port, blank_state):
     world.configure(web={"port": port})
     with open_context(LiveConfig()) as context:
         yield context
@@ -33,7 +38,7 @@ def client(context):
 async def stranger(context, client, port):
     """Visits a dashboard that runs in the test's own process, with no watcher."""
     server = asyncio.create_task(serve(client, context.live_config))
-    await eventually(lambda: server.done() or any(c.laddr.port == port for c in psutil.Process().net_connections()))
+    await eventually(lambda: server.done() or listens(port))
     async with visiting(port) as visitor:
         yield visitor
     server.cancel()
