@@ -38,3 +38,4 @@ def test_the_everyday_commands_import_nothing_heavy(world):
     world.run("send", "work", "later")
     for command in (["status"], ["status", "--json"], ["queue", "list"], ["quota"]):
         assert imported_by(*command) & (HEAVY | FOR_READING_PANES) == set(), command
+    assert "pydantic" not in imported_by("jobs", "list") | imported_by("backlog", "list") | imported_by("report")

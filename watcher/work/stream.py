@@ -1,10 +1,11 @@
 """Reads what `claude -p --output-format stream-json` prints, keeping only the little that tells how it went."""
 
 import json
+import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from msgspec import Meta, Struct, ValidationError, convert, field, structs
 
 from detectors.usage import Usage, scope_of
 
@@ -12,10 +13,10 @@ LONGEST_LINE = 8 * 2**20
 _PLAIN_LENGTH = 10_000
 """More than is quoted, so that a secret which the quote would start in is seen whole."""
 _PLAIN_LINES = 20
-_ConversationId = Annotated[str, Field(pattern=r"^(\w[\w-]{0,99})?$")]
+_ConversationId = Annotated[str, Meta(pattern=r"\A(\w[\w-]{0,99})?\Z")]
 
 
-class TokenUsage(BaseModel):
+class TokenUsage(Struct):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cache_creation_input_tokens: int | None = None
@@ -23,33 +24,33 @@ class TokenUsage(BaseModel):
 
     @property
     def total(self) -> int:
-        return sum(number or 0 for _, number in self)
+        return sum(number or 0 for number in structs.astuple(self))
 
 
-class Denial(BaseModel):
+class Denial(Struct):
     tool_name: str = "a tool"
-    tool_input: dict[str, Any] = {}
+    tool_input: dict[str, Any] = field(default_factory=dict)
 
 
-class ResultEvent(BaseModel):
+class ResultEvent(Struct):
     is_error: bool = False
     subtype: str = "success"
     result: str | None = None
     structured_output: Any = None
-    errors: list[str] = []
+    errors: list[str] = field(default_factory=list)
     api_error: str | None = None
     session_id: _ConversationId = ""
     usage: TokenUsage | None = None
-    permission_denials: list[Denial] = []
+    permission_denials: list[Denial] = field(default_factory=list)
 
     @property
     def tokens(self) -> int | None:
         return self.usage.total if self.usage else None
 
 
-class _Share(BaseModel):
-    resets_at: float | None = Field(default=None, alias="resetsAt", gt=0, lt=2**33)
-    utilization: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+class _Share(Struct):
+    resets_at: Annotated[float, Meta(gt=0, lt=2**33)] | None = field(default=None, name="resetsAt")
+    utilization: Annotated[float, Meta(ge=0, le=sys.float_info.max)] | None = None
 
     @property
     def percent(self) -> float | None:
@@ -58,8 +59,8 @@ class _Share(BaseModel):
 
 class RateLimit(_Share):
     status: str = ""
-    kind: str | None = Field(default=None, alias="rateLimitType")
-    windows: dict[str, _Share] = Field(default={}, alias="unifiedWindows")
+    kind: str | None = field(default=None, name="rateLimitType")
+    windows: dict[str, _Share] = field(default_factory=dict, name="unifiedWindows")
 
     @property
     def usage(self) -> list[Usage]:
@@ -71,7 +72,7 @@ class RateLimit(_Share):
         ]
 
 
-class _StreamEvent(BaseModel):
+class _StreamEvent(Struct):
     type: str
     subtype: str = ""
     session_id: _ConversationId = ""
@@ -128,16 +129,15 @@ class StreamReader:
     def _take_event(self, line: bytearray) -> bool:
         try:
             fields = json.loads(line.decode(errors="replace"))
-            event = _StreamEvent.model_validate(fields)
+            event = convert(fields, _StreamEvent, strict=False)
             if event.type == "result":
                 # JavaScript writes half an emoji as an escape that no UTF-8 text can hold.
-                self.result = ResultEvent.model_validate_json(
-                    json.dumps(fields, ensure_ascii=False).encode(errors="replace")
-                )
+                whole = json.loads(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
+                self.result = convert(whole, ResultEvent, strict=False)
                 # A background task that ends starts another turn, with a result of its own.
                 self.denials += [each for each in self.result.permission_denials if each not in self.denials]
             self._count(fields)
-        except (ValueError, RecursionError):
+        except (ValueError, ValidationError, RecursionError):
             return False
         if self._on_conversation and event.subtype == "init" and event.session_id:
             self._on_conversation(event.session_id)
@@ -154,7 +154,7 @@ class StreamReader:
             case {"type": "assistant", "parent_tool_use_id": None, "message": {"id": str(response), "usage": used}} if (
                 response != self._response
             ):
-                more = TokenUsage.model_validate(used).total
+                more = convert(used, TokenUsage, strict=False).total
                 self._response, self._since_result = response, self._since_result + more
             case _:
                 return
