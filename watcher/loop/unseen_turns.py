@@ -30,7 +30,8 @@ def catch_up(
         return replace(agent, turns_noted_through=now), actions
     seen = next((each for each in actions if isinstance(each, Note) and each.kind == events.FINISHED), None)
     answered = recorded and recorded.answer and recorded.at > agent.turns_noted_through
-    just_left = memory.state is State.GONE and before.state is not State.GONE
+    # A turn that was under way when the agent left is given up only a little later. It may have ended unseen.
+    just_left = memory.state is State.GONE and (before.state is not State.GONE or before.turns.current)
     if not (seen or ((answered or just_left) and not (memory.turns.current or memory.keys.keystroke))):
         return agent, actions
     found = records.exchanges_since(agent.kind, agent.transcript, agent.turns_noted_through) if agent.transcript else []
