@@ -2,7 +2,6 @@
 
 import asyncio
 import sqlite3
-import time
 from contextlib import suppress
 from functools import partial
 
@@ -16,7 +15,7 @@ from watcher.common.phrases import phrase
 from watcher.config.backlogs import BacklogConfig
 from watcher.context import Context
 from watcher.jobs.planning import WindowFollower
-from watcher.jobs.ticks import rest_towards
+from watcher.jobs.ticks import Ticker
 from watcher.policy.actions import Event
 from watcher.store import deliveries
 from watcher.store.database import transaction
@@ -24,27 +23,15 @@ from watcher.wording import text_of
 
 log = structlog.get_logger(__name__)
 
-_POLL = 10
-"""How long the end of a run by hand may go unseen."""
-
 
 async def serve(context: Context) -> None:
     for board in store.boards(context.db):
         # A killed watcher's agents must not work on until their run may be carried on.
         if board.run and board.run.watcher_owes and board.run.ended_at is None:
             await recovery.tidy_if_idle(context.db, board)
-    scheduler, config, poll_at = Scheduler(context), None, 0.0
+    scheduler = Scheduler(context)
     try:
-        while True:
-            now = time.time()
-            if context.config is not config or not 0 < poll_at - now <= _POLL:
-                config, poll_at = context.config, now + _POLL
-                try:
-                    poll_at = min([poll_at, *scheduler.start_due(now)])
-                except sqlite3.OperationalError as error:
-                    # Not raised: that would end the runs that are under way.
-                    log.warning("no backlog can start while the state cannot be written", reason=str(error))
-            await rest_towards(poll_at)
+        await Ticker(context, "backlog").run(scheduler.start_due)
     finally:
         await scheduler.close()
 

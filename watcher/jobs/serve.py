@@ -14,7 +14,7 @@ from watcher.jobs import runner, session_runs, store
 from watcher.jobs.claim import Claim
 from watcher.jobs.scheduler import Scheduler
 from watcher.jobs.store import RunStatus
-from watcher.jobs.ticks import rest_towards
+from watcher.jobs.ticks import Ticker
 from watcher.policy.actions import Event
 from watcher.store import deliveries, watchers
 from watcher.store.database import transaction
@@ -22,8 +22,6 @@ from watcher.work import worktrees
 
 log = structlog.get_logger(__name__)
 
-_POLL = 10
-"""How long a change that another process made to the state may go unseen."""
 _STRAYS_NOTE = "stray worktrees"
 
 
@@ -36,18 +34,12 @@ class _JobLoop:
         self._context = context
         self._scheduler = Scheduler(context, time.time() + session_runs.STARTUP_TIMEOUT)
         self._tasks: dict[str, asyncio.Task[None]] = {}
-        self._poll_at = 0.0
+        self._ticker = Ticker(context, "job")
 
     async def run(self) -> None:
         _report_stray_worktrees(self._context)
-        config = None
         try:
-            while True:
-                now = time.time()
-                if self._context.config is not config or not 0 < self._poll_at - now <= _POLL:
-                    config = self._context.config
-                    self._poll(now)
-                await rest_towards(self._poll_at)
+            await self._ticker.run(self._start_due)
         finally:
             for task in self._tasks.values():
                 task.cancel()
@@ -55,25 +47,19 @@ class _JobLoop:
             with suppress(sqlite3.DatabaseError):
                 self._scheduler.forget_removed()
 
-    def _poll(self, now: float) -> None:
-        self._poll_at = now + _POLL
-        try:
-            for run in store.runs_with(self._context.db, RunStatus.RUNNING):
-                if run.job not in self._tasks:
-                    self._start(run.job, runner.recover(self._context, run.job))
-            for claim in () if self._scheduler.is_settled(now) else self._scheduler.claim_due(now):
-                self._start(claim.job.name, self._execute(claim))
-        except sqlite3.OperationalError as error:
-            # Not raised: that would end the runs that are under way.
-            log.warning("no job can start while the state cannot be written", reason=str(error))
-        else:
-            self._poll_at = min(self._poll_at, self._scheduler.next_start or self._poll_at)
+    def _start_due(self, now: float) -> list[float]:
+        for run in store.runs_with(self._context.db, RunStatus.RUNNING):
+            if run.job not in self._tasks:
+                self._start(run.job, runner.recover(self._context, run.job))
+        for claim in () if self._scheduler.is_settled(now) else self._scheduler.claim_due(now):
+            self._start(claim.job.name, self._execute(claim))
+        return [start] if (start := self._scheduler.next_start) else []
 
     async def _execute(self, claim: Claim) -> None:
         log.info("a job starts", job=claim.job.name, run=claim.run.id)
         await runner.execute(claim)
         log.info("a job has ended", job=claim.job.name, run=claim.run.id, status=claim.run.status.value)
-        self._poll_at = 0
+        self._ticker.look_soon()
 
     def _start(self, name: str, work: Coroutine[None, None, None]) -> None:
         def ended(task: asyncio.Task[None]) -> None:
