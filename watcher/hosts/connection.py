@@ -45,7 +45,7 @@ class NotSentError(Exception):
     """The request has certainly not reached the host."""
 
 
-class CutOffError(Exception):
+class NoAnswerError(Exception):
     """The host may have run it."""
 
 
@@ -180,7 +180,7 @@ class Connection:
                 if not awaited.done():
                     self.send(Abandon(id=number))
         if not (awaited.done() and isinstance(response := awaited.result(), Response)):
-            raise CutOffError
+            raise NoAnswerError
         return response.body
 
     @contextmanager

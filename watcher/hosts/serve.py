@@ -11,7 +11,7 @@ from watcher.common.phrases import phrase
 from watcher.context import Context
 from watcher.hosts import relay
 from watcher.hosts.alerts import HostAlerts
-from watcher.hosts.connection import Connection, CutOffError, NotSentError
+from watcher.hosts.connection import Connection, NoAnswerError, NotSentError
 from watcher.hosts.link import Link
 from watcher.hosts.relay import Outcome, Relayed
 from watcher.store import hosts, hubs, problems
@@ -42,7 +42,7 @@ async def serve(context: Context) -> None:
             return Outcome("answered", await link.connection.request(request.call, request.patience))
         except NotSentError:
             return Outcome("not_sent")
-        except CutOffError:
+        except NoAnswerError:
             return Outcome("cut_off")
 
     try:

@@ -44,7 +44,7 @@ def _answers(host: HostConfig) -> Finding:
 
 async def _check(host: HostConfig, this_machine: str, machines: dict[str, str]) -> list[Finding]:
     """`machines` has the name under which each has answered."""
-    from watcher.hosts.connection import CutOffError, NotSentError, connect
+    from watcher.hosts.connection import NoAnswerError, NotSentError, connect
     from watcher.hosts.rewriting import Arrival
     from watcher.operations import remote, wire
 
@@ -66,7 +66,7 @@ async def _check(host: HostConfig, this_machine: str, machines: dict[str, str]) 
         state = remote.read_response(health.health(), body, Arrival(name, host.ssh, connection.clock_ahead))
     except UserError as error:
         return [fault(phrase("host_doctor.no_link", host=name, reason=text_of(error)))]
-    except (TimeoutError, NotSentError, CutOffError):
+    except (TimeoutError, NotSentError, NoAnswerError):
         return [fault(phrase("host_doctor.too_slow", host=name, ssh=host.ssh))]
     found = [_answers(host), *map(warning, connection.doubts)]
     if took > _SLOW:
