@@ -68,7 +68,7 @@ def _list() -> None:
 
     if not (listed := perform(projects.list_projects())):
         sys.exit(f"{say(phrase('projects.none'))}\n\n{say(phrase('projects.example'))}")
-    rows = Table(*(say(phrase(f"project_column.{name}")) for name in ("name", "session", "folder")))
+    rows = Table.of_columns("project", "session", "folder")
     for each in listed:
         rows.add_row(each.name, each.session, printable(each.cwd))
     rows.show()

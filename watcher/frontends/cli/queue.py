@@ -116,7 +116,7 @@ def list_prompts(
             ]
         )
     elif waiting:
-        rows = Table(*(say(phrase(f"listing_column.{name}")) for name in ("id", "name", "session", "from", "prompt")))
+        rows = Table.of_columns("id", "name", "session", "from", "prompt")
         for agent, prompt in waiting:
             text = say(agent.marked(prompt.id, shorten(prompt.text, 100)))
             names = map(printable, (agent.name, agent.session))

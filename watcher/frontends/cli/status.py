@@ -86,8 +86,7 @@ def _as_json(agent: "AgentStatus") -> dict[str, object]:
 
 
 def _show_table(statuses: "list[AgentStatus]", now: float) -> None:
-    columns = ("name", "session", "agent", "state", "for", "resets", "next")
-    rows = Table(*(say(phrase(f"listing_column.{name}")) for name in columns))
+    rows = Table.of_columns("name", "session", "agent", "state", "for", "resets", "next_step")
     for agent in statuses:
         prose = [Styled(say(agent.outlook(now), now))]
         if agent.whereabouts and sys.stdout.isatty():  # piped, an agent keeps to one line
