@@ -1,4 +1,4 @@
-"""What each feature costs on a small input and on a large one, through the CLI, the bot and a link.
+"""What each feature costs on a small input and on a large one, through the CLI, the bot and a link, in ms of CPU.
 
 python -m benchmarks.large [transcripts agents cards jobs host idle]
 """
@@ -85,6 +85,7 @@ class Table:
         with panes.watcher() as watcher:
             until(lambda: panes.telegram.commands and ready(), _PATIENCE)
             self.serving = [watcher.pid]
+            time.sleep(2)  # a new agent is looked at again after a second
             self.settle()
             self.add("The watcher's start and first look", own_cpu_of(watcher.pid))
             yield watcher
@@ -300,10 +301,8 @@ def host(table):
 
 def idle(table):
     """With 50 agents and Telegram. A minute takes in the bot's long poll and the watcher's sign of life."""
-    with farm(50) as panes, panes.watcher() as watcher:
-        until(lambda: panes.telegram.commands and len(agents_seen()) == 50, _PATIENCE)
-        table.serving = [watcher.pid]
-        table.idle("The watcher", 60)
+    with farm(50) as panes, table.watcher(panes, lambda: len(agents_seen()) == 50):
+        table.idle("Each idle second", 60)
         (home := panes.lab.home / "project").mkdir()
         backlog = {"name": "app", "cwd": str(Project(home, 1, files=1).folder), "when": "every 3 days"}
         configure(jobs=_jobs(3), backlogs=[backlog], report={"daily_at": "00:00"})
@@ -313,11 +312,11 @@ def idle(table):
         with subprocess.Popen([PANESITTER, "wait", "agent0"], stderr=subprocess.DEVNULL) as waiting:
             time.sleep(12)  # the schedules are planned
             before = own_cpu_of(waiting.pid)
-            table.idle("With three jobs, a scheduled backlog, a daily report and a muted alert", 60)
-            table.add("`wait`, through a limit", (own_cpu_of(waiting.pid) - before) / 60)
+            table.idle("The same with three jobs, a scheduled backlog, a daily report and a muted alert", 60)
+            table.add("Each second of `wait`, through a limit", (own_cpu_of(waiting.pid) - before) / 60)
             assert waiting.poll() is None
             waiting.terminate()
-    table.show("Idle", "For each second")
+    table.show("Agents", "50")
 
 
 PARTS = {"transcripts": transcripts, "agents": agents, "cards": board, "jobs": schedules, "host": host, "idle": idle}
