@@ -1,7 +1,6 @@
-"""What a backlog costs beside its agents, and whether it survives being killed at any moment.
+"""Whether a backlog survives being killed at any moment.
 
-python -m benchmarks.backlog cost [--cards 10 1000]
-python -m benchmarks.backlog kills [--kills 200]
+python -m benchmarks.backlog [--kills 200]
 
 The agent is a shell script that appends to a file and answers at once. Git is real.
 """
@@ -52,13 +51,6 @@ class Project:
         return self.backlog("run", "../tasks.md", "--verify", "true", timeout=timeout)
 
 
-def cost(cards: int) -> None:
-    with TemporaryDirectory() as home:
-        project = Project(Path(home), cards, files=cards)
-        first, again, listed = project.run(), project.run(), project.backlog("list")
-        print(f"{cards} cards: {first / cards:.2f} s a card; again {again:.2f} s; list {listed:.2f} s")
-
-
 def kills(wanted: int, cards: int = 24) -> None:
     chance, killed, boards, faults = random.Random(0), 0, 0, Counter[str]()
     while killed < wanted:
@@ -80,11 +72,5 @@ def kills(wanted: int, cards: int = 24) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("trial", choices=["cost", "kills"])
-    parser.add_argument("--cards", type=int, nargs="+", default=[10, 1000])
     parser.add_argument("--kills", type=int, default=200)
-    options = parser.parse_args()
-    if options.trial == "kills":
-        kills(options.kills)
-    for size in options.cards if options.trial == "cost" else ():
-        cost(size)
+    kills(parser.parse_args().kills)
