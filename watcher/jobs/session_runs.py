@@ -22,7 +22,7 @@ from watcher.store import lookup, prompts, statuses, watchers
 from watcher.store.database import transaction
 from watcher.store.statuses import AgentStatus
 from watcher.wording import WordedError
-from watcher.work.headless import bounded
+from watcher.work.answers import bounded
 
 STARTUP_TIMEOUT = MINUTE
 """How long an agent is given to come up."""

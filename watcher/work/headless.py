@@ -12,14 +12,12 @@ from detectors.claude import read_stop
 from detectors.usage import Usage, window_named_in
 from watcher.common.excerpts import head, tail
 from watcher.common.phrases import Text, joined, phrase
-from watcher.common.privacy import redact
 from watcher.common.text import shorten
 from watcher.common.times import local_zone
-from watcher.wording import in_english
+from watcher.work.answers import bounded
 from watcher.work.children import MOST_OUTPUT, ChildExit, OnStart, run_child
 from watcher.work.stream import LONGEST_LINE, Denial, StreamReader
 
-_LONGEST_ANSWER = 200_000
 _QUOTED = 2000
 _NO_CONVERSATION = "No conversation found"  # Claude's words
 _NOT_TRUSTED = "this workspace has not been trusted"  # these too
@@ -106,12 +104,6 @@ async def run_turn(
         conversation=event.session_id if event and (answered or event.tokens) else conversation,
         usage=(*(rate_limit.usage if rate_limit else ()), *turn.usage),
     )
-
-
-def bounded(answer: str) -> str:
-    answer = redact(answer)
-    cut = len(answer) - _LONGEST_ANSWER
-    return head(answer, _LONGEST_ANSWER) + (f"\n{in_english(phrase('turn.answer_cut', n=cut))}" if cut > 0 else "")
 
 
 def _denied(denials: list[Denial], folder: Path, ended: ChildExit) -> TurnResult:
