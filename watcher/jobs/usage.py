@@ -1,6 +1,5 @@
 """The quota, as jobs are timed by it."""
 
-import math
 from typing import TYPE_CHECKING
 
 from detectors.usage import FIVE_HOUR
@@ -11,9 +10,8 @@ from watcher.jobs import store
 from watcher.jobs.windows import UsageWindow, window_at
 from watcher.observe import quota as sources
 from watcher.policy.actions import Alert, Event
-from watcher.policy.activity import Activity
 from watcher.policy.quota import Window
-from watcher.store import agents, marks, timeline, usage, watchers
+from watcher.store import agents, marks, usage, watchers
 from watcher.work.programs import AGENT, account_of
 
 if TYPE_CHECKING:
@@ -55,18 +53,10 @@ def window_open_at(context: Context, job: "WorkConfig | None", moment: float) ->
     activity = [
         (run.started_at, run.ended_at or run.started_at)
         for run in store.runs_since(context.db, since)
-        if run.tokens and account in (None, account_of(context, run.command))
+        if run.tokens and (account is None or account == account_of(context, run.command))
     ]
-    return window_at(moment, resets, activity + _working_spans(context, job, since))
-
-
-def _working_spans(context: Context, job: "WorkConfig | None", since: float) -> list[tuple[float, float]]:
+    subjects = marks.subjects(context.db, since)
+    ids = [each.agent_id for each in subjects if each.agent == AGENT and uses_account_of(context, job, each.agent_id)]
     # What an agent did after the last sweep is not known.
     seen_until = max((beat.swept_at for beat in watchers.heartbeats(context.db).values()), default=0)
-    return [
-        (span.start, max(span.start, min(span.end, seen_until)))
-        for each in marks.subjects(context.db, since)
-        if each.agent == AGENT and uses_account_of(context, job, each.agent_id)
-        for span in timeline.spans_of(marks.between(context.db, each.agent_id, since, math.inf), since, math.inf)
-        if span.state is Activity.WORKING
-    ]
+    return window_at(moment, resets, activity, lambda at: marks.next_work(context.db, ids, max(at, since), seen_until))

@@ -1,6 +1,7 @@
 """Five-hour usage windows: exact where a reset was seen, and estimated from activity elsewhere."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
 from watcher.common.times import HOUR, MINUTE
@@ -17,21 +18,29 @@ class UsageWindow:
     estimated: bool
 
 
-def window_at(moment: float, resets: Iterable[float], activity: Iterable[tuple[float, float]]) -> UsageWindow | None:
-    """The window that is open at `moment`. The first activity outside a window opens the next."""
+def window_at(
+    moment: float,
+    resets: Iterable[float],
+    activity: Collection[tuple[float, float]],
+    works_from: Callable[[float], float] = lambda at: math.inf,
+) -> UsageWindow | None:
+    """The window that is open at `moment`. The first activity outside a window opens the next.
+
+    `works_from` is for activity that is too much to list. It gives the first moment of it from a given one on.
+    """
     windows = [UsageWindow(reset - LENGTH, reset, False) for reset in sorted(set(resets), reverse=True)]
     seen = list(windows)
 
     def open_at(at: float) -> UsageWindow | None:
         return next((window for window in windows if window.start <= at < window.end), None)
 
-    for at, until in sorted(activity):
-        while at <= min(until, moment):
-            window = open_at(at)
-            if window is None:
-                window = _opened_at(at, seen)
-                windows.append(window)
-            at = window.end
+    at = -math.inf
+    while (at := min([works_from(at), *(max(start, at) for start, end in activity if end >= at)])) <= moment:
+        window = open_at(at)
+        if window is None:
+            window = _opened_at(at, seen)
+            windows.append(window)
+        at = window.end
     return open_at(moment)
 
 

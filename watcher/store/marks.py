@@ -1,7 +1,8 @@
 """The moments at which each agent began an activity. Each holds running totals, so a period's sums take two rows."""
 
+import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from watcher.policy.activity import Activity
@@ -15,6 +16,8 @@ Change = tuple[float, Activity]
 _COLUMNS = f"at, state, {', '.join(TOTALLED)}"
 _PLACES = {each.value: place for place, each in enumerate(TOTALLED)}
 _ACTIVITIES = {each.value: each for each in Activity}
+_STATE, _STORED = "CAST(state AS BLOB)", {each.encode(): each for each in Activity}
+"""For many rows: the state's decoding of text, which forgives damage, costs more than the query."""
 _INSERT = f"INSERT INTO marks (agent_id, {_COLUMNS}) VALUES (?, ?, ?{', ?' * len(TOTALLED)})"
 _LAST_BY = "SELECT {} FROM marks WHERE agent_id = :id AND at <= {} ORDER BY at DESC LIMIT 1"
 
@@ -108,9 +111,9 @@ def first_from(db: Database, agent_id: int, moment: float) -> Mark | None:
 def between(db: Database, agent_id: int, since: float, until: float) -> list[Change]:
     """From the one that stands at `since`."""
     start = f"coalesce(({_LAST_BY.format('at', ':since')}), :since)"
-    query = f"SELECT at, state FROM marks WHERE agent_id = :id AND at >= {start} AND at < :until ORDER BY at"
+    query = f"SELECT at, {_STATE} FROM marks WHERE agent_id = :id AND at >= {start} AND at < :until ORDER BY at"
     rows = db.execute(query, {"id": agent_id, "since": since, "until": until})
-    return [(at, activity_called(state)) for at, state in rows]
+    return [(at, _STORED.get(state, Activity.UNKNOWN)) for at, state in rows]
 
 
 def worked(db: Database, agent_id: int, since: float, until: float) -> float:
@@ -122,6 +125,17 @@ def worked(db: Database, agent_id: int, since: float, until: float) -> float:
     first = first or _marks(db, "1 ORDER BY at LIMIT 1", {"id": agent_id})[0]
     place = _PLACES[Activity.WORKING]
     return last.seconds_by(until)[place] - first.seconds_by(max(since, first.at))[place]
+
+
+def next_work(db: Database, agent_ids: Collection[int], moment: float, seen_until: float) -> float:
+    """The first moment, from that one on, at which any of them worked. Nothing is known to go on after `seen_until`."""
+    query = f"""SELECT min(CASE
+        WHEN :moment <= :seen AND ({_LAST_BY.format("state", ":moment").replace(":id", "value")}) = :state THEN :moment
+        ELSE (SELECT at FROM marks WHERE agent_id = value AND at >= :moment AND state = :state ORDER BY at LIMIT 1)
+        END) FROM json_each(:ids)"""
+    arguments = {"ids": json.dumps([*agent_ids]), "moment": moment, "seen": seen_until, "state": Activity.WORKING}
+    [found] = db.execute(query, arguments).fetchone()
+    return math.inf if found is None else float(found)
 
 
 def prune(db: Database, before: float) -> None:
