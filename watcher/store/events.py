@@ -85,7 +85,8 @@ def since(db: Database, moment: float, whose: Whose | None = None, most: int | N
 
 def count(db: Database, kinds: Collection[str], moment: float, whose: Whose | None = None) -> int:
     condition, values = _within(moment, whose)
-    query = f"SELECT count(*) FROM events WHERE kind IN ({', '.join('?' * len(kinds))}) AND {condition}"
+    kind = "+kind" if whose else "kind"  # the sign keeps SQLite from going through everyone's by that index
+    query = f"SELECT count(*) FROM events WHERE {kind} IN ({', '.join('?' * len(kinds))}) AND {condition}"
     return int(db.execute(query, (*kinds, *values)).fetchone()[0])
 
 

@@ -13,7 +13,7 @@ from watcher.store.database import Database
 from watcher.store.marks import TOTALLED, Change
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which triples the time to make the day's many thousands
 class Span:
     state: Activity
     start: float
@@ -65,10 +65,8 @@ def spans_of(changes: Sequence[Change], since: float, until: float) -> tuple[Spa
     if not changes:
         return ()
     edges = [max(changes[0][0], since), *(at for at, _ in changes[1:]), until]
-    cut = zip(changes, edges, edges[1:], strict=False)
-    return tuple(
-        Span(state, start, end) for (_, state), start, end in cut if end > start and state is not Activity.GONE
-    )
+    cut, gone = zip(changes, edges, edges[1:], strict=False), Activity.GONE
+    return tuple(Span(state, start, end) for (_, state), start, end in cut if end > start and state is not gone)
 
 
 def _separate(db: Database, since: float, until: float, with_spans: bool) -> Iterator[Lane]:

@@ -7,6 +7,7 @@ between, as in gettext. A placeholder can name a form: `{wait:duration}`, `{at:c
 
 import re
 import time
+from functools import lru_cache
 from string import Formatter
 from typing import Any
 
@@ -80,24 +81,30 @@ def has_local_command(code: str) -> bool:
     return bool(_LOCAL_COMMAND.search("".join(_SENTENCES.get(code, ""))))
 
 
-class _Forms(Formatter):
-    def __init__(self, now: float, clock: ClockFormat) -> None:
-        self._now = now
-        self._clock = clock
+@lru_cache(maxsize=512)
+def _pieces(sentence: str) -> tuple[tuple[str, str | None, str | None, str | None], ...]:
+    """Each is some words, and the name, form and conversion of the placeholder that follows them, if one does."""
+    return tuple(Formatter().parse(sentence))
 
-    def format_field(self, value: Any, format_spec: str) -> str:
-        match format_spec:
-            case "duration":
-                return format_duration(value)
-            case "clock":
-                return self._clock(value, self._now)
-            case "moment":
-                return format_moment(value, self._now, self._clock)
-            case "sentence":
-                # A clause may end in an abbreviation, as German's durations do.
-                return capitalised(value).removesuffix(".") + template(FULL_STOP, ".")
-        written = format(value, format_spec)
-        return _as_local_number(written) if format_spec and isinstance(value, int | float) else written
+
+def _written(value: Any, form: str | None, conversion: str | None, now: float, clock: ClockFormat) -> str:
+    if isinstance(value, Phrase):
+        value = say(value, now, clock)[:_LONGEST_PART]
+    if conversion:
+        value = Formatter().convert_field(value, conversion)
+    match form:
+        case "" | None:
+            return format(value)
+        case "duration":
+            return format_duration(value)
+        case "clock":
+            return clock(value, now)
+        case "moment":
+            return format_moment(value, now, clock)
+        case "sentence":
+            # A clause may end in an abbreviation, as German's durations do.
+            return capitalised(value).removesuffix(".") + template(FULL_STOP, ".")
+    return _as_local_number(format(value, form)) if isinstance(value, int | float) else format(value, form)
 
 
 def _as_local_number(english: str) -> str:
@@ -130,8 +137,10 @@ def _fill(code: str, params: dict[str, Any], now: float, clock: ClockFormat) -> 
     if TYPED_ON in params:
         there = phrase("host.command_there", command=r"\g<0>", host=f"{{{TYPED_ON}}}")
         sentence = _LOCAL_COMMAND.sub(say(there), sentence)
-    said = {name: say(each, now, clock)[:_LONGEST_PART] for name, each in params.items() if isinstance(each, Phrase)}
-    return _Forms(now, clock).vformat(sentence, (), params | said)
+    return "".join(
+        words if name is None else words + _written(params[name], form, conversion, now, clock)
+        for words, name, form, conversion in _pieces(sentence)
+    )
 
 
 def in_english(text: Text) -> str:

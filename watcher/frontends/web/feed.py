@@ -1,13 +1,13 @@
 """Keeps the connected browsers up to date. With none connected, nothing here runs."""
 
 import asyncio
-import json
 import math
 import sqlite3
 import time
 from collections.abc import Awaitable
 from contextlib import suppress
 
+import msgspec
 import structlog
 from aiohttp import web
 
@@ -39,7 +39,7 @@ _PING_EVERY = 30
 
 
 def _message(kind: str, view: object) -> str:
-    return json.dumps({"kind": kind, "view": view}, ensure_ascii=False, separators=(",", ":"))
+    return msgspec.json.encode({"kind": kind, "view": view}).decode()
 
 
 async def _cleaned_message(kind: str, view: Awaitable[View]) -> str:
