@@ -12,7 +12,7 @@ import { drawQuota } from "./quota.js";
 import { clearScreen, drawScreen } from "./screen.js";
 import { drawSidebar, drawTitle } from "./sidebar.js";
 import { drawProjects } from "./starting.js";
-import { drawTimeline } from "./timeline.js";
+import { drawTimeline, moveTimelineOn } from "./timeline.js";
 import { setClock, tick } from "./times.js";
 import { LANGUAGE, say } from "./words.js";
 
@@ -22,8 +22,8 @@ const CONNECTION_LABELS = {
   "signed-out": [say("page.connection.signed_out"), say("page.connection.signed_out.detail")],
 };
 
-const views = { overview: null, history: { lanes: [] }, events: null, jobs: null, quota: null, faults: { warnings: [] } };
-const hostHistories = new Map();
+const views = { overview: null, events: null, jobs: null, quota: null, faults: { warnings: [] } };
+const histories = new Map(); // by host, with "" for this machine
 let chosenId = null;
 const connection = new Connection(receive, setConnectionState);
 
@@ -35,9 +35,14 @@ function receive({ kind, view }) {
   if (kind === "boards") return drawBoards(view);
   // The page's own words came with it.
   if (kind === "clock" && view.language !== LANGUAGE) return location.reload();
-  if (kind === "clock") setClock(view.now);
-  else if (kind === "host_history") hostHistories.set(view.host, view);
-  else views[kind] = view;
+  if (kind === "history" || kind === "host_history") {
+    histories.set(view.host ?? "", view.lanes);
+    return drawTimeline([...histories.keys()].sort().flatMap((host) => histories.get(host)));
+  }
+  if (kind === "clock") {
+    setClock(view.now);
+    moveTimelineOn();
+  } else views[kind] = view;
   draw();
 }
 
@@ -77,8 +82,6 @@ function draw() {
   drawAsking(chosen);
   drawControls(chosen);
   drawProjects(projects);
-  const histories = [views.history, ...[...hostHistories.keys()].sort().map((host) => hostHistories.get(host))];
-  drawTimeline(histories.flatMap(({ lanes }) => lanes));
   if (views.jobs) drawJobs(views.jobs);
   if (views.quota) drawQuota(views.quota);
 }

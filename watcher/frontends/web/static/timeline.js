@@ -17,16 +17,54 @@ const LABELS = {
 const TOTALLED = ["working", "waiting", "limited", "failed", "unwatched"];
 const NOTICED = 0.5; // fewer seconds would read as none
 let hours = 24;
-let lastDrawn = [];
+let sent = [];
+let drawn = { lanes: [], columns: [], range: null };
+const rows = [];
+const inSight = new Set();
+const axisRow = byId("timeline").appendChild(element("div", { class: "lane", "aria-hidden": "true" }));
+
+// A day of 500 agents has 50,000 spans, so only the rows in or near the window get theirs.
+const sight = new IntersectionObserver(
+  (changes) => {
+    for (const { target, isIntersecting } of changes) {
+      if (isIntersecting) inSight.add(target);
+      else inSight.delete(target);
+      drawRow(rows.indexOf(target));
+    }
+  },
+  { rootMargin: "100% 0px" },
+);
 
 export function drawTimeline(allLanes) {
-  lastDrawn = allLanes;
+  sent = allLanes;
   byId("timeline-card").hidden = !allLanes.length;
+  moveTimelineOn({ everyRow: true });
+}
+
+/** To the present. A row out of sight catches up as it comes near. */
+export function moveTimelineOn({ everyRow = false } = {}) {
   const end = now();
   const range = { start: end - hours * HOUR, end };
-  const lanes = allLanes.map((each) => within(range, each)).filter(({ spans, gone }) => spans.length || !gone);
+  const lanes = sent.map((each) => within(range, each)).filter(({ spans, gone }) => spans.length || !gone);
   const columns = TOTALLED.filter((state) => lanes.some(({ totals }) => totals[state] >= NOTICED));
-  fill(byId("timeline"), lanes.map((each) => lane(each, columns, range)), axis(range));
+  const reshaped = everyRow || lanes.length !== rows.length || String(columns) !== String(drawn.columns);
+  drawn = { lanes, columns, range };
+  for (const row of rows.splice(lanes.length)) {
+    sight.unobserve(row);
+    inSight.delete(row);
+    row.remove();
+  }
+  while (rows.length < lanes.length) {
+    rows.push(element("div", { class: "lane" }));
+    axisRow.before(rows.at(-1));
+    sight.observe(rows.at(-1));
+  }
+  rows.forEach((row, index) => (reshaped || inSight.has(row)) && drawRow(index));
+  fill(axisRow, axis(range));
+}
+
+function drawRow(index) {
+  if (index >= 0) fill(rows[index], lane(drawn.lanes[index], inSight.has(rows[index])));
 }
 
 function within(range, lane) {
@@ -44,17 +82,16 @@ const totalInWords = (state, seconds) => say("page.total", { duration: spent(sec
 
 const laneName = ({ title, gone }) => [title, gone && [" ", element("em", {}, say("page.lane.gone"))]];
 
-function lane({ spans, totals, ...whose }, columns, range) {
+function lane({ spans, totals, ...whose }, withSpans) {
+  const { columns, range } = drawn;
   const states = Object.keys(LABELS).filter((state) => totals[state] >= NOTICED);
   const words = states.map((state) => totalInWords(state, totals[state]));
   const described = { class: "bar", role: "img", "aria-label": words.join(", ") };
-  return element(
-    "div",
-    { class: "lane" },
+  return [
     element("span", { class: "lane-name" }, laneName(whose)),
-    element("div", described, spans.map((span) => segment(span, range))),
+    element("div", described, withSpans && spans.map((span) => segment(span, range))),
     element("div", { class: "totals", "aria-hidden": "true" }, columns.map((state) => total(state, totals[state]))),
-  );
+  ];
 }
 
 function total(state, seconds) {
@@ -83,15 +120,14 @@ function axis({ start, end }) {
   for (let at = Math.ceil((start + step / 4 + zone) / step) * step - zone; at < end - step * 0.6; at += step) {
     marks.push(element("span", { style: { left: percent(at - start) } }, clock(at)));
   }
-  const scale = element("div", { class: "axis" }, marks, element("b", {}, say("page.timeline.now")));
-  return element("div", { class: "lane", "aria-hidden": "true" }, scale);
+  return element("div", { class: "axis" }, marks, element("b", {}, say("page.timeline.now")));
 }
 
 byId("ranges").addEventListener("click", ({ target }) => {
   if (!target.dataset.hours) return;
   hours = Number(target.dataset.hours);
   for (const button of byId("ranges").children) button.setAttribute("aria-pressed", button === target);
-  drawTimeline(lastDrawn);
+  moveTimelineOn({ everyRow: true });
 });
 
 /** The words of `panesitter report`. The first line of each paragraph is its heading. */

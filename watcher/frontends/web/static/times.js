@@ -44,6 +44,7 @@ export function moment(at) {
 
 /** Parses what the watcher sends, whose sentences leave their moments for the page to write. */
 export function parseWithMoments(json) {
+  if (!json.includes("\\u001f")) return JSON.parse(json); // many times faster, for the timeline's numbers
   const written = (text) => text.replace(/\x1f(\d+)\x1f/g, (_, at) => moment(Number(at)));
   return JSON.parse(json, (_, value) => (typeof value === "string" ? written(value) : value));
 }
