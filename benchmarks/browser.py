@@ -28,7 +28,7 @@ def browsing(panes):
         config.write(f"\n[web]\nenabled = true\nport = {port}\n")
 
     def visit(number):
-        with suppress(aiohttp.ClientConnectionError):  # the watcher is starting or stopping
+        with suppress(aiohttp.ClientConnectionError, aiohttp.WSMessageTypeError):  # the watcher is starting or stopping
             asyncio.run(look(port, number))
             visits.append(number)
 

@@ -91,7 +91,9 @@ def page(db):
             )
 
         tab.goto(link, timeout=120_000)
-        opening = before = used_once("Boolean(document.querySelector('.lane') && document.querySelector('.agent'))")
+        opening = before = used_once(
+            "Boolean(document.querySelector('.lane-name') && document.querySelector('.agent'))"
+        )
         changing, steps = [], changes(db)
         for _ in range(_CHANGES):
             after = used_once(f"document.getElementById('state').textContent === '{next(steps)}'")

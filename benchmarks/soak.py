@@ -7,7 +7,7 @@ import sys
 
 import psutil
 
-from watcher.common import paths
+from watcher.common import heap, paths
 from watcher.common.logs import start_logging
 from watcher.config.live import LiveConfig
 from watcher.frontends.cli.watch import serve_front_end
@@ -31,6 +31,7 @@ async def main(socket, sweeps):
             if self.done == sweeps:
                 self.stop()
 
+    heap.share_between_threads()
     live_config = LiveConfig()
     start_logging(paths.log_file(), logging.ERROR)
     await Restless(

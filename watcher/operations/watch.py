@@ -5,7 +5,7 @@ import importlib
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
-from watcher.common import paths
+from watcher.common import heap, paths
 from watcher.common.logs import start_logging
 from watcher.config.live import LiveConfig
 from watcher.context import open_context
@@ -20,6 +20,7 @@ ServeFrontEnd = Callable[[str, Client, LiveConfig], Awaitable[None]]
 
 def watch(socket: str, sessions: Sequence[str], serve: ServeFrontEnd, *, web: bool, dry_run: bool) -> None:
     """Until a signal ends it."""
+    heap.share_between_threads()
     live_config = LiveConfig(sessions)
     live_config.check()
     start_logging(None if dry_run else paths.log_file())

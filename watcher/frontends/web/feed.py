@@ -11,6 +11,7 @@ import msgspec
 import structlog
 from aiohttp import web
 
+from watcher.common import heap
 from watcher.common.errors import UserError
 from watcher.common.phrases import Text, phrase
 from watcher.common.times import MINUTE
@@ -153,6 +154,7 @@ class Feed:
         }
         for kind, work in slow.items():
             self._publish(kind, await self._build(kind, self._client.in_thread(work)))
+        heap.give_back()
 
     async def _history(self) -> str:
         """Empty if the page's own is good enough. It draws a span that still lasts up to the present."""
