@@ -81,6 +81,12 @@ def test_every_folder_has_its_row_here_and_in_the_docs():
     assert front_ends == {"cli", "telegram", "terminal", "web"}
 
 
+@pytest.mark.parametrize("name", ["cli", "telegram", "terminal", "web"])
+def test_only_the_cli_which_starts_them_imports_another_front_end(name):
+    found = importers(rf"watcher\.frontends\.{name}", among="watcher.frontends.")
+    assert {module.split(".")[2] for module in found} <= {name, "cli"}
+
+
 def test_only_the_terminal_ui_imports_textual():
     assert importers("textual") == importers("textual", among="watcher.frontends.terminal")
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from detectors.screen import plain_text
 from tests.web.visitor import text_of
+from watcher.common import screen_styles
 from watcher.common.phrases import joined, phrase
 from watcher.common.privacy import keep_secret
 from watcher.frontends import web
-from watcher.frontends.web import text
 from watcher.frontends.web.text import cleaned
 from watcher.operations.captures import masked_in_colour
 
@@ -21,7 +21,7 @@ CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]")
 
 
 def styled_rows(capture):
-    return text.styled_rows(masked_in_colour(capture))
+    return screen_styles.styled_rows(masked_in_colour(capture))
 
 
 @pytest.mark.parametrize(

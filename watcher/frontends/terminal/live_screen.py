@@ -1,10 +1,10 @@
-"""An agent's screen, fitted into a smaller space. Its colours are the dashboard's."""
+"""An agent's screen, fitted into a smaller space."""
 
 import re
 
 from textual.content import Content
 
-from watcher.frontends.web.text import StyledText, styled_rows
+from watcher.common.screen_styles import StyledText, styled_rows
 
 _RULE = re.compile(r"\s*[─━═╌▔▁╭╮╰╯▀▄]{8,}.{0,60}?[─━═╌▔▁╭╮╰╯▀▄]\s*")
 _MARKS = {"bold": "bold", "dim": "dim", "italic": "italic", "underline": "underline", "struck": "strike"}

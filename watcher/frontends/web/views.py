@@ -7,8 +7,9 @@ from watcher.common.excerpts import head
 from watcher.common.labels import from_home
 from watcher.common.phrases import Text, phrase, scrubbed
 from watcher.common.privacy import mask
+from watcher.common.screen_styles import styled_rows
 from watcher.common.times import DAY, MINUTE
-from watcher.frontends.web.text import cleaned, styled_rows
+from watcher.frontends.web.text import cleaned
 from watcher.operations import health, history, jobs, projects, queue, quota, report
 from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Client

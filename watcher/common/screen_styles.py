@@ -1,9 +1,13 @@
-"""A terminal's colours and attributes, as the page draws them on its dark screen."""
+"""A pane's colours and attributes, as the dashboard and the terminal UI draw them on a dark background."""
 
 import colorsys
 from functools import lru_cache
+from itertools import accumulate
 
+from detectors import sgr
 from detectors.sgr import Colour, Paint, Pen, colour_of
+
+StyledText = tuple[str, dict[str, str]]
 
 _PAPER: Colour = (0x10, 0x13, 0x18)
 _INK: Colour = (0xD9, 0xDE, 0xE6)
@@ -14,8 +18,23 @@ _BASIC = [(red, green, blue) for red, green, blue in map(bytes.fromhex, _BASIC_H
 _LEAST_CONTRAST = 0.33
 
 
+def styled_rows(masked: str) -> list[list[StyledText]]:
+    """A snapshot's text as rows of styled runs, without the blank rows above and below."""
+    first, *rest = sgr.SEQUENCE.split(masked)
+    pens = accumulate(rest[::2], sgr.apply, initial=Pen())
+    rows: list[list[StyledText]] = [[]]
+    for text, pen in zip([first, *rest[1::2]], pens, strict=True):
+        for number, piece in enumerate(text.split("\n")):
+            if number:
+                rows.append([])
+            if piece:
+                rows[-1].append((piece, _described(pen)))
+    filled = [number for number, row in enumerate(rows) if any(text.strip() for text, _ in row)]
+    return rows[filled[0] : filled[-1] + 1] if filled else []
+
+
 @lru_cache(maxsize=1024)
-def for_page(pen: Pen) -> dict[str, str]:
+def _described(pen: Pen) -> dict[str, str]:
     ink, paper = _colour(pen.ink) or _INK, _colour(pen.paper) or _PAPER
     ink = _legible(ink, paper)
     if "reverse" in pen.marks:
