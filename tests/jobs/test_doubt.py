@@ -23,7 +23,7 @@ def session(world, monkeypatch):
     world.wait_for_status("work", state="idle")
     watcher.stop()
     monkeypatch.setattr(watchers, "is_watched", lambda *_: True)
-    monkeypatch.setattr(session_runs, "_POLL", 0.02)
+    monkeypatch.setattr(session_runs, "_LOOK_EVERY", 0.02)
 
 
 async def in_doubt(bench, work):

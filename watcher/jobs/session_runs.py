@@ -1,12 +1,12 @@
 """A run in a watched session: its prompt joins the queue, and is followed from there."""
 
-import asyncio
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from detectors import State
 from watcher.common.errors import UserError
 from watcher.common.phrases import joined, phrase
+from watcher.common.tasks import monotonic
 from watcher.common.text import shorten
 from watcher.common.times import MINUTE
 from watcher.config.prompts import check_fit
@@ -19,6 +19,7 @@ from watcher.policy.actions import PromptStatus
 from watcher.policy.prompts import MAX_LENGTH
 from watcher.store import agents as stored_agents
 from watcher.store import lookup, prompts, statuses, watchers
+from watcher.store.commits import CommitWaiter
 from watcher.store.database import transaction
 from watcher.store.statuses import AgentStatus
 from watcher.wording import WordedError
@@ -27,6 +28,8 @@ from watcher.work.answers import bounded
 STARTUP_TIMEOUT = MINUTE
 """How long an agent is given to come up."""
 _POLL = 0.5
+_LOOK_EVERY = 2
+"""For what changes with no write: a timeout, a blackout, a watcher that was killed."""
 
 
 def agent_for(context: Context, session: str) -> AgentStatus:
@@ -90,6 +93,11 @@ def _left_in_queue(claim: Claim, agent_id: int) -> Run | None:
 
 
 async def follow(claim: Claim) -> RunResult:
+    with closing(CommitWaiter(claim.context.db, _POLL)) as commits:
+        return await _follow(claim, commits)
+
+
+async def _follow(claim: Claim, commits: CommitWaiter) -> RunResult:
     """Time in the queue, in doubt, or stopped by a limit, does not count towards the timeout."""
     context, session, worked, gone_for = claim.context, claim.job.session, 0.0, 0.0
     status = None
@@ -98,7 +106,7 @@ async def follow(claim: Claim) -> RunResult:
         claim.pool_prompt = prompt.text if claim.job.draws_prompts else ""  # a restart has lost it
         # An agent that left during a stop may be started again for its resume.
         gone = record is None or (record.memory.state is State.GONE and record.memory.stop is None)
-        gone_for = gone_for + _POLL if gone else 0
+        gone_for, works = gone_for if gone else 0, False
         abandoned = gone_for > min(claim.job.timeout, STARTUP_TIMEOUT)
         before, status = status, prompt.status
         match status:
@@ -122,7 +130,7 @@ async def follow(claim: Claim) -> RunResult:
             case PromptStatus.TYPING if not abandoned:
                 pass
             case _ if record is None or record.memory.stop is None:
-                worked += _POLL
+                works = True
         if worked > claim.job.timeout:
             asks = record is not None and record.memory.state is State.NEEDS_INPUT
             agent = phrase("session_run.agent_asks") if asks else phrase("session_run.agent_goes_on")
@@ -132,7 +140,10 @@ async def follow(claim: Claim) -> RunResult:
             return take_back(claim) or RunResult(
                 RunStatus.UNKNOWN, phrase("session_run.watcher_stopped", session=session)
             )
-        await asyncio.sleep(_POLL)
+        before_rest = monotonic()
+        await commits.rest(_LOOK_EVERY)
+        rested = monotonic() - before_rest
+        worked, gone_for = worked + rested * works, gone_for + rested * gone
     return RunResult(RunStatus.INTERRUPTED, phrase("session_run.removed", session=session))
 
 
