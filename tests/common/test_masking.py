@@ -257,6 +257,11 @@ def test_promise_5_no_piece_of_a_password_that_copilot_wraps_is_shown(columns):
     assert left.count("touchmade&&mysql--user=root--password=shop&&PGPASSWORD=psqlapp&&curl-uadmin:https://x.test") == 2
 
 
+def test_promise_5_a_password_above_a_border_takes_nothing_of_the_command_below():
+    masked = masked_bottom(capture("gemini_passwords_100"), 60)
+    assert masked.count("sshpass -p") == 2 and "│ ╭──" in masked and "letme" not in masked
+
+
 def test_promise_5_a_password_is_masked_wherever_a_terminal_cuts_its_row():
     for shift in range(40):
         line = f"echo {'a' * (shift + 40)}; DB_PASSWORD=Xk2$9fJq#0aZ8vB3 wipe everything"

@@ -21,6 +21,7 @@ _LONG_WORD = 32
 """Agents break only a word that is longer than a row, and few rows are shorter than this."""
 _WIDEST_MARGIN = 9  # Copilot's, right of a prompt
 _RULED_ROW = lazy_regex(r"^.{0,9}─{20}.*", re.MULTILINE)
+_BORDER = lazy_regex(r"[\u2500-\u259f]")
 _ROW = lazy_regex(r"[^\s│](?:[^\n│]*[^\s│])?")
 _NEIGHBOURS = lazy_regex(r"(?<![^\s│])([^\s│]++)(?= ([^\s│]++))")
 _WORD = lazy_regex(r"[^\s│]{0,200}")
@@ -136,7 +137,8 @@ def _after_full_rows(text: str) -> Iterator[Break]:
         sure = _NARROWEST_ROW <= column <= pane_width <= column + _WIDEST_MARGIN and len(joined) > width
         # Joined to the row above, a program would vanish, and its options would be read as the last one's.
         is_command = (word := _BEFORE_OPTION.match(text, end)) and is_program(word[0])
-        if (is_full or sure) and not is_command and text[start - 1] != "," and text.count("\n", start, end) <= 1:
+        is_apart = text[start - 1] == "," or _BORDER.match(text, end) or text.count("\n", start, end) > 1
+        if (is_full or sure) and not is_command and not is_apart:
             yield Break(start, end, width >= _NARROWEST_ROW and width in (before, after), sure)
 
 
