@@ -33,10 +33,11 @@ def scrubbed(text: Text, scrub: Callable[[str], str]) -> Text:
     """With every string in it passed through `scrub`, which takes secrets out."""
 
     def clean(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return tuple(map(clean, value))
-        return scrubbed(value, scrub) if isinstance(value, Text) else value
+        if isinstance(value, str):
+            return scrub(value)
+        if isinstance(value, Phrase):
+            return Phrase(value.code, {name: clean(each) for name, each in value.params.items()})
+        return tuple(map(clean, value)) if isinstance(value, tuple) else value
 
-    if isinstance(text, str):
-        return scrub(text)
-    return Phrase(text.code, {name: clean(value) for name, value in text.params.items()})
+    cleaned: Text = clean(text)
+    return cleaned

@@ -79,8 +79,8 @@ def _a_day_before(now: float) -> float:
 def _lane(lane: report.Lane, now: float) -> View:
     """A span that still lasts has no end. The page adds them up, for whichever hours it shows."""
     now -= 0.001  # what goes by a host's clock and back is rounded
-    # To a tenth of a second. With digits given, `round` would take half of the view's time.
-    spans = [(s.state, round(s.start * 10) / 10, None if s.end >= now else round(s.end * 10) / 10) for s in lane.spans]
+    # To a tenth of a second. `round` would take half of the view's time.
+    spans = [(s.state, s.start * 10 // 1 / 10, None if s.end >= now else s.end * 10 // 1 / 10) for s in lane.spans]
     return {"title": cleaned(lane.title), "gone": lane.gone, "spans": spans}
 
 
