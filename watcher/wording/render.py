@@ -88,8 +88,6 @@ def _pieces(sentence: str) -> tuple[tuple[str, str | None, str | None, str | Non
 
 
 def _written(value: Any, form: str | None, conversion: str | None, now: float, clock: ClockFormat) -> str:
-    if isinstance(value, Phrase):
-        value = say(value, now, clock)[:_LONGEST_PART]
     if conversion:
         value = Formatter().convert_field(value, conversion)
     match form:
@@ -137,8 +135,10 @@ def _fill(code: str, params: dict[str, Any], now: float, clock: ClockFormat) -> 
     if TYPED_ON in params:
         there = phrase("host.command_there", command=r"\g<0>", host=f"{{{TYPED_ON}}}")
         sentence = _LOCAL_COMMAND.sub(say(there), sentence)
+    # Each is worded once. A sentence may name one twice, which would double the work at every level of nesting.
+    said = {name: say(v, now, clock)[:_LONGEST_PART] if isinstance(v, Phrase) else v for name, v in params.items()}
     return "".join(
-        words if name is None else words + _written(params[name], form, conversion, now, clock)
+        words if name is None else words + _written(said[name], form, conversion, now, clock)
         for words, name, form, conversion in _pieces(sentence)
     )
 
