@@ -10,7 +10,8 @@ from detectors import Blocker
 from tests.test_layout import SOURCES, nodes
 from watcher.common.phrases import joined, phrase, scrubbed
 from watcher.policy.actions import Choice
-from watcher.policy.inputs import Ask, Gone, Obstacle
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Gone, Obstacle
 from watcher.policy.memory import Move
 from watcher.policy.stops.phases import Hold
 from watcher.store.records import text_from_json, to_json

@@ -11,7 +11,7 @@ import time
 
 from tests.loop.simulation import Simulation
 from watcher.common.times import HOUR, MINUTE
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 
 LENGTH = 8 * HOUR
 SLACK = 30

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.records.files import ClaudeFiles, limit, prompt
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.store import agents
 
 

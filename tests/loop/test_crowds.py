@@ -3,7 +3,7 @@
 import pytest
 
 from watcher.loop import sweep
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 
 
 @pytest.fixture(autouse=True)

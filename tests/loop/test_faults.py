@@ -5,7 +5,7 @@ import json
 import pytest
 
 from watcher.loop import decider
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.store import prompts
 
 

@@ -1,6 +1,6 @@
 """From the screen to the keys and the phone, with the default waits."""
 
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 
 
 def test_promise_3_a_limit_is_alerted_resumed_after_its_margin_and_confirmed(sim):

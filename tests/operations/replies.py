@@ -26,7 +26,8 @@ from watcher.operations import control, panes, queue
 from watcher.operations.calls import LocalClient
 from watcher.operations.queue import SendMode
 from watcher.policy.actions import Reply
-from watcher.policy.inputs import Ask, Departure, Gone, Obstacle, Outcome
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Departure, Gone, Obstacle, Outcome
 from watcher.store import agents, prompts, requests, watchers
 
 _QUESTION = Entry(Kind.CALL, START, "Which?", "1", questions=(Question("Which?", ()),))

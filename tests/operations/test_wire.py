@@ -14,7 +14,7 @@ from watcher.common.phrases import phrase
 from watcher.operations import agents, alerts, control, health, history, queue, report, screens, wire
 from watcher.operations.calls import OPERATIONS, Call, Client
 from watcher.operations.client import open_client
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.wording import WordedError, say
 
 FOLDER = Path(watcher.operations.__file__).parent

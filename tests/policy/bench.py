@@ -7,9 +7,10 @@ from detectors import Blocker, Escape, Newest, Reading, State
 from watcher.common.phrases import Phrase
 from watcher.config.model import Config
 from watcher.policy.actions import Alert, MarkPrompt, Note, Press, PromptStatus, Reply, Resolve, Restart
+from watcher.policy.asks import Request
 from watcher.policy.decide import decide
 from watcher.policy.departures import relaunched
-from watcher.policy.inputs import Departure, Gone, Inbox, Observation, Outcome, QueuedPrompt, Request
+from watcher.policy.inputs import Departure, Gone, Inbox, Observation, Outcome, QueuedPrompt
 from watcher.policy.memory import Memory
 from watcher.store.records import from_json, to_json
 from watcher.wording import say

@@ -21,7 +21,8 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Alert, Event
-from watcher.policy.inputs import Ask, Obstacle, Outcome
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Obstacle, Outcome
 
 LIFT = "`panesitter resume` or /resume lets it go on."
 BY_ITSELF = "It goes on by itself once that is cleared."

@@ -2,7 +2,7 @@
 
 from tests.policy.bench import HOUR, START, UNREADABLE, Bench, dialog, idle, limited, login_needed, working
 from watcher.policy.actions import Alert, Resolve
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 
 
 def test_promise_1_a_dialog_gets_one_alert_and_no_key():

@@ -15,7 +15,8 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Restart
-from watcher.policy.inputs import Ask, Departure, Gone, Observation
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Departure, Gone, Observation
 
 
 def test_an_agent_that_was_quit_at_rest_stays_quit_and_nobody_is_told():

@@ -5,7 +5,8 @@ import pytest
 from detectors import Blocker
 from tests.policy.bench import HOUR, Bench, idle, limited, working
 from watcher.policy.actions import PromptStatus
-from watcher.policy.inputs import Ask, Obstacle, Outcome
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Obstacle, Outcome
 from watcher.policy.memory import Move
 
 LONG = "word " * 300

@@ -7,8 +7,9 @@ import pytest
 from detectors import Newest
 from tests.policy.bench import HIDDEN, HOUR, INTERRUPTED, START, Bench, dialog, idle, working
 from watcher.policy.actions import Alert, Event, PromptStatus
+from watcher.policy.asks import Ask
 from watcher.policy.endings import ends_in_a_question
-from watcher.policy.inputs import Ask, Recorded, Tasks
+from watcher.policy.inputs import Recorded, Tasks
 
 REVIEW = "\n".join(["DO NOT MERGE", *(f"{number}. A point about the code" for number in range(1, 41))])
 

@@ -8,7 +8,8 @@ from detectors import Blocker, Newest, Reading, State
 from detectors.records import Entry, Kind, Option, Question
 from tests.policy.bench import GONE, HIDDEN, HOUR, INTERRUPTED, Bench, dialog, idle, limited, working
 from watcher.policy.actions import Alert, PromptStatus, Reply
-from watcher.policy.inputs import Ask, Obstacle, Outcome
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Obstacle, Outcome
 
 QUESTION = dialog("Which?", permission=False, rule="question")
 FULL = Reading(State.NEEDS_INPUT, "context-full", "Context limit reached", None, newest=Newest.STOP)

@@ -1,7 +1,7 @@
 """Lifting a hold is not unpausing."""
 
 from tests.policy.bench import HOUR, Bench, limited
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 
 
 def test_a_lifted_hold_lets_the_resume_go():

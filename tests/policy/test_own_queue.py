@@ -6,7 +6,7 @@ from detectors import Newest
 from tests.detectors.samples import read
 from tests.policy.bench import START, Bench, dialog, idle, limited, working
 from watcher.policy.actions import Alert
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 
 AGENTS = ["claude", "claude_v2_1_240", "codex", "gemini"]
 

@@ -14,7 +14,8 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Alert, Choice
-from watcher.policy.inputs import Ask, Outcome
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Outcome
 
 ARMED, CANCELLED = limited(own_wait=OwnWait.ARMED), limited(own_wait=OwnWait.CANCELLED)
 SAID_NO = "held: you cancelled the agent's own auto-continue"

@@ -15,7 +15,8 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import PromptStatus
-from watcher.policy.inputs import Ask, Outcome
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Outcome
 
 
 def with_queue(reading, *texts):

@@ -22,7 +22,8 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Reply
-from watcher.policy.inputs import Ask, Obstacle, Outcome
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Obstacle, Outcome
 
 
 def test_a_pause_holds_a_resume_until_it_ends():

@@ -8,7 +8,8 @@ from detectors import Blocker, Newest
 from tests.policy.bench import GONE, HOUR, PAST, START, Bench, crash, dialog, failed, idle, limited, working
 from watcher.config.model import Config
 from watcher.policy.actions import Press, PromptStatus
-from watcher.policy.inputs import Ask, Departure, Gone, Identity, Obstacle, Outcome, Recorded, Tasks
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Departure, Gone, Identity, Obstacle, Outcome, Recorded, Tasks
 from watcher.policy.memory import Keystroke, Move
 
 LONG = "word " * 300

@@ -12,7 +12,8 @@ from tests.policy.bench import HOUR, START, Bench
 from tests.policy.test_follow_ups import FULL, QUESTION, call
 from watcher.policy.actions import Alert, Event, MarkPrompt, Note, Press, PromptStatus, Reply
 from watcher.policy.activity import activity
-from watcher.policy.inputs import Ask, Departure, Gone, Obstacle, Outcome
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Departure, Gone, Obstacle, Outcome
 from watcher.policy.memory import Move
 
 RESETS = st.sampled_from([None, START - 30 * HOUR, START - 100, START + 100, START + HOUR])

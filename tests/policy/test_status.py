@@ -17,7 +17,8 @@ from tests.policy.bench import (
     login_needed,
     working,
 )
-from watcher.policy.inputs import Ask, Obstacle
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Obstacle
 from watcher.policy.whys import tells_of_pause, tells_of_queue
 
 

@@ -21,7 +21,8 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import Resolve
-from watcher.policy.inputs import Ask, Obstacle
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Obstacle
 
 
 def gaps(bench):

@@ -17,7 +17,8 @@ from tests.policy.bench import (
     limited,
     working,
 )
-from watcher.policy.inputs import Ask, Obstacle
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Obstacle
 from watcher.policy.memory import Keys, Keystroke, Memory, Move
 from watcher.policy.stops.phases import Stop
 from watcher.policy.stops.resuming import last_resume_among

@@ -19,7 +19,8 @@ from tests.policy.bench import (
     working,
 )
 from watcher.policy.actions import MarkPrompt, PromptStatus
-from watcher.policy.inputs import Ask, Outcome, Recorded
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Outcome, Recorded
 
 
 def running(**prompt):

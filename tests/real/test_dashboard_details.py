@@ -10,7 +10,7 @@ from tests.real.test_dashboard import MARKUP, calls_of, serve, with_queue
 from tests.support.world import limit
 from watcher.context import open_context
 from watcher.jobs import store as jobs
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.store import events, requests
 from watcher.store.database import transaction
 

@@ -11,7 +11,7 @@ from tests.loop.test_quota import reserved
 from watcher.common.times import DAY, HOUR, MINUTE
 from watcher.frontends.cli.client import perform
 from watcher.operations import report
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.tmux.client import TmuxError
 
 

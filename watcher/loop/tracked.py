@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from detectors import State
 from watcher.observe.facts import Facts
-from watcher.policy.inputs import Request
+from watcher.policy.asks import Request
 from watcher.store.agents import Agent
 from watcher.store.prompts import Prompt
 from watcher.tmux.receipts import Receipt

@@ -12,8 +12,6 @@ from watcher.store.lookup import address as address
 from watcher.store.lookup import present as present
 from watcher.store.statuses import AgentStatus as AgentStatus
 from watcher.tmux.client import Tmux, TmuxError
-from watcher.tmux.panes import list_panes
-from watcher.tmux.targets import targets_of
 from watcher.wording import WordedError
 
 
@@ -96,6 +94,9 @@ async def _tmux_targets(context: Context, text: str) -> dict[int, set[str]]:
     records = [each for each in agents.load(context.db, context.socket) if each.watched] if ":" in text else []
     found: dict[int, set[str]] = {}
     for socket in {each.socket for each in records if text.startswith(f"{each.session}:")}:
+        from watcher.tmux.panes import list_panes
+        from watcher.tmux.targets import targets_of
+
         with suppress(TmuxError):
             listing = await list_panes(Tmux(socket), {each.session for each in records})
             here = (each for each in records if listing.has(each.server, each.pane))

@@ -9,7 +9,7 @@ from watcher.context import Context
 from watcher.operations.calls import operation
 from watcher.operations.waiting import wait_for
 from watcher.policy.actions import Reply
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.store import agents, prompts, requests, statuses, watchers
 from watcher.store.database import transaction
 from watcher.store.statuses import AgentStatus

@@ -15,8 +15,8 @@ from watcher.operations.calls import operation
 from watcher.operations.control import CATCH_UP, ActionResult, ask_watcher
 from watcher.operations.panes import read_agent
 from watcher.operations.waiting import wait_for
+from watcher.policy.asks import Ask
 from watcher.policy.attention import key_of
-from watcher.policy.inputs import Ask
 from watcher.policy.memory import Attention
 from watcher.policy.prompts import without_mentions
 from watcher.policy.questions import fit_to_show

@@ -16,7 +16,8 @@ from watcher.operations.control import ActionResult, ask_watcher
 from watcher.operations.waiting import wait_for
 from watcher.policy import next_steps
 from watcher.policy.actions import PromptStatus
-from watcher.policy.inputs import Ask, Departure, Gone, Observation
+from watcher.policy.asks import Ask
+from watcher.policy.inputs import Departure, Gone, Observation
 from watcher.policy.memory import Memory
 from watcher.policy.queue import takes_owners_text
 from watcher.policy.whys import is_held

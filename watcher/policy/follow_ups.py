@@ -8,7 +8,8 @@ from watcher.common.phrases import Phrase, Text, phrase
 from watcher.common.times import MINUTE
 from watcher.policy import keystrokes, turns
 from watcher.policy.actions import Alert, Choice, Event, Note, Reply
-from watcher.policy.inputs import Outcome, Request
+from watcher.policy.asks import Request
+from watcher.policy.inputs import Outcome
 from watcher.policy.memory import SEEN_WITHIN, FollowUp, Purpose
 from watcher.policy.step import Step
 from watcher.policy.whys import PAUSED

@@ -6,6 +6,7 @@ from enum import StrEnum
 from detectors import Blocker, Newest, Reading, State
 from detectors.records import Entry
 from watcher.common.phrases import Phrase, phrase
+from watcher.policy.asks import Request
 from watcher.policy.quota import Window
 
 
@@ -40,30 +41,6 @@ class Outcome(StrEnum):
     REFUSED = "refused"  # nothing was written
     STRANDED = "stranded"  # the text was pasted and Enter was not sent
     UNSURE = "unsure"  # its last key was sent, and the screen did not confirm it
-
-
-class Ask(StrEnum):
-    PAUSE = "pause"
-    UNPAUSE = "unpause"
-    RESUME = "resume"  # unpause, and lift every hold
-    LIFT_HOLD = "lift_hold"  # the same, but a pause stays
-    RESUME_NOW = "resume_now"
-    DECLINE = "decline"
-    DISMISS = "dismiss"
-    INTERRUPT = "interrupt"
-    ANSWER = "answer"  # close a question or a plan, and send words
-    COMPACT = "compact"
-
-
-@dataclass(frozen=True)
-class Request:
-    id: int
-    ask: Ask
-    at: float
-    incident: int | None = None
-    """The stop or dialog that the user was looking at."""
-    text: str = ""
-    wants_answer: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from watcher.common.phrases import Phrase, Text, joined, phrase
 from watcher.common.times import MINUTE
 from watcher.policy import departures, follow_ups, keystrokes, next_steps, queue, turns
 from watcher.policy.actions import MarkPrompt, Note, PromptStatus, Reply
-from watcher.policy.inputs import Ask, Obstacle, Request
+from watcher.policy.asks import Ask, Request
+from watcher.policy.inputs import Obstacle
 from watcher.policy.step import Step
 from watcher.policy.stops import resuming
 from watcher.policy.stops.phases import Hold

@@ -1,7 +1,7 @@
 """What front ends ask of the watcher, and its replies."""
 
 from watcher.policy.actions import Reply
-from watcher.policy.inputs import Ask, Request
+from watcher.policy.asks import Ask, Request
 from watcher.store.database import Database
 from watcher.store.records import text_from_json, to_json
 

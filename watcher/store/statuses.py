@@ -9,7 +9,7 @@ from detectors import State
 from watcher.common.labels import host_name, whereabouts, with_session
 from watcher.common.phrases import Text, joined, phrase
 from watcher.policy.actions import PromptStatus
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.policy.whys import tells_of_pause, tells_of_queue
 from watcher.store import agents, prompts, requests, unwatched
 from watcher.store.agents import Agent

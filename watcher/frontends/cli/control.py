@@ -32,7 +32,7 @@ def _ask(target: str, socket_name: str | None, socket_path: Path | None, *, paus
 
     from watcher.operations import agents, control, servers
     from watcher.operations.client import open_client
-    from watcher.policy.inputs import Ask
+    from watcher.policy.asks import Ask
     from watcher.wording import say
 
     async def ask_one(agent: agents.AgentStatus) -> bool:

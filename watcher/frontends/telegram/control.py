@@ -13,7 +13,7 @@ from watcher.frontends.telegram.replier import BotMessage
 from watcher.operations import agents, alerts, control
 from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Client
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.wording import WordedError
 
 

@@ -23,7 +23,7 @@ from watcher.operations import control
 from watcher.operations.agents import AgentStatus
 from watcher.operations.calls import Call
 from watcher.operations.control import ActionResult
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 
 JUMP = "g"
 _WIDE = 110

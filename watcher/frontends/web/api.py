@@ -13,7 +13,7 @@ from watcher.frontends.web.views import View
 from watcher.operations import agents, control, projects, queue
 from watcher.operations.calls import Client
 from watcher.operations.queue import SendMode, SendStatus
-from watcher.policy.inputs import Ask
+from watcher.policy.asks import Ask
 from watcher.wording import text_of
 
 _SOURCE = "dashboard"
