@@ -90,9 +90,9 @@ def test_a_long_history_lists_its_end_and_sums_the_whole(past, world):
     past.note(agent, 9000, "limit", "the oldest line")
     for number in range(300):
         past.note(agent, 8000 - number, "keys", f"line {number}.")
-    text = world.run("history").stdout
-    assert "line 50." in text and "line 299." in text and "line 49." not in text
-    assert "the latest 250; `--all`" in text and "1 stop, 0 resumes" in text
+    done = world.run("history")
+    assert "line 50." in done.stdout and "line 299." in done.stdout and "line 49." not in done.stdout
+    assert "the latest 250; `--all`" in done.stderr and "1 stop, 0 resumes" in done.stdout
     whole = world.run("history", "--all").stdout
     assert "the oldest line" in whole and "--all" not in whole
     assert len(json.loads(world.run("history", "--json").stdout)) == 301

@@ -73,10 +73,11 @@ def history(
             detail = say(phrase("cli.history.after", took=entry.seconds, detail=detail))
         rows.add_row(format_clock(entry.at, now), *map(printable, (entry.name, entry.session, kind, detail)))
     rows.show()
-    cut = phrase("history.only_latest", most=len(shown)) if len(shown) < len(entries) else None
+    if len(shown) < len(entries):  # where `grep` cannot hide it
+        print_said(phrase("history.only_latest", most=len(shown)), to_error=True)
     stops, resumes = phrase("cli.history.stops", n=totals.stops), phrase("cli.history.resumes", n=totals.resumes)
     waiting = sum(totals.seconds[each] for each in (Activity.LIMITED, Activity.FAILED, Activity.WAITING))
-    print_said("", joined("\n", cut, phrase("cli.history.sum", stops=stops, resumes=resumes, waiting=waiting), in_all))
+    print_said("", joined("\n", phrase("cli.history.sum", stops=stops, resumes=resumes, waiting=waiting), in_all))
 
 
 @app.command()
