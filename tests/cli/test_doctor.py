@@ -100,6 +100,8 @@ def test_a_readable_config_matters_only_with_a_secret_in_it(cli, secret, mode, w
         ({"problem": "Another program reads the bot's messages."}, "Another program", "fault"),
         ({"age": 7200}, "2h ago", "fault"),
         ({"version": "0.0.0"}, "is older", "warning"),
+        ({"version": f"{__version__}.dev0"}, "is older", "warning"),
+        ({"version": "10.0.0.dev0"}, "is newer", "warning"),
     ],
 )
 def test_the_watchers_health(cli, monkeypatch, how, said, level):

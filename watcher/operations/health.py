@@ -83,7 +83,8 @@ def _of_heartbeat(beat: Heartbeat, which: str) -> Iterator[Finding]:
 
 
 def _numbers(version: str) -> list[int]:
-    return [int(part) for part in version.split(".") if part.isdecimal()]
+    """A word, as in 0.2.0.dev0, sorts before the release itself."""
+    return [int(part) if part.isdecimal() else -1 for part in f"{version}.0".split(".")]
 
 
 @operation
