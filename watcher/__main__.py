@@ -1,5 +1,6 @@
 import atexit
 import gc
+import os
 import sys
 
 
@@ -16,7 +17,14 @@ def _put_off_collecting() -> None:
     atexit.register(gc.freeze)
 
 
+def _insist_on_utf8() -> None:
+    """tmux and the agents speak UTF-8 in any locale. Under Latin-1 or GBK, Python could not even pass tmux a "❯"."""
+    if sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def main() -> None:
+    _insist_on_utf8()
     _put_off_collecting()
     # tmux runs this every few seconds, and importing typer alone would cost more than all of it.
     if sys.argv[1:] == ["status", "--short"]:

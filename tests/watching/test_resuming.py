@@ -8,6 +8,9 @@ import pytest
 
 from tests.support.world import limit
 
+# What Python does under Latin-1 or GBK, without either having to be installed.
+NOT_UTF8 = {"LC_ALL": "C", "PYTHONUTF8": "0"}
+
 
 def test_a_limit_is_alerted_resumed_once_and_confirmed(world, telegram):
     agent = world.agent("work", shell=True)
@@ -22,6 +25,15 @@ def test_a_limit_is_alerted_resumed_once_and_confirmed(world, telegram):
     assert telegram.wait_for("resumed after the usage limit")["plain"].startswith("work on ")
     assert not telegram.wait_for("Work went on", among=telegram.edits)["buttons"]
     assert agent.keys == ["\x1b[200~continue \x1b[201~", "\r"]
+
+
+@pytest.mark.slow
+def test_it_resumes_in_a_locale_that_is_not_utf8(world):
+    agent = world.agent("работа")
+    watcher = world.watch(env=NOT_UTF8, resume={"text": "继续"})
+    agent.turn(limit(-5))
+    assert agent.wait_for_prompts(1) == ["继续"]
+    watcher.wait_for("работа on ")
 
 
 @pytest.mark.slow
@@ -101,8 +113,9 @@ def test_a_dry_run_types_starts_and_sends_nothing(world, telegram):
 
 
 @pytest.mark.slow
-def test_the_demo_runs_through(world):
-    done = world.run("demo", env={"TELEGRAM_BOT_TOKEN": "not for the demo", "CLAUDE_SESSION": "other"})
+@pytest.mark.parametrize("locale", [{}, NOT_UTF8], ids=["UTF-8", "ASCII"])
+def test_the_demo_runs_through(world, locale):
+    done = world.run("demo", env={"TELEGRAM_BOT_TOKEN": "not for the demo", "CLAUDE_SESSION": "other"} | locale)
     assert done.returncode == 0, done.stderr
     assert "parser was resumed" in done.stdout
     assert "cleanup still waits for you. Keys sent: none." in done.stdout

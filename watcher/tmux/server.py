@@ -61,8 +61,12 @@ def on_server(socket: str, work: "Callable[[Server], R]") -> R:
 
 def command(socket: str, *words: str) -> list[str]:
     """Its lines. libtmux's own listings pass a failure off as an empty list, and choke on a newline in a folder."""
-    # -u keeps names whole under a C locale, and -N starts no server.
-    done = on_server(socket, lambda server: server.cmd("-uN", *words))
+    return _run(socket, "-N", *words)  # -N starts no server
+
+
+def _run(socket: str, *words: str) -> list[str]:
+    # Under a C locale, tmux garbles all but ASCII without -u, which libtmux's own methods do not give.
+    done = on_server(socket, lambda server: server.cmd("-u", *words))
     if done.returncode:
         error = " ".join(done.stderr) or f"status {done.returncode}"
         raise NoServerError(error) if means_no_server(error) else TmuxError(error)
@@ -71,9 +75,7 @@ def command(socket: str, *words: str) -> list[str]:
 
 def start_session(socket: str, name: str, shell_command: str, cwd: str) -> None:
     """Starts the server too, without the user's tmux.conf."""
-    on_server(
-        socket, lambda server: server.new_session(name, start_directory=cwd, window_command=shell_command, x=120, y=40)
-    )
+    _run(socket, "new-session", "-d", "-s", name, "-c", cwd, "-x", "120", "-y", "40", shell_command)
 
 
 def kill(socket: str) -> None:
