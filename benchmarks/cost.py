@@ -89,7 +89,7 @@ def cpu_row(count, busy, options):
         baseline = cost_of_polling(panes, max(3, min(seconds, 15, 1000 // count)), unwatched)
         if options.claudekeeper and not busy:
             with claudekeeper(options.claudekeeper, panes) as daemon:
-                rival = cost_of_running(daemon, panes, seconds, unwatched)
+                rival = cost_of_running(daemon, panes, min(seconds, 120), unwatched)
         with panes.watcher() as watcher:
             seen = []
             ours = cost_of_running(watcher, panes, seconds, unwatched, lambda: seen.append(stamps()))
@@ -179,7 +179,7 @@ def main():
     parser.add_argument("--load", choices=["idle", "working"], help="by default, both")
     parser.add_argument("--claudekeeper", help="the path of its program, to measure it beside ours")
     parser.add_argument("--changes", type=int, default=450)
-    parser.add_argument("--seconds", type=int, default=120, help="120 takes in one of the periodic full looks")
+    parser.add_argument("--seconds", type=int, default=300, help="300 takes in one of the periodic full looks")
     parser.add_argument("--sweeps", type=int, default=100_000)
     options = parser.parse_args()
     for name in options.only:

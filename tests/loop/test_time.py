@@ -26,7 +26,7 @@ def test_a_still_pane_is_captured_only_by_the_full_look_which_finds_what_no_list
     agent = sim.agent()
     sim.start().wait(5).host.captured.clear()
     agent.in_front = False
-    assert sim.wait(100).host.captured == []
+    assert sim.wait(280).host.captured == []
     assert sim.wait(20).why(agent) == "the agent is suspended, or a shell is in front of it"
 
 

@@ -25,9 +25,9 @@ def state(sim, agent):
     return sim.stored(agent).memory.state
 
 
-def test_resting_panes_are_listed_twice_a_minute_and_not_captured(sim):
+def test_resting_panes_are_listed_once_a_minute_and_not_captured(sim):
     settled(sim, "a", "b")
-    sim.wait(90)
+    sim.wait(180)
     assert (sim.host.listings, sim.host.captured) == (3, [])
 
 
@@ -54,8 +54,8 @@ def test_a_spinner_is_read_every_few_seconds_and_at_once_when_it_stops(sim, a_se
     [agent] = settled(sim, "a")
     spin(sim, agent, 6, a_second)
     sim.host.captured.clear()
-    spin(sim, agent, 16, a_second)
-    assert 3 <= len(sim.host.captured) <= 4
+    spin(sim, agent, 17, a_second)
+    assert 2 <= len(sim.host.captured) <= 3
     agent.print(sim.limit(600))
     assert state(sim.wait(1), agent) is State.LIMITED
 
@@ -75,7 +75,7 @@ def test_a_stop_under_output_that_never_slows_is_still_found(sim):
     [agent] = settled(sim, "a")
     spin(sim, agent, 10, 10)
     agent.print(sim.limit(600))
-    for _ in range(52):
+    for _ in range(82):
         agent.print()
         sim.wait(0.1)
     assert state(sim, agent) is State.LIMITED
@@ -103,7 +103,7 @@ def test_a_change_that_nothing_tells_of_is_caught_by_the_full_look(sim, monkeypa
     monkeypatch.setattr(FakeAgent, "pane", agent.pane)
     agent.rows += ["❯ do the task", sim.limit(3600)]
     assert state(sim.wait(60), agent) is State.IDLE
-    assert state(sim.wait(90), agent) is State.LIMITED
+    assert state(sim.wait(300), agent) is State.LIMITED
 
 
 def test_a_resting_watcher_still_resumes_on_time(sim):

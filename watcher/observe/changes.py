@@ -16,9 +16,9 @@ from watcher.tmux.client import NoServerError, TmuxError
 from watcher.tmux.panes import Listing
 
 # Nets under the wakers. A change can fall in the instant between our own call and the reading of the server's count.
-_LISTING_EVERY = 30
+_LISTING_EVERY = 60
 # Some changes, such as a stopped process or a reset terminal, move nothing that a listing shows.
-_FULL_LOOK_EVERY = 120
+_FULL_LOOK_EVERY = 300
 _TRANSCRIPT_LAG = 5  # seconds, with room to spare
 _TERMINALS = "/dev/pts"
 _NO_SERVER = Listing("", {}, {})

@@ -35,8 +35,8 @@ class Patience(NamedTuple):
 
 
 _EAGER = Patience(1, 2)
-_WORKING = Patience(5, 1 / 3)  # a spinner writes more often than this, and a dialog that blinks less often
-_WITNESSED = Patience(5, 2)  # its session file will tell of a change
+_WORKING = Patience(8, 1 / 3)  # a spinner writes more often than this, and a dialog that blinks less often
+_WITNESSED = Patience(8, 2)  # its session file will tell of a change
 _NO_AGENT = Patience(5, 1)
 
 
