@@ -114,3 +114,8 @@ def test_a_switch_may_be_a_word_or_a_number(load, written, meant):
 @pytest.mark.parametrize("written", ["50", "50.0", '" 50 "', '"+50"', '"5_0"', '"50.00"'])
 def test_a_whole_number_may_be_text_or_have_a_point(load, written):
     assert repr(load(f"[watch]\ncapture_lines = {written}").watch.capture_lines) == "50"
+
+
+@pytest.mark.parametrize("written", ["12.5", "'12.5'", "'12.5%'", "' 12.5 % '"])
+def test_a_percentage_may_be_quoted_and_have_its_sign(load, written):
+    assert load(f"[quota]\nreserve = {written}").quota.reserve == 12.5

@@ -32,10 +32,19 @@ def one_of(choices: Iterable[str]) -> Callable[[object], object]:
 
 def whole_number(value: object) -> int:
     """The environment gives it as text."""
+    if isinstance(value, bool):  # as 0, `max_per_day = false` would stop every resume
+        raise ValueError("give a whole number, or leave it out; this is not a switch")
     try:
         return int(value if isinstance(value, int) else re.sub(r"\.0+$", "", str(value).strip()))
     except ValueError:
         raise ValueError("give a whole number") from None
+
+
+def percentage(value: object) -> float:
+    try:
+        return float(str(value).strip().removesuffix("%"))
+    except ValueError:
+        raise ValueError("give a percentage, like 20") from None
 
 
 def _switch(value: object) -> bool:

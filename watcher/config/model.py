@@ -24,6 +24,7 @@ from watcher.config.fields import (
     WebAddress,
     one_of,
     one_or_more,
+    percentage,
     whole_number,
 )
 from watcher.config.hosts import HostConfig, without_keys_of_ssh
@@ -119,7 +120,7 @@ class Prompts(Section, frozen=True):
 
 
 class Quota(Section, frozen=True):
-    reserve: Annotated[float, Meta(ge=0, le=100)] = 0
+    reserve: Before[Annotated[float, Meta(ge=0, le=100)], percentage] = 0
 
 
 class Telegram(Section, frozen=True):

@@ -24,7 +24,6 @@ _PLAIN_WORDS = {
     r"Expected `str.*": "this is text, so put it in quotes",
     r"Expected `\w+` >= (\d+).*": r"give at least \1",
     r"Expected `\w+` <= (\d+).*": r"give at most \1",
-    r"Expected `float.*|Number out of range": "give a number, without quotes",
     r"Object missing required field `(?P<key>.*)`": MISSING,
     r"Object contains unknown field `(?P<key>.*)`": UNKNOWN,
 }
