@@ -66,6 +66,13 @@ def test_bad_input_gets_one_line_and_a_failure(world, arguments, env, words):
     assert "my secret" not in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("command", "shown"), [("watch", "[SESSION]..."), ("service install", "[SESSION]..."), ("queue remove", "ID...")]
+)
+def test_help_shows_that_an_argument_may_be_repeated(world, command, shown):
+    assert world.run(*command.split(), "--help").stdout.splitlines()[0].endswith(f" {shown}")
+
+
 @pytest.mark.slow
 def test_the_queue_is_listed_trimmed_and_sent_in_order_after_the_interrupted_work(world):
     agent = world.agent()

@@ -128,7 +128,7 @@ def list_prompts(
 
 @queue_app.command()
 def remove(
-    ids: Annotated[list[str], typer.Argument(metavar="ID", help="As `queue list` shows them.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As `queue list` shows them.")],
 ) -> None:
     """Remove waiting prompts."""
     from watcher.frontends.cli.client import perform

@@ -12,7 +12,7 @@ app = typer.Typer(help="Keep a watcher running, under systemd or launchd.", no_a
 @app.command()
 def install(
     sessions: Annotated[
-        list[str] | None, typer.Argument(metavar="SESSION", help="As for `watch`. Default: what the config says.")
+        list[str] | None, typer.Argument(metavar="[SESSION]...", help="As for `watch`. Default: what the config says.")
     ] = None,
     start: Annotated[bool, typer.Option(help="Start it now, as well as at each login.")] = True,
     linger: Annotated[bool, typer.Option(help="Have systemd keep it running while you are logged out.")] = True,

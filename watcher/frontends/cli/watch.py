@@ -18,7 +18,7 @@ def watch(
     sessions: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="SESSION", help="Watch only these, and start them if missing. Default: every agent pane."
+            metavar="[SESSION]...", help="Watch only these, and start them if missing. Default: every agent pane."
         ),
     ] = None,
     socket_name: SocketName = None,
