@@ -56,6 +56,7 @@ def test_explain_reads_a_live_pane(world):
         (["pause", "work"], {}, "no watched agent"),
         (["history", "nope"], {}, "no watched agent"),
         (["send", "work", "what", "is", "ls", "-h", "-L", "x"], {}, "in quotes"),
+        (["link"], {}, "a hub runs this through ssh"),
         (["history", "--since", "lately"], {}, "not a duration"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
