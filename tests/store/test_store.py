@@ -1,5 +1,6 @@
 import json
 import sqlite3
+import threading
 from contextlib import closing
 from functools import partial
 
@@ -8,7 +9,7 @@ import pytest
 from watcher.common import paths
 from watcher.common.errors import UserError
 from watcher.policy.actions import PromptStatus
-from watcher.store import agents, events, prompts, watchers
+from watcher.store import agents, events, opening, prompts, watchers
 from watcher.store.database import Journal
 from watcher.store.opening import open_database
 from watcher.store.schema import MIGRATIONS
@@ -22,6 +23,20 @@ def test_the_state_is_versioned_and_a_newer_one_is_refused_untouched():
     with pytest.raises(UserError, match="newer panesitter"):
         open_database(paths.state_file())
     assert paths.state_file().read_bytes() == before
+
+
+def test_a_migration_is_waited_for_longer_than_any_other_lock(monkeypatch):
+    monkeypatch.setattr(opening, "_LOCK_WAIT", 0.01)
+    paths.private_folder(paths.state_folder())
+    with closing(sqlite3.connect(paths.state_file(), isolation_level=None, check_same_thread=False)) as other:
+        other.executescript(f"PRAGMA journal_mode = WAL; {MIGRATIONS[0]} PRAGMA user_version = 1; BEGIN IMMEDIATE")
+        ending = threading.Timer(0.5, other.rollback)
+        ending.start()
+        try:
+            with closing(open_database(paths.state_file())) as db:
+                assert db.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
+        finally:
+            ending.join()
 
 
 def test_writes_wait_together_until_there_is_room():

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,10 @@ from watcher.common.paths import private_folder
 from watcher.store import migration_3, watchers
 from watcher.store.database import DamagedStateError, Database, transaction
 from watcher.store.schema import MIGRATIONS
+
+_LOCK_WAIT = 3
+_MIGRATION_WAIT = 300
+"""Another process may be migrating a long history, as `service restart` does while the new watcher starts."""
 
 
 class OlderWatcherError(UserError):
@@ -42,7 +47,7 @@ def open_database(path: Path | None, *, check: bool = False) -> Database:
 def read_only_copy(path: Path) -> Database:
     """The state as this release would have it, while an older watcher still uses the file."""
     db = _connect(None)
-    with closing(sqlite3.connect(path, timeout=3)) as stored:
+    with closing(sqlite3.connect(path, timeout=_LOCK_WAIT)) as stored:
         stored.backup(db)
     _migrate(db, None)
     db.execute("PRAGMA query_only = ON")
@@ -50,7 +55,7 @@ def read_only_copy(path: Path) -> Database:
 
 
 def _connect(path: Path | None) -> Database:
-    db = sqlite3.connect(path or ":memory:", timeout=3, isolation_level=None)
+    db = sqlite3.connect(path or ":memory:", timeout=_LOCK_WAIT, isolation_level=None)
     # By default, one damaged byte fails every query that meets its row.
     db.text_factory = partial(str, encoding="utf-8", errors="replace")
     return db
@@ -65,8 +70,13 @@ def _migrate(db: Database, path: Path | None) -> None:
         raise UserError(f"{path} was written by a newer panesitter; upgrade this one")
     if path and _version(db) and any(beat.running for beat in watchers.heartbeats(db).values()):
         raise OlderWatcherError
-    _use_write_ahead_log(db)
+    # This pragma does not wait for a lock, as other statements do.
+    _retry_while_locked(lambda: db.execute("PRAGMA journal_mode = WAL"), _LOCK_WAIT)
     migration_3.add_functions(db)
+    _retry_while_locked(partial(_apply_migrations, db), _MIGRATION_WAIT)
+
+
+def _apply_migrations(db: Database) -> None:
     with transaction(db):
         # Read again under the lock: another process may have got here first.
         for migration in MIGRATIONS[_version(db) :]:
@@ -79,12 +89,11 @@ def _migrate(db: Database, path: Path | None) -> None:
         db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
 
-def _use_write_ahead_log(db: Database) -> None:
-    """This pragma does not wait for a lock, as other statements do."""
-    deadline = time.monotonic() + 3
+def _retry_while_locked(action: Callable[[], object], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
     while True:
         try:
-            db.execute("PRAGMA journal_mode = WAL")
+            action()
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
