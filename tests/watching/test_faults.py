@@ -115,6 +115,12 @@ def test_on_a_full_disk_alerts_go_on_and_keys_wait_until_they_can_be_recorded(wo
     assert ["hit a usage limit" in message["plain"] for message in telegram.sent].count(True) == 1
 
 
+def test_a_state_that_cannot_be_opened_stops_the_watcher_with_one_line(world):
+    paths.state_file().mkdir(parents=True)
+    done = world.run("watch")
+    assert done.returncode and done.stderr.count("\n") == 1 and f"cannot use {paths.state_file()}" in done.stderr
+
+
 def test_a_damaged_state_is_set_aside_and_reported(world):
     agent = world.agent()
     watcher = world.watch()

@@ -62,7 +62,7 @@ async def run_watcher(
                     db.backup(rescued := sqlite3.connect(":memory:"))
         except (sqlite3.DatabaseError, DamagedStateError) as error:
             if not is_damage(error):
-                raise
+                raise UserError(f"cannot use {state}: {error}") from None
             aside = set_aside(state)
             log.error("the state file is damaged, and has been set aside", reason=str(error), kept_as=str(aside))
             news = _damage_alert(aside)
