@@ -9,6 +9,7 @@ class FakeKernel:
     def __init__(self, host):
         self.wakers = True
         self.unwatchable = set()
+        self.passive_watches = True
         self._host, self._at_rest = host, None
         self._watches = []
 
@@ -41,7 +42,8 @@ class FakeFileWatch:
 
     def on_change(self, path, callback):
         self._loop = asyncio.get_running_loop()
-        if watchable := self._kernel.wakers and path not in self._kernel.unwatchable:
+        available = self._kernel.wakers and (self._wake or self._kernel.passive_watches)
+        if watchable := available and path not in self._kernel.unwatchable:
             self._callbacks[path] = callback
         return watchable
 

@@ -41,13 +41,14 @@ class FakeAgent:
         self.replies, self.prompts, self.rows = [], [], []
         self.draft, self.working, self.in_front, self.in_mode = "", False, True, False
         self.ended, self.account = False, "/accounts/main"
+        self.writes_to, self._window = self.tty, [self]
         self._simulation = simulation
         self._printed_at = simulation.now
 
     def print(self, *rows, working=False):
         self.rows += rows
         self.working, self._printed_at = working, self._simulation.now
-        self._simulation.kernel.change(self.tty)
+        self._simulation.kernel.change(self.writes_to)
 
     def hit_limit(self, seconds):
         self.print("❯ do the task", self._simulation.limit(seconds))
@@ -58,9 +59,14 @@ class FakeAgent:
         reply = self.replies.pop(0) if self.replies else f"● Answer {len(self.prompts)}."
         asyncio.get_running_loop().call_later(2, self.print, "", reply, "")
 
+    def split_from(self, other):
+        self.session, self._window = other.session, other._window
+        self._window.append(self)
+
     @property
     def pane(self):
-        seen = self.pane_id, self.pid, int(self._printed_at), "80x24", False, self.in_mode, False, self.session
+        activity = int(max(each._printed_at for each in self._window))
+        seen = self.pane_id, self.pid, activity, "80x24", False, self.in_mode, False, self.session
         return Pane(*seen, tty=self.tty)
 
     @property

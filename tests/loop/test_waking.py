@@ -90,6 +90,51 @@ def test_a_pane_that_cannot_be_heard_is_polled_while_another_spins(sim):
     assert state(sim, unheard) is State.LIMITED
 
 
+@pytest.mark.parametrize("fault", ["it writes to /dev/tty", "no inotify instance is left"])
+def test_a_spinner_that_cannot_be_listened_to_costs_no_more_than_polling(sim, fault):
+    [agent] = settled(sim, "a")
+    if "inotify" in fault:
+        sim.kernel.passive_watches = False
+    else:
+        agent.writes_to = "/dev/tty"
+    spin(sim, agent, 10, 10)
+    sim.host.captured.clear()
+    spin(sim, agent, 20, 10)
+    assert len(sim.host.captured) <= 21
+    agent.print(sim.limit(600))
+    assert state(sim.wait(1.1), agent) is State.LIMITED
+
+
+def beside_a_log(sim):
+    agent, log = sim.agent("a"), sim.agent("log")
+    log.in_front = False
+    log.split_from(agent)
+    settled(sim)
+    spin(sim, log, 10, 10)
+    return agent, log
+
+
+def test_a_still_pane_is_read_no_more_often_than_the_one_that_prints_in_its_window(sim):
+    agent, log = beside_a_log(sim)
+    sim.host.listings = 0
+    spin(sim, log, 20, 10)
+    assert sim.host.listings <= 5
+    agent.hit_limit(600)
+    spin(sim, log, 0.3, 10)
+    assert state(sim, agent) is State.LIMITED
+
+
+@pytest.mark.parametrize("goes_on_for", [0, 6])
+def test_output_that_is_not_heard_is_found_behind_another_pane_s_in_its_window(sim, goes_on_for):
+    agent, log = beside_a_log(sim)
+    agent.writes_to, listings = "/dev/tty", sim.host.listings
+    while sim.host.listings == listings:
+        spin(sim, log, 0.1, 10)
+    agent.hit_limit(600)
+    spin(sim, log, goes_on_for, 10)
+    assert state(sim.wait(0 if goes_on_for else 3), agent) is State.LIMITED
+
+
 def test_a_new_pane_is_found_within_the_interval_while_another_spins(sim):
     [spinning] = settled(sim, "a")
     spin(sim, spinning, 11, 10)

@@ -13,7 +13,7 @@ from watcher.observe.facts import Facts
 from watcher.observe.pacing import Pacer, patience_for
 from watcher.observe.sources import Sources
 from watcher.tmux.client import NoServerError, TmuxError
-from watcher.tmux.panes import Listing
+from watcher.tmux.panes import Listing, Pane
 
 # Nets under the wakers. A change can fall in the instant between our own call and the reading of the server's count.
 _LISTING_EVERY = 60
@@ -42,6 +42,8 @@ class Changes:
         """None has been opened or closed on this machine since the last listing."""
         self._due: list[str] = []
         """From the pacer, since the last listing."""
+        self._unsure: dict[str, float] = {}
+        """When to read again each pane whose window printed in the second of its look: tmux counts no finer."""
         self._full_look_at = 0.0
         self._listed_at = self.poll_at = -math.inf
 
@@ -66,6 +68,7 @@ class Changes:
             return bool(self._due)
         self.poll_at = next_multiple(monotonic(), interval)
         self._poll_records(agents, now)
+        self._follow_up()
         if overdue or self._due or self._marked or monotonic() - self._listed_at >= _LISTING_EVERY:
             return True
         # Output stirs the server all the time, and the look that it has coming will list the panes anyway.
@@ -80,11 +83,19 @@ class Changes:
             if known and pane and have_changed(known, just_read=facts.at > lately, heard=pane.id in self._file_heard):
                 self._printed(pane.id)
 
-    def _printed(self, pane_id: str, settle: float = 0) -> None:
+    def _printed(self, pane_id: str) -> None:
         if pane_id in self._pacer:
-            self._pacer.printed(pane_id, settle)
+            self._pacer.printed(pane_id, settle=0)
         else:
             self.mark([pane_id])
+
+    def _follow_up(self) -> None:
+        """Not in a window where a pane is heard printing: its neighbours go along with the look that it has coming."""
+        panes, now = self.listing.panes, monotonic()
+        self._unsure = {pane_id: moment for pane_id, moment in self._unsure.items() if pane_id in panes}
+        if ripe := [panes[pane_id] for pane_id, moment in self._unsure.items() if moment <= now]:
+            heard = {_window(panes[pane_id]) for pane_id in self._pacer.printing if pane_id in panes}
+            self.mark(pane.id for pane in ripe if _window(pane) not in heard)
 
     async def poll(self, named_sessions: Collection[str], *, agents_live: Iterable[bool]) -> bool:
         """Marks the panes whose line in the listing has changed. Returns whether any may have gone."""
@@ -114,9 +125,7 @@ class Changes:
             if (last := earlier.get(pane.id)) is None or last != pane:
                 # A terminal is not heard when its program writes to /dev/tty.
                 only_output = last and last._replace(activity=pane.activity) == pane
-                if only_output:
-                    self._printed(pane.id)
-                else:
+                if not (only_output and pane.id in self._pacer.printing):
                     self.mark([pane.id])
         if some_gone := not earlier or bool(earlier.keys() - self.listing.panes.keys()):
             self._pacer.keep_only(self.listing.panes)
@@ -147,12 +156,16 @@ class Changes:
         self._unseen = set(left) if self._unseen is None else self._unseen.intersection(left)
         self._marked = dict.fromkeys(left)
         for pane_id in reached:
-            # Activity is counted in whole seconds, so more output may follow unnoticed within the same one.
+            self._unsure.pop(pane_id, None)
             if 0 <= self.listing.panes[pane_id].activity - int(started) <= 10:
-                self._printed(pane_id, settle=min(interval, 1))
+                self._unsure[pane_id] = self._listed_at + 0.9 * min(interval, 1)  # in time for the next tick
         # However many panes call for sweeps, these leave most of the time to the rest of the watcher.
         self._pacer.rest_until(monotonic() + min(3 * (monotonic() - self._listed_at), interval / 2))
 
     def close(self) -> None:
         self._pacer.close()
         self._files.close()
+
+
+def _window(pane: Pane) -> tuple[str, int]:
+    return pane.session, pane.window_index

@@ -69,6 +69,11 @@ class Pacer:
         return pane_id in self._paces
 
     @property
+    def printing(self) -> Collection[str]:
+        """The panes whose output waits for a look."""
+        return self._printing.keys()
+
+    @property
     def has_look_ahead(self) -> bool:
         """Whether some output waits to be read, and no pane could print unheard meanwhile."""
         return bool(self._printing) and not self._deaf
@@ -134,7 +139,9 @@ class Pacer:
     def _await_silence(self, pace: _Pace, now: float) -> None:
         # On a grid, so that all the panes and the loop's tick share one waking.
         pace.heard, pace.silent_at = False, next_multiple(now + pace.silence * 0.75, pace.silence)
-        self._passive.on_change(pace.tty, partial(setattr, pace, "heard", True))
+        if not self._passive.on_change(pace.tty, partial(setattr, pace, "heard", True)):
+            # It will seem silent whatever it does, so this is polling.
+            pace.silent_at = next_multiple(now, 1)
 
     def _wake_by(self, moment: float) -> None:
         moment = max(moment, self._not_before)
