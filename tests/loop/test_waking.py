@@ -27,6 +27,7 @@ def state(sim, agent):
 
 def test_resting_panes_are_listed_once_a_minute_and_not_captured(sim):
     settled(sim, "a", "b")
+    sim.wait(60).host.listings = 0
     sim.wait(180)
     assert (sim.host.listings, sim.host.captured) == (3, [])
 
@@ -141,6 +142,19 @@ def test_a_new_pane_is_found_within_the_interval_while_another_spins(sim):
     new = sim.agent("b")
     spin(sim, spinning, 1.2, 10)
     assert state(sim, new) is State.IDLE
+
+
+def test_a_change_that_hides_behind_our_own_call_is_found_soon_after_another(sim, monkeypatch):
+    [agent] = settled(sim, "a")
+    found_nothing = sim.kernel.found_nothing
+
+    async def renamed_meanwhile(pid):
+        agent.session = "c"
+        await found_nothing(pid)
+
+    monkeypatch.setattr(sim.kernel, "found_nothing", renamed_meanwhile)
+    agent.session = "b"
+    assert sim.wait(6).stored(agent).session == "c"
 
 
 def test_a_change_that_nothing_tells_of_is_caught_by_the_full_look(sim, monkeypatch):

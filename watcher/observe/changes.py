@@ -17,6 +17,7 @@ from watcher.tmux.panes import Listing, Pane
 
 # Nets under the wakers. A change can fall in the instant between our own call and the reading of the server's count.
 _LISTING_EVERY = 60
+_NET_GROWTH = 3  # changes come in runs, so the first nets after one come sooner
 # Some changes, such as a stopped process or a reset terminal, move nothing that a listing shows.
 _FULL_LOOK_EVERY = 300
 _TRANSCRIPT_LAG = 5  # seconds, with room to spare
@@ -45,7 +46,7 @@ class Changes:
         self._unsure: dict[str, float] = {}
         """When to read again each pane whose window printed in the second of its look: tmux counts no finer."""
         self._full_look_at = 0.0
-        self._listed_at = self.poll_at = -math.inf
+        self._listed_at = self._changed_at = self.poll_at = -math.inf
 
     @property
     def has_seen_all(self) -> bool:
@@ -69,12 +70,14 @@ class Changes:
         self.poll_at = next_multiple(monotonic(), interval)
         self._poll_records(agents, now)
         self._follow_up()
-        if overdue or self._due or self._marked or monotonic() - self._listed_at >= _LISTING_EVERY:
+        net_at = min(self._listed_at + _LISTING_EVERY, self._full_look_at + _FULL_LOOK_EVERY)
+        if overdue or self._due or self._marked or monotonic() >= net_at:
             return True
         # Output stirs the server all the time, and the look that it has coming will list the panes anyway.
         if self._same_terminals and (self._pacer.has_look_ahead or self.listing is _NO_SERVER):
             return False
-        return self._server.has_stirred()
+        quiet_for = max(self._listed_at - self._changed_at, 1)
+        return monotonic() - self._listed_at >= quiet_for * _NET_GROWTH or self._server.has_stirred()
 
     def _poll_records(self, agents: Iterable[Facts], now: float) -> None:
         have_changed, lately = self._sources.records.have_changed, now - _TRANSCRIPT_LAG
@@ -99,7 +102,7 @@ class Changes:
 
     async def poll(self, named_sessions: Collection[str], *, agents_live: Iterable[bool]) -> bool:
         """Marks the panes whose line in the listing has changed. Returns whether any may have gone."""
-        if monotonic() - self._full_look_at > _FULL_LOOK_EVERY:
+        if monotonic() >= self._full_look_at + _FULL_LOOK_EVERY:
             self.mark_all()
         self.mark(self._due)
         self._due, self._listed_at, before = [], monotonic(), self.listing
@@ -120,6 +123,7 @@ class Changes:
         return some_gone
 
     def _compare(self, before: Listing) -> bool:
+        self._changed_at = self._listed_at
         earlier = before.panes if before.server == self.listing.server else {}
         for pane in self.listing.panes.values():
             if (last := earlier.get(pane.id)) is None or last != pane:
