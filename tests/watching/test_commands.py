@@ -36,6 +36,16 @@ def test_explain_reads_a_saved_screen_however_it_was_saved(world):
     assert 'submit "continue" at 14:02 (in 3h 2m)' in verdict["would"]
 
 
+def test_a_prompt_for_a_suspended_agent_is_told_to_wait_for_fg(world):
+    agent = world.agent(shell=True)
+    world.watch()
+    psutil.Process(agent.pid).suspend()
+    world.wait_for_status("work", state="gone")
+    done = world.run("send", "work", "hello")
+    said = done.stdout + done.stderr
+    assert "`fg`" in said and "left its pane" not in said
+
+
 def test_explain_reads_a_live_pane(world):
     agent = world.agent()
     agent.show({"permission": "rm -rf [bold]build"})

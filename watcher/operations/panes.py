@@ -1,17 +1,18 @@
 """Reading this machine's panes as the watcher would. Nothing here is masked, so it is never an operation's result."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from detectors import Reading
 from watcher.common.phrases import phrase
 from watcher.config.live import LiveConfig
 from watcher.context import Context
+from watcher.observe.facts import Facts
 from watcher.observe.gather import Gatherer, Subject
 from watcher.observe.merge import merge
 from watcher.observe.records.conversation import Conversation
 from watcher.observe.sources import PaneSource, Sources
-from watcher.policy.inputs import Observation
+from watcher.policy.inputs import Departure, Gone, Observation
 from watcher.policy.quota import Account
 from watcher.store import agents
 from watcher.store.agents import Agent
@@ -55,12 +56,19 @@ async def read_panes(live_config: LiveConfig, socket: str, agent: Agent | None =
             subject.pane,
             facts.process.detector.name if facts.process and facts.screen else None,
             facts.capture,
-            merge(facts, agent),
+            merge(_with_suspension(facts, agent), agent),
             facts.conversation,
             sources.records.account_of(facts.process, facts.conversation) if facts.process else None,
         )
         for subject, facts in gathered
     ]
+
+
+def _with_suspension(facts: Facts, agent: Agent | None) -> Facts:
+    """One look cannot tell a suspended agent from one that has left. The watcher has followed its process."""
+    suspended = Departure(Gone.SUSPENDED)
+    is_suspended = agent and agent.memory.why == suspended.reason and facts.departure == Departure(Gone.LEFT)
+    return replace(facts, departure=suspended) if is_suspended else facts
 
 
 async def read_agent(context: Context, agent_id: int) -> PaneReading | None:
