@@ -79,7 +79,12 @@ def test_one_press_answers_one_question_and_promise_1_a_stale_call_sends_no_key(
         assert not stale["done"] and "has passed" in stale["text"]
     assert "Do you want to proceed?" in agent.screen()
 
-    page.get_by_role("button", name="Dismiss").press("Enter")
+    def dismiss():
+        with page.expect_response("**/dismiss") as reply:
+            page.get_by_role("button", name="Dismiss").press("Enter")
+        return "try again" not in reply.value.json()["text"]  # two Escapes need a gap
+
+    until(dismiss)
     expect(page.get_by_role("status")).to_contain_text("Dismissed")
     agent.wait_for("Do you want to proceed?", gone=True)
     assert not (agent.folder / "made").exists()
