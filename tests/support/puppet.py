@@ -3,7 +3,9 @@
 import json
 import os
 import sys
+import threading
 import time
+from functools import partial
 from pathlib import Path
 
 from watcher.tmux.stand_in import StandIn
@@ -25,7 +27,11 @@ class Puppet(StandIn):
         if session_id := options.get("session_id"):
             sessions = Path.home() / ".claude/sessions"
             sessions.mkdir(parents=True, exist_ok=True)
-            (sessions / f"{os.getpid()}.json").write_text(json.dumps({"sessionId": session_id}))
+            describe = partial((sessions / f"{os.getpid()}.json").write_text, json.dumps({"sessionId": session_id}))
+            if delay := options.get("records_after"):
+                threading.Timer(delay, describe).start()
+            else:
+                describe()
 
     def log(self, kind, value, **more):
         with (self.folder / "log").open("a") as log:

@@ -76,7 +76,10 @@ class World:
         return psutil.Process(int(pids[0])) if pids else None
 
     def puppet(self, session, **options):
-        """An agent that is not started yet: its `command` starts it. Options: `session_id`, `fails_on` (arguments)."""
+        """An agent that is not started yet: its `command` starts it.
+
+        Options: `session_id`, `records_after` (seconds until its session file is written), `fails_on` (arguments).
+        """
         return Puppet(self, session, options)
 
     def agent(self, session="work", *, shell=False, size=(100, 30), **options):

@@ -242,6 +242,19 @@ def test_a_conversation_does_not_follow_its_project_to_another_folder_or_agent(w
     assert "no project runs claude there" in world.run("restart", "api").stderr
 
 
+def test_one_that_records_another_conversation_late_is_not_said_to_have_reopened_its_own(world):
+    agent, stray = (
+        world.agent("work", shell=True, session_id="abc"),
+        world.puppet("stray", session_id="new", records_after=1),
+    )
+    world.watch(projects=[project(world, stray, folder=".")])
+    world.wait_for_status("work", state="idle")
+    os.kill(agent.pid, signal.SIGKILL)
+    world.wait_for_status("work", can_restart=True)
+    done = world.run("restart", "work")
+    assert "reopen abc yourself" in done.stdout + done.stderr
+
+
 def test_one_whose_command_leaves_the_projects_folder_is_restarted(world):
     agent = crashed_after_new(world, "cd .. && exec {}")
     assert "Reopened" in world.run("restart", "api").stdout and agent.starts[1] == ["--resume", "abc"]

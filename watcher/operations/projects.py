@@ -13,6 +13,7 @@ from watcher.config.commands import agent_in
 from watcher.config.model import Project
 from watcher.config.prompts import check_fit, vetted
 from watcher.context import Context
+from watcher.observe.merge import is_tied
 from watcher.operations.agents import find
 from watcher.operations.calls import operation
 from watcher.operations.control import ActionResult
@@ -26,6 +27,8 @@ from watcher.tmux.client import socket_path
 from watcher.wording import WordedError, in_english, text_of
 
 _COMES_UP_WITHIN = 20
+_RECORDS_FOLLOW_WITHIN = 3
+"""Seconds. An agent may draw its screen before it records which conversation it has."""
 _STARTING = Departure(Gone.STARTING).reason
 
 
@@ -136,7 +139,9 @@ async def _start(context: Context, socket: str, wanted: NewAgent | Reopening) ->
         # One that has just left is given the time for its exit status to be read.
         leaving = agent.state is State.GONE and time.time() - agent.since < 1
         named = record is not None and bool(record.naming.name)
-        return (named and _standing(agent) is not StartStatus.STARTING and not (about_to_go or leaving)) or None
+        may_stray = reply.conversation_id and record and not is_tied(record) and _standing(agent) is StartStatus.READY
+        unsettled = about_to_go or leaving or (may_stray and time.time() - agent.since < _RECORDS_FOLLOW_WITHIN)
+        return (named and _standing(agent) is not StartStatus.STARTING and not unsettled) or None
 
     await wait_for(came_to_rest, _COMES_UP_WITHIN)
     return _result(context, statuses.by_id(context.db, agent_id), wanted, reply)
