@@ -1,9 +1,13 @@
 """When the loop asks tmux anything, and how soon it knows of a change."""
 
+from pathlib import Path
+
 import pytest
 
 from detectors import State
-from tests.loop.simulation import FakeAgent
+from detectors.records import Activity, Status
+from tests.loop.simulation import START, FakeAgent
+from watcher.observe.records.conversation import Conversation
 
 LIMITS = {"with wakers": 0.25, "with none": 1.05, "with no watch left for its terminal": 1.05}
 
@@ -30,6 +34,28 @@ def test_resting_panes_are_listed_once_a_minute_and_not_captured(sim):
     sim.wait(60).host.listings = 0
     sim.wait(180)
     assert (sim.host.listings, sim.host.captured) == (3, [])
+
+
+@pytest.mark.parametrize(
+    ("activity", "heard", "polls"), [(Activity.IDLE, True, 0), (Activity.IDLE, False, 10), (Activity.BUSY, True, 10)]
+)
+def test_records_are_polled_only_while_they_may_change_unheard(sim, activity, heard, polls):
+    file, asked = Path("session.json"), []
+    sim.kernel.unwatchable = set() if heard else {file}
+    sim.host.read = lambda *_: Conversation("abc", file, status=Status(activity, START))
+    sim.host.have_changed = lambda known, **_: asked.append(known)
+    (agent,) = settled(sim, "a")
+    asked.clear()
+    sim.wait(10)
+    assert len(asked) == polls
+
+    # With its terminal unheard too, only a poll can follow the session file up.
+    sim.kernel.unwatchable.add(agent.tty)
+    agent.print("● Done.")
+    sim.wait(15).host.captured.clear()
+    sim.host.have_changed = lambda known, **_: True
+    sim.kernel.change(file)
+    assert agent.pane_id in sim.wait(1.05).host.captured
 
 
 def test_without_wakers_they_are_listed_at_the_interval(sim):

@@ -37,8 +37,12 @@ class Sweeper:
         self._clock = clock
 
     def is_needed(self, *, overdue: bool) -> bool:
-        interval, agents = self._live_config.config.watch.interval, (tracked.facts for tracked in self._roster)
-        return self.changes.need_sweep(interval, agents, self._clock(), overdue=overdue)
+        interval = self._live_config.config.watch.interval
+        return self.changes.need_sweep(interval, self._facts_in, self._clock(), overdue=overdue)
+
+    def _facts_in(self, pane_id: str) -> Facts | None:
+        tracked = self._roster.in_pane(self.changes.listing.server, pane_id)
+        return tracked.facts if tracked else None
 
     async def sweep(self, budget: float) -> list[Tracked]:
         """The agents that have something new to decide on. Panes not reached in `budget` seconds go first next time."""

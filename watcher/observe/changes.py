@@ -24,6 +24,8 @@ _TRANSCRIPT_LAG = 5  # seconds, with room to spare
 _TERMINALS = "/dev/pts"
 _NO_SERVER = Listing("", {}, {})
 
+_FactsInPane = Callable[[str], Facts | None]
+
 
 class Changes:
     def __init__(self, sources: Sources, wake: Callable[[], None]) -> None:
@@ -39,6 +41,8 @@ class Changes:
         """What is left of the first listing."""
         self._file_heard: set[str] = set()
         """The panes whose agent's session file is being watched."""
+        self._polled: set[str] = set()
+        """The panes whose agent's records may change unheard."""
         self._same_terminals = False
         """None has been opened or closed on this machine since the last listing."""
         self._due: list[str] = []
@@ -63,12 +67,12 @@ class Changes:
         self._due += pane_ids
         self._wake()
 
-    def need_sweep(self, interval: float, agents: Iterable[Facts], now: float, *, overdue: bool) -> bool:
+    def need_sweep(self, interval: float, facts_in: _FactsInPane, now: float, *, overdue: bool) -> bool:
         """It runs no program, and is all that an idle watcher does. `overdue` asks for a sweep at the next interval."""
         if monotonic() < self.poll_at:
             return bool(self._due)
         self.poll_at = next_multiple(monotonic(), interval)
-        self._poll_records(agents, now)
+        self._poll_records(facts_in, now)
         self._follow_up()
         net_at = min(self._listed_at + _LISTING_EVERY, self._full_look_at + _FULL_LOOK_EVERY)
         if overdue or self._due or self._marked or monotonic() >= net_at:
@@ -79,12 +83,17 @@ class Changes:
         quiet_for = max(self._listed_at - self._changed_at, 1)
         return monotonic() - self._listed_at >= quiet_for * _NET_GROWTH or self._server.has_stirred()
 
-    def _poll_records(self, agents: Iterable[Facts], now: float) -> None:
-        have_changed, lately = self._sources.records.have_changed, now - _TRANSCRIPT_LAG
-        for facts in agents:
-            known, pane = facts.conversation, facts.pane
-            if known and pane and have_changed(known, just_read=facts.at > lately, heard=pane.id in self._file_heard):
-                self._printed(pane.id)
+    def _poll_records(self, facts_in: _FactsInPane, now: float) -> None:
+        for pane_id in sorted(self._polled):
+            facts = facts_in(pane_id)
+            if not (facts and facts.pane and (known := facts.conversation)):
+                self._polled.discard(pane_id)
+                continue
+            just_read, heard = facts.at > now - _TRANSCRIPT_LAG, pane_id in self._file_heard
+            if self._sources.records.have_changed(known, just_read=just_read, heard=heard):
+                self._printed(pane_id)
+            elif heard and known.is_at_rest and not just_read:
+                self._polled.discard(pane_id)
 
     def _printed(self, pane_id: str) -> None:
         if pane_id in self._pacer:
@@ -149,11 +158,13 @@ class Changes:
         file = facts and facts.conversation and facts.conversation.file
         heard = bool(file and self._files.on_change(file, partial(self._record_changed, pane_id)))
         (self._file_heard.add if heard else self._file_heard.discard)(pane_id)
+        self._polled.add(pane_id)
         patience = patience_for(facts, followed_closely=closely, file_heard=heard)
         self._pacer.looked_at(pane_id, patience, interval, changed=changed)
 
     def _record_changed(self, pane_id: str) -> None:
         self._file_heard.discard(pane_id)
+        self._polled.add(pane_id)
         self._pacer.hurry(pane_id)
 
     def looked_at(self, reached: Sequence[str], left: Sequence[str], started: float, interval: float) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from detectors.records import RecordedTurn, Status, Task
+from detectors.records import Activity, RecordedTurn, Status, Task
 from watcher.observe.records.files import Stamp
 
 NO_ID = "?"
@@ -37,3 +37,8 @@ class Conversation:
     def is_blank(self) -> bool:
         """It has no transcript yet."""
         return self.stamps[1] is None
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Its session file will change before its transcript does."""
+        return bool(self.file and self.status and self.status.activity is Activity.IDLE)

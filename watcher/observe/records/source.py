@@ -48,8 +48,7 @@ class RecordSource:
         """
         if known.file and (just_read or not heard) and stamp(known.file) != known.stamps[0]:
             return True
-        at_rest = known.file and known.status and known.status.activity is Activity.IDLE and not just_read
-        return not at_rest and stamp(known.transcript) != known.stamps[1]
+        return (just_read or not known.is_at_rest) and stamp(known.transcript) != known.stamps[1]
 
     def prompts_since(self, kind: str, transcript: str, moment: float) -> tuple[tuple[str, ...], bool]:
         return transcripts.prompts_since(kind, Path(transcript), moment)
