@@ -24,6 +24,10 @@ def panes(world, template="#{pane_id}"):
     return world.tmux("list-panes", "-a", "-F", template).split("\n")
 
 
+def crash_alerts(telegram):
+    return [each for each in telegram.sent if "was killed" in each["plain"] and "reply_parameters" not in each]
+
+
 def crashed_in_a_shell(world, telegram=None, **options):
     agent = world.agent("work", shell=True, **options)
     world.watch(telegram, projects=[project(world, agent, folder=".")])
@@ -175,9 +179,24 @@ def test_restart_reopens_it_once_with_its_stop_and_queue_and_leaves_the_shell_al
     assert [(each.id, each.pane) for each in world.statuses()] == [(before.id, panes(world)[1])]
 
     os.kill(agent.pid, signal.SIGKILL)
-    second = telegram.wait_for("was killed by a signal")
+    # The rest of the wording depends on whether tmux has marked the pane dead by the time of the look.
+    second = until(lambda: crash_alerts(telegram)[1:])[0]
     assert "passed" in telegram.choose(alert, "Restart")["plain"]
     assert "Reopened" in telegram.choose(second, "Restart")["plain"] and len(agent.starts) == 3
+
+
+def test_a_pane_that_dies_after_its_agent_makes_no_second_alert(world, telegram):
+    agent = world.puppet("api", session_id="abc")
+    # Job control puts the agent in front, and the shell outlives it until a key is pressed.
+    command = shlex.join(["bash", "-c", f"set -m; {agent.command}; read -rn1; kill -9 $$"])
+    world.watch(telegram, projects=[project(world, agent, command=f"exec {command}")])
+    world.run("new", "api")
+    pane = world.wait_for_status("api", state="idle").pane
+    os.kill(agent.pid, signal.SIGKILL)
+    telegram.wait_for("crashed or was killed")
+    world.tmux("send-keys", "-t", pane, "x")
+    until(lambda: "killed by a signal" in world.run("status").stdout)
+    assert "api" in telegram.ask("/status")["plain"] and len(crash_alerts(telegram)) == 1
 
 
 def test_restarts_at_the_same_moment_start_one_copy_which_goes_on_with_the_turn_that_was_cut_off(world):
