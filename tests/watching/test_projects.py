@@ -120,7 +120,9 @@ def test_a_watcher_of_named_sessions_refuses_until_it_is_told_to_watch_all(world
 @pytest.mark.parametrize("status", [0, 3])
 def test_a_command_that_exits_at_once_keeps_the_prompt_for_a_restart_and_for_nobody_else(world, status):
     agent, flag = world.puppet("api"), world.home / "mended"
-    command = f"if [ -e {flag} ]; then exec {agent.command}; else echo no login; exit {status}; fi"
+    # A busy tmux can reap a command before it has read its output, and then drops that.
+    complain = "echo no login; until tmux capture-pane -p -t $TMUX_PANE | grep -q login; do :; done"
+    command = f"if [ -e {flag} ]; then exec {agent.command}; else {complain}; exit {status}; fi"
     world.watch(projects=[project(world, agent, folder=".", command=command)])
     done = world.run("new", "api", "hello")
     assert done.returncode == 1 and "did not stay up" in done.stderr and "kept" in done.stderr
