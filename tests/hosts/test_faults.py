@@ -42,6 +42,28 @@ def test_what_stands_is_told_once_whichever_watcher_keeps_the_link(world, far, t
     assert len(told(telegram, "hit a usage limit")) == len(told(telegram, "git push")) == 1
 
 
+@pytest.mark.parametrize("stage", ["on the link", "stored"])
+def test_promise_4_a_hub_that_is_killed_loses_no_alert_of_its_host(world, far, telegram, stage):
+    asking = {name: far.agent(name) for name in ("api", "docs", "shop", "site", "web")}
+    host = far.watch()
+    hub = world.watch(telegram, hosts=[far.entry])
+    known_at_hub("far/api", state="idle")
+    telegram.fail("sendMessage", 502, "Bad Gateway", times=None)
+    if stage == "on the link":
+        hub.process.send_signal(signal.SIGSTOP)
+    for name, agent in asking.items():
+        agent.turn({"permission": f"make {name}"})
+    for name in asking:
+        host.wait_for(f"alert session={name}")
+    if stage == "stored":
+        hub.wait_for("cannot deliver alerts")
+    hub.stop(signal.SIGKILL)
+    telegram.recover()
+    world.start_watcher()
+    for name in asking:
+        assert "asks for permission" in telegram.wait_for(f"make {name}", 30)["plain"]
+
+
 def test_a_request_is_refused_while_the_hubs_watcher_is_suspended_and_not_run_later(world, far):
     agent = far.agent("work")
     far.watch()
