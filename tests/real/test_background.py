@@ -56,11 +56,15 @@ def test_a_limited_lead_is_resumed_once_its_teammate_rests(lab, telegram, instal
     sent_to(telegram, "", "background agent", 60)
     assert "submit" not in watcher.log.read_text()
 
+    # The teammate's notice starts a turn too, before the resume or after it. The limit lasts until the resume.
+    lifted = threading.Event()
+    agent.api.by_prompt["continue"] = {"text": "Back at work.", "after": lifted}
     may_finish.set()
+    agent.api.wait_for("continue", timeout=20)  # the row of one that rests in-process goes after 30 s
+    agent.api.script({"text": "Noted."})
+    lifted.set()
     agent.api.wait_for("idle_notification")
-    agent.api.script({"text": "Back at work."})
-    resume = agent.api.wait_for("continue", timeout=20)  # the row of one that rests in-process goes after 30 s
-    assert resume.step == {"text": "Back at work."} and prompts(agent).count("continue") == 1
+    agent.wait_for("Back at work")
     assert "◯ scout" in agent.screen()
 
     agent.api.script({"text": "\n\n".join(["A long answer."] * 50)})
@@ -68,3 +72,4 @@ def test_a_limited_lead_is_resumed_once_its_teammate_rests(lab, telegram, instal
     agent.wait_for("Teammate @scout", gone=True)
     run(lab, "send", lead, "one more")
     assert agent.api.wait_for("one more")
+    assert prompts(agent).count("continue") == 1
