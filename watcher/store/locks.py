@@ -8,6 +8,9 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from watcher.common import paths
 
+_LINGERS = 1
+"""Seconds. A child that a killed watcher was starting shares its locks until it runs its own program."""
+
 
 def try_lock(name: str) -> BaseFileLock | None:
     """The held lock, or None if another holds it."""
@@ -24,10 +27,10 @@ def _lock_file(name: str) -> Path:
     return folder / hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
 
 
-def _try_lock_file(path: Path) -> BaseFileLock | None:
+def _try_lock_file(path: Path, patience: float = 0) -> BaseFileLock | None:
     lock = FileLock(path, mode=0o600)
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=patience)
     except Timeout:
         return None
     return lock
@@ -57,6 +60,6 @@ class ServerLock:
             return True
         if lost := self._held.pop(path, None):
             lost[0].release()
-        if lock := _try_lock_file(path):
+        if lock := _try_lock_file(path, _LINGERS):
             self._held[path] = lock, paths.identity(path)
         return lock is not None
