@@ -18,6 +18,7 @@ from watcher.policy.inputs import Outcome
 CLEAR, JOIN = CTRL_U * 8, BACKSPACE + CTRL_U
 TEXT = "one\ntwo\nthree"
 EMPTY, OURS, HALF = box(), box(TEXT), box("one\ntwo")
+BLANK = "\n" * 24  # as Gemini leaves it before it redraws everything
 
 
 @each("draw", {"in colour": str, "with no colours": plain_text})
@@ -32,6 +33,23 @@ def test_a_line_end_that_ctrl_u_leaves_gets_a_backspace():
 
 def test_a_box_that_empties_between_two_captures_is_cleared():
     assert take_back(OURS, [HALF, EMPTY], text=TEXT) == (Outcome.DONE, [CLEAR], "move/key/")
+
+
+@each(
+    "stage",
+    {
+        "the cursor moves just before the write": [
+            HALF,
+            Frame(HALF, then=Frame(HALF, cursor=1)),
+            Frame(HALF, cursor=1),
+        ],
+        "the last row shrinks between two captures": [box("one"), box("on")],
+        "the screen is blank for one capture": [BLANK, HALF],
+        "the screen is blank for a while": [BLANK] * 8 + [HALF],
+    },
+)
+def test_a_slow_agents_redraw_leaves_none_of_our_text_behind(stage):
+    assert take_back(OURS, stage, EMPTY, text=TEXT) == (Outcome.DONE, [CLEAR, CLEAR], "move/key/")
 
 
 def test_a_box_that_never_clears_gets_only_so_many_keys():
@@ -55,9 +73,19 @@ def test_promise_2_nothing_is_cleared_but_a_box_that_holds_just_our_text(stage):
     "stage",
     {
         "the user types": box("one\nmine"),
-        "the user types at the last moment": Frame(HALF, then=Frame(HALF, cursor=1)),
+        "the user types at the last moment": [HALF, Frame(HALF, then=Frame(HALF, cursor=1)), box("one\ntwo!")],
+        "the cursor never rests": Frame(HALF, then=Frame(HALF, cursor=1)),
+        "the screen stays blank": BLANK,
+        "a dialog follows a blank screen": [BLANK, BLANK, capture("claude_perm_bash")],
+        "the user's text follows a blank screen": [BLANK, BLANK, box("mine")],
         "the user scrolls": Frame(HALF, copy_mode=True),
-        "the row changes between two captures": [HALF, box("on")],
+        "the user types between two captures": [HALF, box("one!\ntwo")],
+        "a dialog opens between two captures": [HALF, capture("claude_perm_bash")],
+        "a dialog opens at the last moment": [
+            HALF,
+            Frame(HALF, then=capture("claude_perm_bash")),
+            capture("claude_perm_bash"),
+        ],
         "a turn starts": claude_screen(CONVERSATION, "one", "esc to interrupt"),
         "a dialog opens": capture("claude_perm_bash"),
         "a dialog that only tmux sees": with_dialog_row(HALF),

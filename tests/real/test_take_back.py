@@ -1,6 +1,7 @@
 """Text that could not be submitted is cleared from each real agent's box."""
 
 import time
+from functools import partial
 
 import pytest
 
@@ -26,11 +27,19 @@ async def take_back_each(lab, agent):
     listing = await panes.list_panes(tmux)
     pane = listing.panes[agent.pane]
     keyboard = Keyboard(tmux, Target(listing.server, pane.id, pane.pid, detector, lambda: True))
+
+    def reading_with(text):
+        screen = agent.screen(colours=True)
+        return detector.holds_only(screen, as_pasted(text)) and read_screen(detector, screen, time.time())
+
     for text in TEXTS:
         lab.tmux("set-buffer", as_pasted(text), ";", "paste-buffer", "-d", "-p", "-r", "-t", pane.id)
-        until(lambda text=text: detector.holds_only(agent.screen(colours=True), as_pasted(text)), explain=agent.screen)
-        seen = read_screen(detector, agent.screen(colours=True), time.time())
-        outcome = await keyboard.press(Press(Move.TAKE_BACK, seen, "a test", text, paste_number=seen.paste_number))
+        seen = until(partial(reading_with, text), explain=agent.screen)
+        press = Press(Move.TAKE_BACK, seen, "a test", text, paste_number=seen.paste_number)
+        # A redraw can stop the first key. The text is then whole, and the watcher too would try again.
+        for _ in range(3):
+            if (outcome := await keyboard.press(press)) is not Outcome.REFUSED:
+                break
         # Only Claude Code numbers its chips, so no other chip is provably ours.
         unprovable = seen.draft.startswith("[Paste") and agent.install.program != "claude"
         assert outcome is (Outcome.REFUSED if unprovable else Outcome.DONE), agent.screen()

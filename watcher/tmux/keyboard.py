@@ -150,18 +150,22 @@ class Keyboard:
         if not (snapshot and ours and await self._write(snapshot, _CLEAR_ROWS)):
             return Outcome.REFUSED
         if_stuck = _CLEAR_AHEAD if self._target.detector.needs_ctrl_k else _JOIN_ROWS
+        draft_at_last_keys = snapshot.reading.draft
         for _ in range(_MAX_CLEARS):
             await asyncio.sleep(_POLL_INTERVAL)  # Codex draws a frame between one key and the next
-            changed = await self._wait_for(partial(_draft_differs, snapshot.reading.draft), _CLEAR_TIMEOUT)
-            snapshot = await self._pinned(changed or await self._snapshot())
-            if snapshot and snapshot.reading.can_type:
+            changed = await self._wait_for(partial(_draft_differs, draft_at_last_keys), _CLEAR_TIMEOUT)
+            first = changed or await self._snapshot()
+            pinned = await self._pinned(first)
+            if pinned and pinned.reading.can_type:
                 return Outcome.DONE
-            if not (
-                snapshot
-                and _holds_part_of(snapshot, text)
-                and await self._write(snapshot, _CLEAR_ROWS if changed else if_stuck)
-            ):
+            # A redraw can blank the screen, or spoil the pin or the guard. Nothing is written then, and the next round
+            # looks again, since a part of our text that stayed would pass for the user's draft.
+            if (snapshot := pinned or first) and snapshot.reading.blocker is Blocker.UNREADABLE:
+                continue
+            if not (snapshot and _holds_part_of(snapshot, text)):
                 break
+            if pinned and await self._write(pinned, _CLEAR_ROWS if changed else if_stuck):
+                draft_at_last_keys = pinned.reading.draft
         # No more keys go, but a slow agent may still be acting on the last ones.
         emptied = await self._wait_for(lambda snapshot: snapshot.reading.can_type, _CLEAR_TIMEOUT)
         return Outcome.DONE if emptied else Outcome.UNSURE
