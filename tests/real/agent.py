@@ -5,9 +5,11 @@ import re
 import shlex
 import subprocess
 import time
+from contextlib import suppress
 
 # Codex and Gemini take an Enter that follows text at once for part of a paste.
 _PAUSE_BEFORE_ENTER = 0.4
+_PAUSE_BETWEEN_ENTERS = 10
 
 
 class Agent:
@@ -92,6 +94,18 @@ class Agent:
     def press(self, *keys):
         """Press keys by their tmux names: "Enter", "Escape", "C-z"."""
         self.lab.tmux("send-keys", "-t", self._target, *keys)
+
+    def choose(self, dialog):
+        """Wait for the dialog that shows this text, and press Enter until it has gone.
+
+        Claude Code ignores Enter for a moment after it opens a dialog. The tries are far apart, lest one reach the next.
+        """
+        self.wait_for(dialog)
+        for _ in range(3):
+            self.press("Enter")
+            with suppress(AssertionError):
+                return self.wait_for(dialog, _PAUSE_BETWEEN_ENTERS, gone=True)
+        return self.wait_for(dialog, gone=True)
 
     def screen(self, colours=False):
         """The visible text, or nothing if there is no such session."""

@@ -32,7 +32,8 @@ def test_a_workflow_holds_a_prompt_until_it_ends_and_its_dialog_gets_no_key(lab,
     assert run(lab, "send", "app", "now the docs").startswith("Queued")
     may_ask.set()
     sent_to(telegram, "", "asks for permission", 60)
-    assert "Do you want to proceed?" in agent.screen() and "submit" not in watcher.log.read_text()
+    agent.wait_for("Do you want to proceed?")
+    assert "submit" not in watcher.log.read_text()
 
     agent.press("Escape")
     agent.api.wait_for("now the docs", timeout=60)

@@ -50,7 +50,7 @@ def test_promise_1_it_stops_at_the_trust_dialog_and_the_prompt_goes_once_the_use
     if to_yes:
         agent.press(*to_yes)
         agent.wait_for("❯ Yes, I trust")
-    agent.press("Enter")
+    agent.choose("Yes, I trust")
     agent.api.wait_for("fix the tests", timeout=90)
     assert prompts(agent) == ["fix the tests"]
 

@@ -40,7 +40,8 @@ def test_a_two_part_question_is_answered_by_buttons_and_the_queue_goes_on(lab, t
     assert all(words in alert["plain"] for words in ("What first?", "2. !touch made", "Read what?", "1. @notes.txt"))
 
     assert "Nothing is sent yet" in telegram.choose(alert, "!touch made")["plain"]
-    assert len(agent.api.requests) == 1 and "What first?" in agent.screen()
+    agent.wait_for("What first?")
+    assert len(agent.api.requests) == 1
     assert "Your answer was sent" in telegram.choose(alert, "@notes.txt")["plain"]
     assert "Prompt: set it up" in sent_to(telegram, "app", "Both noted.")["plain"]
     sent_to(telegram, "app", "The second is done.")
@@ -59,8 +60,9 @@ def test_promise_1_a_stale_button_meets_a_permission_dialog_and_sends_no_key(lab
     agent.say("start")
     alert = sent_to(telegram, "app", "asks a question")
     stale = dict(alert)  # as a phone shows it before the edit arrives
-    agent.press("Enter")
+    agent.choose("About No")
     sent_to(telegram, "app", "asks for permission")
+    agent.wait_for("Do you want to proceed?")  # the records can tell of a dialog before it is drawn
 
     assert "that has passed" in telegram.choose(stale, "Yes")["plain"]
     assert telegram.ask("Yes", reply_to=stale)["plain"].startswith("Refused")

@@ -91,6 +91,7 @@ def test_in_screen_reader_mode_the_records_give_state_reset_and_alerts_and_nothi
     agent.api.script({"command": "touch approved"})
     agent.say("make the file")
     assert "touch approved" in sent_to(telegram, "app", "asks for permission")["plain"]
+    agent.wait_for("Do you want to proceed?")
     agent.press("Escape")
     reaches("idle")
 
@@ -165,7 +166,7 @@ def test_a_conversation_that_is_picked_from_the_list_keeps_its_queue_and_name(la
     agent.press("Enter")
     agent.wait_for("Resume session")
     until(lambda: status_of(lab, agent))
-    agent.press("Enter")
+    agent.choose("Resume session")
 
     assert "remember the heron" in str(agent.api.wait_for("feed the heron").body)
     assert [each["name"] for each in json.loads(run(lab, "status", "--json"))] == ["app"]

@@ -101,6 +101,7 @@ def test_looking_around_during_a_limit_does_not_end_it(lab, telegram):
     agent.api.script({"limit": (reset := whole_minute(20))}, {"text": "The parser is refactored."})
     agent.say("refactor the parser")
     sent_to(telegram, "app", "limit")
+    agent.wait_for("Stop and wait")
     agent.press("Escape")
     agent.wait_for("Stop and wait", gone=True)
     agent.say("/context")
@@ -137,8 +138,7 @@ def test_the_notice_about_a_lost_background_shell_does_not_end_a_limit(lab, tele
     agent.press("Escape")
     agent.wait_for("Stop and wait", gone=True)
     agent.say("/exit")
-    agent.wait_for("Background work is running")
-    agent.press("Enter")
+    agent.choose("Background work is running")
     agent.wait_for("lab$")
     agent.launch("--continue")
 
