@@ -98,7 +98,7 @@ class Agent:
     def choose(self, dialog):
         """Wait for the dialog that shows this text, and press Enter until it has gone.
 
-        Claude Code ignores Enter for a moment after it opens a dialog. The tries are far apart, lest one reach the next.
+        Claude Code ignores Enter for a moment after it opens a dialog. Tries are far apart, so none hits the next.
         """
         self.wait_for(dialog)
         for _ in range(3):
