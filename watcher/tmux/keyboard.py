@@ -149,26 +149,38 @@ class Keyboard:
         ours = snapshot and is_provably_ours(snapshot.reading, text, press.paste_number)
         if not (snapshot and ours and await self._write(snapshot, _CLEAR_ROWS)):
             return Outcome.REFUSED
+        if await self._clear_rest(text, snapshot.reading.draft):
+            return Outcome.DONE
+        # No more keys go, but a slow agent may still be acting on the last ones.
+        emptied = await self._wait_for(lambda snapshot: snapshot.reading.can_type, _CLEAR_TIMEOUT)
+        return Outcome.DONE if emptied else Outcome.UNSURE
+
+    async def _clear_rest(self, text: str, draft_at_last_keys: str) -> bool:
+        """Whether the box was seen empty. It outlasts a redraw, since text that stays would pass for the user's draft.
+
+        A keystroke can look like a redraw. So after one, it goes on only if each row was in the box before.
+        """
         if_stuck = _CLEAR_AHEAD if self._target.detector.needs_ctrl_k else _JOIN_ROWS
-        draft_at_last_keys = snapshot.reading.draft
+        known, redrawn = draft_at_last_keys, False
         for _ in range(_MAX_CLEARS):
             await asyncio.sleep(_POLL_INTERVAL)  # Codex draws a frame between one key and the next
             changed = await self._wait_for(partial(_draft_differs, draft_at_last_keys), _CLEAR_TIMEOUT)
             first = changed or await self._snapshot()
             pinned = await self._pinned(first)
             if pinned and pinned.reading.can_type:
-                return Outcome.DONE
-            # A redraw can blank the screen, or spoil the pin or the guard. Nothing is written then, and the next round
-            # looks again, since a part of our text that stayed would pass for the user's draft.
-            if (snapshot := pinned or first) and snapshot.reading.blocker is Blocker.UNREADABLE:
-                continue
-            if not (snapshot and _holds_part_of(snapshot, text)):
+                return True
+            if not (snapshot := pinned or first) or snapshot.dialog_drawn:
                 break
+            if snapshot.reading.blocker is Blocker.UNREADABLE:
+                redrawn = True
+                continue
+            draft = snapshot.reading.draft
+            if not _holds_part_of(snapshot, text) or (redrawn and not _rows(draft) <= _rows(known)):
+                break
+            known, redrawn = draft, True
             if pinned and await self._write(pinned, _CLEAR_ROWS if changed else if_stuck):
-                draft_at_last_keys = pinned.reading.draft
-        # No more keys go, but a slow agent may still be acting on the last ones.
-        emptied = await self._wait_for(lambda snapshot: snapshot.reading.can_type, _CLEAR_TIMEOUT)
-        return Outcome.DONE if emptied else Outcome.UNSURE
+                draft_at_last_keys, redrawn = draft, False
+        return False
 
     async def _escape(self, press: Press) -> Outcome:
         interrupting = press.seen.escape is Escape.INTERRUPTS
@@ -291,6 +303,10 @@ def _holds_part_of(snapshot: _Snapshot, text: str) -> bool:
     draft = "".join(snapshot.reading.draft.split())
     only_a_draft = snapshot.reading.blocker in (Blocker.DRAFT, Blocker.MAYBE_DRAFT) and not snapshot.dialog_drawn
     return only_a_draft and bool(draft) and draft in "".join(text.split())
+
+
+def _rows(draft: str) -> set[str]:
+    return {row.strip() for row in draft.splitlines()} - {""}
 
 
 def _same_screen(fresh: Reading, seen: Reading) -> bool:
