@@ -52,6 +52,11 @@ class ClaudeApi(ModelApi):
         return None if step.get("drop") else _answer(step, body)
 
 
+def limit_with_menu(reset, **more):
+    """A limit step for a test that needs the menu. Claude Code 2.1.358 may skip it if the refusal comes at once."""
+    return {"limit": reset, "delay": 1, **more}
+
+
 def _newest_input(messages):
     newest = list(itertools.takewhile(lambda message: message["role"] != "assistant", reversed(messages)))
     blocks = []

@@ -7,6 +7,7 @@ import uuid
 
 import pytest
 
+from tests.real.claude_api import limit_with_menu
 from tests.real.installs import CLAUDE, CODEX, GEMINI, OLD_CLAUDE
 from tests.real.watching import prompts, run, sent_to, watch, whole_minute
 from tests.support.waiting import until
@@ -58,15 +59,14 @@ def test_whatever_takes_the_pane_during_the_wait_gets_no_key(lab, telegram, inst
     watcher = watch(lab, telegram, resume={"margin": "0s", "stagger": "0s"}, alerts={"delay": "1s"})
     reset = whole_minute(45)
     for agent in agents.values():
-        agent.api.script({"limit": reset})
+        agent.api.script(limit_with_menu(reset))
         agent.say("refactor the parser")
-        agent.wait_for("hit your")
+        agent.wait_for("Stop and wait")
     sent_to(telegram, "", "hit a usage limit")
     for agent in agents.values():
         until(lambda agent=agent: f"session={agent.session} kind=limit" in watcher.log.read_text())
-        if "Stop and wait" in agent.screen():  # not every agent that shares a home folder opens the menu
-            agent.press("Escape")
-            agent.wait_for("Stop and wait", gone=True)
+        agent.press("Escape")
+        agent.wait_for("Stop and wait", gone=True)
     dialog.api.script({"command": "touch approved"}, {"text": "Made it."})
     dialog.say("make the file")
     dialog.wait_for("Do you want to proceed?")
@@ -98,7 +98,7 @@ def test_whatever_takes_the_pane_during_the_wait_gets_no_key(lab, telegram, inst
 def test_looking_around_during_a_limit_does_not_end_it(lab, telegram):
     agent = lab.start(CLAUDE, settings=NO_OWN_WAIT, size=(80, 24))
     watch(lab, telegram, resume={"margin": "0s"})
-    agent.api.script({"limit": (reset := whole_minute(20))}, {"text": "The parser is refactored."})
+    agent.api.script(limit_with_menu(reset := whole_minute(20)), {"text": "The parser is refactored."})
     agent.say("refactor the parser")
     sent_to(telegram, "app", "limit")
     agent.wait_for("Stop and wait")
@@ -117,7 +117,7 @@ def test_a_limit_menu_is_closed_although_a_subagent_runs(lab, telegram, subagent
     watch(lab, telegram, resume={"margin": "0s"})
     task = {"description": "Check things", "prompt": "check the things", "run_in_background": True}
     agent.api.by_prompt["check the things"] = subagent | {"delay": 5}
-    limit = {"limit": whole_minute(20), "kind": "seven_day"}
+    limit = limit_with_menu(whole_minute(20), kind="seven_day")
     agent.api.script({"tools": [("Agent", task)]}, limit, {"text": "Back at work."})
     agent.say("go")
     agent.wait_for("Stop and wait")
@@ -131,7 +131,7 @@ def test_the_notice_about_a_lost_background_shell_does_not_end_a_limit(lab, tele
     agent = lab.start(install, settings=NO_OWN_WAIT | {"permissions": {"allow": ["Bash(sleep:*)"]}})
     watch(lab, telegram, resume={"margin": "0s"})
     shell = ("Bash", {"command": "sleep 600", "run_in_background": True})
-    agent.api.script({"tools": [shell]}, {"limit": whole_minute(40)}, {"text": "Back at work."})
+    agent.api.script({"tools": [shell]}, limit_with_menu(whole_minute(40)), {"text": "Back at work."})
     agent.say("start the server")
     sent_to(telegram, "app", "limit")
     agent.wait_for("Stop and wait")

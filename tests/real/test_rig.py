@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from tests.real.claude_api import limit_with_menu
 from tests.real.installs import CLAUDE, CODEX, GEMINI, INSTALLS, OLD_CLAUDE
 
 pytestmark = pytest.mark.real
@@ -52,7 +53,7 @@ def test_a_command_waits_for_permission(lab, install):
 @pytest.mark.parametrize("install", [CLAUDE, OLD_CLAUDE], ids=str)
 def test_settings_zone_and_size_apply_and_a_limit_lifts(lab, install):
     agent = lab.start(install, settings={"autoContinueAtUsageLimit": False}, tz="Asia/Tokyo", size=(90, 35))
-    limit = {"limit": (time.time() // 3600 + 2) * 3600}
+    limit = limit_with_menu((time.time() // 3600 + 2) * 3600)
     agent.api.script(limit, {"text": "Back at work."})
 
     agent.say("refactor the parser")
